@@ -1,0 +1,5 @@
+//! Results as one document of sentences, tables and chart descriptions, in either language.
+
+mod language;
+
+pub use language::{Language, Message, Worded};
