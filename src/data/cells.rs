@@ -1,0 +1,123 @@
+//! Text into rows of cells.
+//!
+//! A general CSV parser will not do here. It drops empty lines, which are missing values in one column, and it
+//! lets the unpaired quotation marks that clipboards hold swallow the rows after them.
+
+use std::borrow::Cow;
+
+use super::limits::MOST_COLUMNS;
+use super::{Separator, printed};
+
+/// Text whose cells are divided by one byte. Printed tables are rewritten so, line for line.
+pub(super) struct Grid<'a> {
+    text: Cow<'a, str>,
+    separator: u8,
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(text: &'a str, separator: Separator) -> Grid<'a> {
+        let text = text.trim_start_matches('\u{FEFF}').trim_end_matches(['\0', '\u{1A}']);
+        let (text, separator) = match separator {
+            Separator::Tab => (text.into(), b'\t'),
+            Separator::Comma => (text.into(), b','),
+            Separator::Semicolon => (text.into(), b';'),
+            Separator::None => (text.into(), b'\n'),
+            Separator::Bar => (printed::without_frame(text), b'|'),
+            Separator::Spaces => (printed::with_tabs(text).into(), b'\t'),
+        };
+        Grid { text, separator }
+    }
+
+    pub fn rows(&self) -> Rows<'_> {
+        Rows { rest: &self.text, separator: self.separator, number: 0, unclosed_quote: None }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Rows<'a> {
+    rest: &'a str,
+    separator: u8,
+    /// Of the row last read, from 1.
+    pub number: usize,
+    /// The row of a quotation mark that the text never closes.
+    pub unclosed_quote: Option<usize>,
+}
+
+impl<'a> Rows<'a> {
+    /// Reads the next row, untrimmed; false at the end. At most one cell past the limit of columns is kept.
+    pub fn next_into(&mut self, cells: &mut Vec<Cow<'a, str>>) -> bool {
+        cells.clear();
+        let text = self.rest;
+        if text.is_empty() {
+            return false;
+        }
+        self.number += 1;
+        let (bytes, separator) = (text.as_bytes(), self.separator);
+        let mut start = 0;
+        loop {
+            let quoted = if matches!(bytes.get(start), Some(b'"' | b' ')) { self.quoted(start) } else { None };
+            let (cell, end) = quoted.unwrap_or_else(|| {
+                let mut end = start;
+                while end < bytes.len() && bytes[end] != separator && bytes[end] != b'\n' && bytes[end] != b'\r' {
+                    end += 1;
+                }
+                (Cow::Borrowed(&text[start..end]), end)
+            });
+            if cells.len() <= MOST_COLUMNS {
+                cells.push(cell);
+            }
+            let line_end = match bytes[end..] {
+                [] => 0,
+                [b'\r', b'\n', ..] => 2,
+                [b'\r', b'\r', b'\n', ..] => 3,
+                [b'\r' | b'\n', ..] => 1,
+                _ => {
+                    start = end + 1;
+                    continue;
+                }
+            };
+            self.rest = &text[end + line_end..];
+            return true;
+        }
+    }
+
+    /// The cell at `start` and its end, if quotation marks enclose all of it.
+    fn quoted(&mut self, start: usize) -> Option<(Cow<'a, str>, usize)> {
+        let inner = self.rest[start..].trim_start_matches(' ').strip_prefix('"')?;
+        let bytes = inner.as_bytes();
+        let (mut close, mut doubled) = (0, false);
+        loop {
+            match bytes[close..] {
+                [b'"', b'"', ..] => (close, doubled) = (close + 2, true),
+                [b'"', ..] => break,
+                [_, ..] => close += 1,
+                [] => {
+                    // Clipboards leave a cell's own quotation marks as they are; files of CSV never do.
+                    if self.separator != b'\t' {
+                        self.unclosed_quote.get_or_insert(self.number);
+                    }
+                    return None;
+                }
+            }
+        }
+        let after = inner[close + 1..].trim_start_matches(' ');
+        if after.bytes().next().is_some_and(|next| next != self.separator && next != b'\n' && next != b'\r') {
+            return None;
+        }
+        let cell = if doubled { inner[..close].replace("\"\"", "\"").into() } else { inner[..close].into() };
+        Some((cell, self.rest.len() - after.len()))
+    }
+
+    /// No fewer than the rows that remain.
+    pub fn most_remaining(&self) -> usize {
+        let count = |end: u8| self.rest.bytes().filter(|&byte| byte == end).count();
+        match count(b'\n') {
+            0 => count(b'\r') + 1,
+            lines => lines + 1,
+        }
+    }
+
+    pub fn remaining_bytes(&self) -> usize {
+        self.rest.len()
+    }
+}

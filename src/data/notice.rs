@@ -1,0 +1,174 @@
+//! The decisions that reading took. One that can go either way is reported whichever way it went, with
+//! `applied`, so that it can be changed again.
+
+use strum::IntoStaticStr;
+
+use super::{Decimal, ReadSettings, Shape};
+
+#[derive(Clone, Debug, PartialEq, IntoStaticStr)]
+#[strum(serialize_all = "camelCase")]
+pub enum ReadNotice {
+    Encoding {
+        name: String,
+    },
+    SheetChosen {
+        name: String,
+        others: Vec<String>,
+    },
+    TitleSkipped {
+        rows: usize,
+        first: String,
+    },
+    NotesSkipped {
+        rows: usize,
+        first: String,
+        applied: bool,
+    },
+    NoHeader,
+    HeaderRows {
+        rows: usize,
+    },
+    DecimalMark {
+        mark: Decimal,
+        example: String,
+        sure: bool,
+    },
+    ShapeGuessed {
+        shape: Shape,
+        sure: bool,
+    },
+    RowsPadded {
+        rows: usize,
+        first: usize,
+    },
+    LabelsNumbered {
+        rows: usize,
+        columns: usize,
+    },
+    /// The labels of the rows and columns that are totals.
+    Totals {
+        labels: Vec<String>,
+        applied: bool,
+        sure: bool,
+    },
+    TotalsDiffer {
+        label: String,
+    },
+    EqualsSum {
+        label: String,
+    },
+    EmptyAsZero {
+        cells: usize,
+        sure: bool,
+    },
+    PercentagesIgnored,
+    UnansweredLevel {
+        label: String,
+        in_rows: bool,
+        applied: bool,
+    },
+    Renamed {
+        names: Vec<String>,
+    },
+    BlankRows {
+        rows: usize,
+    },
+    RepeatedHeader {
+        rows: usize,
+    },
+    ColumnsIgnored {
+        reason: Unfit,
+        columns: Vec<String>,
+    },
+    MissingMarkers {
+        markers: Vec<String>,
+        columns: Vec<String>,
+        applied: bool,
+    },
+    MarkerIsAnswer {
+        columns: Vec<String>,
+        applied: bool,
+    },
+    SuspectedCodes {
+        codes: Vec<(String, Vec<f64>)>,
+        applied: bool,
+    },
+    TextAmongNumbers {
+        texts: Vec<(String, Vec<String>)>,
+        applied: bool,
+    },
+    SpellingsMerged {
+        columns: Vec<String>,
+        applied: bool,
+    },
+    ValueLabels,
+    TickBoxes {
+        columns: Vec<String>,
+        applied: bool,
+    },
+    MultiSelect {
+        column: String,
+        split_at: String,
+        applied: bool,
+    },
+    CountColumn {
+        column: String,
+        applied: bool,
+        sure: bool,
+    },
+    PossibleWeight {
+        column: String,
+        applied: bool,
+    },
+    RowsLeftOut {
+        filtered: usize,
+        without_count: usize,
+        without_weight: usize,
+    },
+}
+
+/// Why a column is no item for an analysis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unfit {
+    Identifier,
+    Date,
+    FreeText,
+    Metadata,
+    Empty,
+}
+
+impl ReadNotice {
+    /// Whether a wrong guess here would change the answer, and the user has not yet settled it.
+    pub fn is_doubt(&self, settings: &ReadSettings) -> bool {
+        use ReadNotice::*;
+        let open = match self {
+            DecimalMark { sure, .. }
+            | ShapeGuessed { sure, .. }
+            | Totals { sure, .. }
+            | EmptyAsZero { sure, .. }
+            | CountColumn { sure, .. } => !sure,
+            UnansweredLevel { applied, .. }
+            | MarkerIsAnswer { applied, .. }
+            | SuspectedCodes { applied, .. }
+            | TextAmongNumbers { applied, .. }
+            | TickBoxes { applied, .. }
+            | MultiSelect { applied, .. }
+            | PossibleWeight { applied, .. } => !applied,
+            TotalsDiffer { .. } => settings.totals.is_none(),
+            RowsPadded { .. } => !settings.pad_rows,
+            _ => false,
+        };
+        open && !settings.answered.contains(&self.key())
+    }
+
+    /// What `answered` holds for this notice: its code, and its subject if it can come more than once.
+    pub fn key(&self) -> String {
+        use ReadNotice::*;
+        let code: &str = self.into();
+        match self {
+            MultiSelect { column, .. } | PossibleWeight { column, .. } => format!("{code}:{column}"),
+            UnansweredLevel { in_rows, .. } => format!("{code}:{}", if *in_rows { "rows" } else { "columns" }),
+            _ => code.into(),
+        }
+    }
+}
