@@ -1,2 +1,4 @@
+pub mod crosstab;
 pub mod data;
 pub mod report;
+pub mod stats;

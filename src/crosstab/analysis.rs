@@ -1,0 +1,61 @@
+//! The analysis of one observed table, from its counts to its findings.
+
+use super::{
+    Classical, Findings, Fixed, Margins, Posterior, Prior, Table, TableError, TableNotice, TableSettings, Verdict,
+    ln_bayes_factor,
+};
+use crate::data::CountTable;
+use crate::stats::Sampling;
+
+/// Told the share done, from 0 to 1.
+pub type Progress<'a> = &'a mut dyn FnMut(f64);
+
+/// The margins of every draw are held in memory: draws x (rows + columns) values.
+const MOST_MARGIN_VALUES: usize = 24_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Crosstab {
+    pub findings: Findings,
+    pub prior: Prior,
+    pub classical: Classical,
+    /// For association against independence, under the design.
+    pub ln_bayes_factor: Option<f64>,
+    pub notices: Vec<TableNotice>,
+    pub sampling: Sampling,
+}
+
+impl Crosstab {
+    pub fn new(
+        counts: &CountTable,
+        settings: &TableSettings,
+        sampling: Sampling,
+        progress: Progress,
+    ) -> Result<Self, TableError> {
+        let mut notices = Vec::new();
+        let table = Table::new(counts, &mut notices)?;
+        let prior = Prior::new(settings.prior.as_ref(), counts, &table)?;
+        let most_draws = MOST_MARGIN_VALUES / (table.height() + table.width());
+        if sampling.draws() > most_draws {
+            return Err(TableError::TooManyDraws { most: most_draws });
+        }
+        let is_separate = settings.margins == Margins::Separate;
+        if is_separate && matches!(settings.fixed, Fixed::Rows | Fixed::Columns) {
+            return Err(TableError::SeparateMarginsNeedTotal);
+        }
+        let (shapes, seed) = (prior.shapes(&table), sampling.seed.named("cells"));
+        let mut posterior = Posterior::dirichlet(&table, shapes, settings.fixed, sampling.draws(), seed, &mut |done| {
+            progress(0.3 * done)
+        });
+        if is_separate {
+            posterior = posterior.with_separate_margins(&table, prior.per_cell.unwrap_or(1.0));
+        }
+        let verdict = Verdict::of_table(&table, sampling.level, sampling.seed.named("independence"));
+        // A concentration under 1 would make the null's prior improper.
+        let bayes_factor = ln_bayes_factor(&table, settings.fixed, prior.per_cell.unwrap_or(1.0).max(1.0));
+        let ln_bayes_factor = bayes_factor.map_err(|reason| notices.push(reason)).ok();
+        let classical = Classical::of(&table);
+        let findings =
+            Findings::new(table, &prior, posterior, verdict, sampling.level, &mut |done| progress(0.35 + 0.65 * done));
+        Ok(Crosstab { findings, prior, classical, ln_bayes_factor, notices, sampling })
+    }
+}

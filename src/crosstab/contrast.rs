@@ -1,0 +1,98 @@
+//! One group against another, or against the rest, on one outcome.
+
+use serde::Serialize;
+
+use super::cells::share;
+use super::table::{level_of, transpose};
+use super::{ContrastChoice, Crosstab, Fixed, TableError};
+use crate::stats::{Summary, fill_gamma, largest};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Contrast {
+    pub group: String,
+    /// `None` is all the other groups together.
+    pub against: Option<String>,
+    pub outcome: String,
+    pub rate: Summary,
+    pub other_rate: Summary,
+    pub difference: Summary,
+    pub ratio: Summary,
+    pub odds_ratio: Summary,
+    /// The probability that the group's rate is the higher.
+    pub higher: f64,
+    pub groups: Vec<GroupRate>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct GroupRate {
+    pub label: String,
+    pub rate: Summary,
+    /// The probability that no group has a higher rate.
+    pub highest: f64,
+}
+
+impl Crosstab {
+    /// By default the first cell in rank gives the group and the outcome; a 2x2 compares its first cell.
+    pub fn contrast(&self, choice: &ContrastChoice) -> Result<Contrast, TableError> {
+        let findings = &self.findings;
+        let first = if findings.cells.len() == 4 { 0 } else { findings.ranked()[0] };
+        let (mut shapes, (mut group, mut outcome)) = (self.prior.shapes(&findings.table), findings.table.place(first));
+        let mut table = findings.table.clone();
+        if findings.posterior.fixed() == Fixed::Columns {
+            (shapes, table, group, outcome) = (transpose(&shapes, table.width()), table.transposed(), outcome, group);
+        }
+        let group = choice.group.as_ref().map_or(Ok(group), |label| level_of(&table.rows, label))?;
+        let outcome = choice.outcome.as_ref().map_or(Ok(outcome), |label| level_of(&table.columns, label))?;
+        let against = choice.against.as_ref().map(|label| level_of(&table.rows, label)).transpose()?;
+        let against = against.filter(|&other| other != group).or((table.height() == 2).then(|| 1 - group));
+
+        // Given its group, the outcome's rate is Beta(cell, rest of the group) under every design.
+        let split = |row: &[f64]| [row[outcome], row[..outcome].iter().chain(&row[outcome + 1..]).sum()];
+        let parts: Vec<[f64; 2]> = shapes.chunks(table.width()).map(split).collect();
+        let odds: Vec<Vec<f64>> =
+            parts.iter().enumerate().map(|(stream, &parts)| self.draw_odds(parts, stream)).collect();
+        let rest = |side: usize| (0..parts.len()).filter(|&other| other != group).map(|other| parts[other][side]).sum();
+        let other_odds =
+            against.map_or_else(|| self.draw_odds([rest(0), rest(1)], parts.len()), |other| odds[other].clone());
+
+        let rate = |odds: f64| odds / (1.0 + odds);
+        let summary = |draws: Vec<f64>| Summary::of(&draws, findings.level);
+        let paired = |f: &dyn Fn(f64, f64) -> f64| {
+            odds[group].iter().zip(&other_odds).map(|(&a, &b)| f(a, b)).collect::<Vec<_>>()
+        };
+        let mut wins = vec![0.0; odds.len()];
+        for draw in 0..other_odds.len() {
+            wins[largest(&odds.iter().map(|group| group[draw]).collect::<Vec<_>>())] += 1.0;
+        }
+        let group_rate = |level: usize| GroupRate {
+            label: table.rows.labels[level].clone(),
+            rate: summary(odds[level].iter().map(|&odds| rate(odds)).collect()),
+            highest: wins[level] / other_odds.len() as f64,
+        };
+        Ok(Contrast {
+            group: table.rows.labels[group].clone(),
+            against: against.map(|other| table.rows.labels[other].clone()),
+            outcome: table.columns.labels[outcome].clone(),
+            rate: summary(paired(&|a, _| rate(a))),
+            other_rate: summary(paired(&|_, b| rate(b))),
+            difference: summary(paired(&|a, b| rate(a) - rate(b))),
+            ratio: summary(paired(&|a, b| rate(a) / rate(b))),
+            odds_ratio: summary(paired(&|a, b| a / b)),
+            higher: share(&paired(&|a, b| a - b), |difference| difference > 0.0),
+            groups: (0..odds.len()).map(group_rate).collect(),
+        })
+    }
+
+    fn draw_odds(&self, shapes: [f64; 2], stream: usize) -> Vec<f64> {
+        // The default prior would make a ratio with an empty cell all but infinite: use Jeffreys' half a case.
+        let floor = if self.prior.is_default() { 0.5 } else { 0.0 };
+        let mut random = self.sampling.seed.named("contrast").at(stream).random();
+        let [yes, no] = shapes.map(|shape| {
+            let mut weights = vec![0.0; self.sampling.draws()];
+            fill_gamma(&mut random, shape.max(floor), &mut weights);
+            weights
+        });
+        yes.iter().zip(no).map(|(yes, no)| (yes / no).clamp(1e-70, 1e70)).collect()
+    }
+}

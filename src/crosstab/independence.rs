@@ -1,0 +1,120 @@
+//! The simulation check: how the table compares with independent tables that have its margins.
+
+use super::Table;
+use super::cells::has_too_few_cases;
+use crate::stats::{
+    Level, Random, Seed, descending, hypergeometric, ln_chi_square_tail, mean, monte_carlo_p, x_ln_ratio,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    pub associated: bool,
+    /// Each cell's signed distance from independence, in standard deviations.
+    pub scores: Vec<f64>,
+    /// Whether each cell is beyond the largest cell of the simulated tables.
+    pub beyond: Vec<bool>,
+    /// The Monte Carlo p-value of the whole table's statistic.
+    pub p: f64,
+    pub simulations: usize,
+}
+
+/// One table's whole-table statistic, and its largest absolute cell score, for each simulated table.
+#[derive(Default)]
+pub(crate) struct NullStatistics {
+    pub whole: Vec<f64>,
+    pub largest: Vec<f64>,
+}
+
+impl Verdict {
+    /// The whole table and its largest cell each get one tail, so false alarms stay under 1 - level.
+    pub(crate) fn new(statistic: f64, scores: Vec<f64>, null: &NullStatistics, level: Level) -> Self {
+        let is_beyond = |score: &f64| level.is_beyond(monte_carlo_p(score.abs(), &null.largest));
+        let beyond: Vec<bool> = scores.iter().map(is_beyond).collect();
+        let p = monte_carlo_p(statistic, &null.whole);
+        Verdict {
+            associated: level.is_beyond(p) || beyond.contains(&true),
+            scores,
+            beyond,
+            p,
+            simulations: null.whole.len(),
+        }
+    }
+
+    pub fn of_table(table: &Table, level: Level, seed: Seed) -> Self {
+        let null = simulate(table, level.simulations((400_000 / table.counts.len()).clamp(199, 1999)), seed);
+        let score = |cell: usize| {
+            let (count, expected) = (table.counts[cell], table.expected(cell));
+            let size = (deviance(count, expected) / table.variance_factor(cell)).sqrt();
+            if has_too_few_cases(table, cell) { 0.0 } else { size.copysign(count - expected) }
+        };
+        Verdict::new(g_squared(table), (0..table.counts.len()).map(score).collect(), &null, level)
+    }
+}
+
+/// 2 (x ln(x/e) - x + e). Over a whole table these sum to G².
+fn deviance(count: f64, expected: f64) -> f64 {
+    (2.0 * (x_ln_ratio(count, expected) - (count - expected))).max(0.0)
+}
+
+pub(super) fn g_squared(table: &Table) -> f64 {
+    (0..table.counts.len()).map(|cell| deviance(table.counts[cell], table.expected(cell))).sum()
+}
+
+pub(super) fn simulate(table: &Table, simulations: usize, seed: Seed) -> NullStatistics {
+    let total = table.total.round().max(1.0);
+    let (rows, columns) = (apportion(&table.row_totals, total), apportion(&table.column_totals, total));
+    let whole =
+        table.with_counts(rows.iter().flat_map(|row| columns.iter().map(move |column| row * column / total)).collect());
+    let inverse_factors: Vec<f64> = (0..whole.counts.len()).map(|cell| 1.0 / whole.variance_factor(cell)).collect();
+    let (mut random, mut counts, mut null) = (seed.random(), whole.counts.clone(), NullStatistics::default());
+    for _ in 0..simulations {
+        draw_table(&mut random, &rows, &columns, &mut counts);
+        let (mut sum, mut largest) = (0.0, 0.0_f64);
+        for ((&count, &expected), inverse_factor) in counts.iter().zip(&whole.counts).zip(&inverse_factors) {
+            let deviance = deviance(count, expected);
+            sum += deviance;
+            largest = largest.max(deviance * inverse_factor);
+        }
+        null.whole.push(sum);
+        null.largest.push(largest.sqrt());
+    }
+    null
+}
+
+/// Whole numbers near `parts` that sum to `total`: the largest remainders round up.
+fn apportion(parts: &[f64], total: f64) -> Vec<f64> {
+    let mut whole: Vec<f64> = parts.iter().map(|part| (part + 1e-9).floor()).collect();
+    let remainders: Vec<f64> = parts.iter().zip(&whole).map(|(part, whole)| part - whole).collect();
+    let short = (total - whole.iter().sum::<f64>()) as usize;
+    descending(&remainders).into_iter().take(short).for_each(|part| whole[part] += 1.0);
+    whole
+}
+
+/// Deals each row's cases among what is left of the columns, one hypergeometric draw a cell.
+fn draw_table(random: &mut Random, rows: &[f64], columns: &[f64], counts: &mut [f64]) {
+    let mut columns = columns.to_vec();
+    for (&row_total, cells) in rows.iter().zip(counts.chunks_mut(columns.len())) {
+        let (mut to_deal, mut pool) = (row_total, columns.iter().sum::<f64>());
+        for (column, cell) in columns.iter_mut().zip(cells) {
+            *cell = hypergeometric(random, pool, *column, to_deal);
+            pool -= *column;
+            *column -= *cell;
+            to_deal -= *cell;
+        }
+    }
+}
+
+/// ln p from the scaled chi-square with the simulated statistics' mean and variance. Unlike a count of
+/// exceedances it has no floor, so it survives an allowance for hundreds of tests.
+pub fn scaled_chi_square_ln_p(statistic: f64, simulated: &[f64]) -> f64 {
+    let centre = mean(simulated);
+    let variance = simulated.iter().map(|x| (x - centre).powi(2)).sum::<f64>() / (simulated.len() - 1) as f64;
+    if variance <= 1e-12 {
+        return monte_carlo_p(statistic, simulated).ln();
+    }
+    let scale = variance / (2.0 * centre);
+    let smooth = ln_chi_square_tail(statistic / scale, centre / scale);
+    // A lumpy null, as in a thin table, can have a heavier tail than the curve.
+    let reached = monte_carlo_p(statistic, simulated) - 1.0 / (simulated.len() + 1) as f64;
+    if reached > 0.0 { smooth.max(reached.ln()) } else { smooth }
+}

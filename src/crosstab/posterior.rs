@@ -1,0 +1,218 @@
+//! Draws of a table's probabilities, one cell at a time.
+//!
+//! Every cell has a stream of its own, so it can be drawn again whenever it is wanted. Only the
+//! margins of each draw are stored.
+
+use super::{Fixed, Progress, Table};
+use crate::stats::{Seed, fill_gamma};
+
+/// Holding this many values while a table is summarised saves drawing them twice.
+const MOST_KEPT: usize = 10_000_000;
+
+type Draws = Vec<f64>;
+
+#[derive(Clone, Debug)]
+pub struct Posterior {
+    fixed: Fixed,
+    draws: usize,
+    shapes: Vec<f64>,
+    seed: Seed,
+    /// The weights of the first cells. A Dirichlet draw is its cells' Gamma weights over their sum.
+    kept: Vec<Draws>,
+    /// What turns weights into probabilities: one for the table, or one for each fixed row or column.
+    scales: Vec<Draws>,
+    pub rows: Vec<Draws>,
+    pub columns: Vec<Draws>,
+}
+
+impl Posterior {
+    /// Dirichlet(`shapes`) over the whole table, or within each fixed row or column.
+    pub(super) fn dirichlet(
+        table: &Table,
+        shapes: Vec<f64>,
+        fixed: Fixed,
+        draws: usize,
+        seed: Seed,
+        progress: Progress,
+    ) -> Self {
+        let mut posterior = Posterior {
+            fixed,
+            draws,
+            shapes,
+            seed,
+            kept: Vec::new(),
+            scales: Vec::new(),
+            rows: Vec::new(),
+            columns: Vec::new(),
+        };
+        for cell in 0..table.counts.len().min(MOST_KEPT / draws) {
+            let mut weights = vec![0.0; draws];
+            posterior.weights(cell, &mut weights);
+            posterior.kept.push(weights);
+        }
+        posterior.normalise(table, progress);
+        posterior
+    }
+
+    /// Draws that were sampled elsewhere, cell by cell, in any positive scale.
+    pub(crate) fn sampled(table: &Table, cells: Vec<Draws>, fixed: Fixed) -> Self {
+        let mut posterior = Posterior {
+            fixed,
+            draws: cells[0].len(),
+            shapes: Vec::new(),
+            seed: Seed::new(0),
+            kept: cells,
+            scales: Vec::new(),
+            rows: Vec::new(),
+            columns: Vec::new(),
+        };
+        posterior.normalise(table, &mut |_| ());
+        posterior
+    }
+
+    /// Replaces the margins by draws from Dirichlet(totals + `prior`), independent of the cells.
+    pub(super) fn with_separate_margins(mut self, table: &Table, prior: f64) -> Self {
+        let margin = |totals: &[f64], seed: Seed| {
+            let mut random = seed.random();
+            let mut levels = vec![vec![0.0; self.draws]; totals.len()];
+            levels.iter_mut().zip(totals).for_each(|(level, total)| fill_gamma(&mut random, total + prior, level));
+            let scale = reciprocal(&sum(&levels), 1.0);
+            levels.iter_mut().for_each(|level| multiply(level, &scale));
+            levels
+        };
+        let rows = margin(&table.row_totals, self.seed.named("rows"));
+        self.columns = margin(&table.column_totals, self.seed.named("columns"));
+        self.rows = rows;
+        self
+    }
+
+    /// Frees the weights that can be drawn again.
+    pub(super) fn forget_cells(&mut self) {
+        if !self.shapes.is_empty() {
+            self.kept = Vec::new();
+        }
+    }
+
+    pub fn draws(&self) -> usize {
+        self.draws
+    }
+
+    pub fn fixed(&self) -> Fixed {
+        self.fixed
+    }
+
+    fn normalise(&mut self, table: &Table, progress: Progress) {
+        let per_level = |sums: &[Draws], totals: &[f64]| {
+            sums.iter().zip(totals).map(|(sums, total)| reciprocal(sums, total / table.total)).collect()
+        };
+        if let Fixed::Rows | Fixed::Columns = self.fixed {
+            let (rows, columns) = self.margins(table, Self::weights, &mut |done| progress(done / 2.0));
+            self.scales = match self.fixed {
+                Fixed::Rows => per_level(&rows, &table.row_totals),
+                _ => per_level(&columns, &table.column_totals),
+            };
+            let joint = |posterior: &Self, cell, out: &mut [f64]| posterior.joint(table, cell, out);
+            (self.rows, self.columns) = self.margins(table, joint, &mut |done| progress(0.5 + done / 2.0));
+        } else {
+            (self.rows, self.columns) = self.margins(table, Self::weights, progress);
+            let scale = reciprocal(&sum(&self.rows), 1.0);
+            self.rows.iter_mut().chain(&mut self.columns).for_each(|level| multiply(level, &scale));
+            self.scales = vec![scale];
+        }
+    }
+
+    fn margins(
+        &self,
+        table: &Table,
+        fill: impl Fn(&Self, usize, &mut [f64]),
+        progress: Progress,
+    ) -> (Vec<Draws>, Vec<Draws>) {
+        let mut values = vec![0.0; self.draws];
+        let (mut rows, mut columns) = (vec![values.clone(); table.height()], vec![values.clone(); table.width()]);
+        for (i, row) in rows.iter_mut().enumerate() {
+            for (j, column) in columns.iter_mut().enumerate() {
+                fill(self, i * table.width() + j, &mut values);
+                add(row, &values);
+                add(column, &values);
+            }
+            progress((i + 1) as f64 / table.height() as f64);
+        }
+        (rows, columns)
+    }
+
+    pub(super) fn weights(&self, cell: usize, out: &mut [f64]) {
+        match self.kept.get(cell) {
+            Some(kept) => out.copy_from_slice(kept),
+            None => fill_gamma(&mut self.seed.at(cell).random(), self.shapes[cell], out),
+        }
+    }
+
+    /// The cell's share of the whole table. Fixed rows or columns keep their observed shares.
+    pub(super) fn joint(&self, table: &Table, cell: usize, out: &mut [f64]) {
+        let (i, j) = table.place(cell);
+        self.weights(cell, out);
+        multiply(out, &self.scales[self.by_design(0, i, j)]);
+    }
+
+    /// The number of cases that a cell's probability is a share of.
+    pub fn base(&self, table: &Table, cell: usize) -> f64 {
+        let (i, j) = table.place(cell);
+        self.by_design(table.total, table.row_totals[i], table.column_totals[j])
+    }
+
+    fn by_design<T>(&self, total: T, rows: T, columns: T) -> T {
+        match self.fixed {
+            Fixed::Rows => rows,
+            Fixed::Columns => columns,
+            Fixed::Total | Fixed::Both | Fixed::None => total,
+        }
+    }
+
+    /// Fills `draws` for one cell, within its fixed row or column where there is one.
+    pub fn cell(&self, table: &Table, cell: usize, draws: &mut CellDraws) {
+        let CellDraws { probability, gap, lift } = draws;
+        [&mut *probability, &mut *gap, &mut *lift].into_iter().for_each(|values| values.resize(self.draws, 0.0));
+        self.joint(table, cell, probability);
+        let (i, j) = table.place(cell);
+        let within = table.total / self.base(table, cell);
+        let margins = self.rows[i].iter().zip(&self.columns[j]);
+        for (((probability, gap), lift), (row, column)) in probability.iter_mut().zip(gap).zip(lift).zip(margins) {
+            let independent = row * column;
+            *gap = (*probability - independent) * within;
+            *lift = *probability / independent;
+            *probability *= within;
+        }
+    }
+
+    pub fn cell_draws(&self, table: &Table, cell: usize) -> CellDraws {
+        let mut draws = CellDraws::default();
+        self.cell(table, cell, &mut draws);
+        draws
+    }
+}
+
+/// gap = probability - what independence gives; lift = their ratio.
+#[derive(Default)]
+pub struct CellDraws {
+    pub probability: Draws,
+    pub gap: Draws,
+    pub lift: Draws,
+}
+
+pub(super) fn add(sums: &mut [f64], values: &[f64]) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+}
+
+fn multiply(values: &mut [f64], factors: &[f64]) {
+    values.iter_mut().zip(factors).for_each(|(value, factor)| *value *= factor);
+}
+
+pub(super) fn sum(levels: &[Draws]) -> Draws {
+    let mut sums = vec![0.0; levels[0].len()];
+    levels.iter().for_each(|level| add(&mut sums, level));
+    sums
+}
+
+fn reciprocal(values: &[f64], numerator: f64) -> Draws {
+    values.iter().map(|value| numerator / value).collect()
+}

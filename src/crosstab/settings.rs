@@ -1,0 +1,75 @@
+//! What a user can choose about a cross table.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub struct TableSettings {
+    /// The column of records whose answers become the rows.
+    pub rows: Option<String>,
+    pub columns: Option<String>,
+    /// A third column, for each of whose answers the table is made again.
+    pub split: Option<String>,
+    /// Also rank every other column by its association with `rows`.
+    pub scan: bool,
+    /// Show blank answers as a level instead of leaving their cases out.
+    pub blanks: bool,
+    pub transpose: bool,
+    pub fixed: Fixed,
+    pub prior: Option<PriorChoice>,
+    pub margins: Margins,
+}
+
+/// What was fixed when the data were collected.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Fixed {
+    #[default]
+    Total,
+    Rows,
+    Columns,
+    Both,
+    None,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(untagged)]
+pub enum PriorChoice {
+    PerCell(f64),
+    /// Pseudo-counts by position.
+    Counts(Vec<Vec<f64>>),
+    /// Pseudo-counts as a pasted table, matched by label.
+    Pasted(String),
+}
+
+/// Where a gap's row and column probabilities come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Margins {
+    /// The same draw as the cell.
+    #[default]
+    Joint,
+    /// Posteriors of their own, which overstates the gap's sd.
+    Separate,
+}
+
+/// The cell to look at closely.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields)]
+pub struct CellChoice {
+    pub row: Option<String>,
+    pub column: Option<String>,
+    /// The smallest gap that matters, as a probability.
+    pub size: Option<f64>,
+}
+
+/// Two groups to compare on one outcome. Groups are rows, or columns where the column totals are fixed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields)]
+pub struct ContrastChoice {
+    pub group: Option<String>,
+    /// `None` is all the other groups together.
+    pub against: Option<String>,
+    pub outcome: Option<String>,
+}

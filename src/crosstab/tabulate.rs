@@ -1,0 +1,140 @@
+//! From what was read to the table of counts that the settings ask for.
+
+use super::table::transpose;
+use super::{MOST_LEVELS, Table, TableError, TableNotice, TableSettings};
+use crate::data::{Axis, Categories, Content, CountTable, Dataset, Kind, MISSING, Records};
+use crate::stats::kish_scale;
+
+const MOST_GROUPS: usize = 24;
+/// The label of the level that holds blank answers: a sign, so that it is the same in every language.
+const BLANK_LABEL: &str = "( — )";
+
+/// Counts with every level, the empty ones too.
+#[derive(Clone, Debug)]
+pub struct Tabulated {
+    pub counts: CountTable,
+    pub notices: Vec<TableNotice>,
+}
+
+pub fn tabulate(dataset: &Dataset, settings: &TableSettings) -> Result<Tabulated, TableError> {
+    let tabulated = match &dataset.content {
+        Content::Counts(counts) => {
+            let needs_records = [("split", settings.split.is_some()), ("scan", settings.scan)];
+            if let Some((key, _)) = needs_records.into_iter().find(|(_, is_set)| *is_set) {
+                return Err(TableError::NeedsRecords { key });
+            }
+            let is_fractional = counts.counts.iter().any(|count| count.fract() != 0.0);
+            Tabulated {
+                counts: counts.clone(),
+                notices: Vec::from_iter(is_fractional.then_some(TableNotice::FractionalCounts)),
+            }
+        }
+        Content::Records(records) => {
+            let (rows, columns) = sides(records, settings)?;
+            count(records, &rows, &columns, |_| true)
+        }
+    };
+    Ok(oriented(tabulated, settings))
+}
+
+/// One table for each answer in the `split` column, with that answer.
+pub fn tabulate_groups(dataset: &Dataset, settings: &TableSettings) -> Result<Vec<(String, Tabulated)>, TableError> {
+    let (Content::Records(records), Some(name)) = (&dataset.content, &settings.split) else { return Ok(Vec::new()) };
+    let (rows, columns) = sides(records, settings)?;
+    if name == rows.name || name == columns.name {
+        return Err(TableError::SameColumnTwice { name: name.clone() });
+    }
+    let groups = Side::new(records, name, settings.blanks)?;
+    Table::check_levels(Some(name), groups.categories.labels.len(), MOST_GROUPS)?;
+    let table = |group| oriented(count(records, &rows, &columns, |row| groups.level(row) == Some(group)), settings);
+    Ok(groups.axis().labels.into_iter().enumerate().map(|(group, label)| (label, table(group))).collect())
+}
+
+fn oriented(mut tabulated: Tabulated, settings: &TableSettings) -> Tabulated {
+    if settings.transpose {
+        let CountTable { rows, columns, counts } = tabulated.counts;
+        tabulated.counts =
+            CountTable { counts: transpose(&counts, columns.labels.len()), rows: columns, columns: rows };
+    }
+    tabulated
+}
+
+/// A column of records as one side of a table.
+pub(super) struct Side<'a> {
+    pub name: &'a str,
+    categories: Categories<'a>,
+    shows_blanks: bool,
+}
+
+impl<'a> Side<'a> {
+    pub fn new(records: &'a Records, name: &'a str, blanks: bool) -> Result<Self, TableError> {
+        let categories = records.categories(name)?;
+        Table::check_levels(Some(name), categories.labels.len(), MOST_LEVELS)?;
+        let has_blank =
+            || (0..records.len()).any(|row| categories.codes[row] == MISSING && records.frequency(row) > 0.0);
+        Ok(Side { name, shows_blanks: blanks && has_blank(), categories })
+    }
+
+    fn level(&self, row: usize) -> Option<usize> {
+        match self.categories.codes[row] {
+            MISSING => self.shows_blanks.then_some(self.categories.labels.len()),
+            code => Some(code.into()),
+        }
+    }
+
+    fn axis(&self) -> Axis {
+        let labels = self.categories.labels.iter().cloned().chain(self.shows_blanks.then(|| BLANK_LABEL.into()));
+        Axis {
+            name: Some(self.name.into()),
+            labels: labels.collect(),
+            ordered: self.categories.ordered && !self.shows_blanks,
+        }
+    }
+}
+
+pub(super) fn categorical_names(records: &Records) -> impl Iterator<Item = &str> {
+    records
+        .variables()
+        .iter()
+        .filter(|variable| variable.kind == Kind::Categorical)
+        .map(|variable| variable.name.as_str())
+}
+
+/// The named columns; where one is not named, the first categorical column that is free.
+pub(super) fn sides<'a>(records: &'a Records, settings: &'a TableSettings) -> Result<(Side<'a>, Side<'a>), TableError> {
+    let named = [&settings.rows, &settings.columns, &settings.split].map(Option::as_deref);
+    let mut free = categorical_names(records).filter(|name| !named.contains(&Some(name)));
+    let mut choose = |name: Option<&'a str>| name.or_else(|| free.next()).ok_or(TableError::NeedsTwoColumns);
+    let (rows, columns) = (choose(named[0])?, choose(named[1])?);
+    if rows == columns {
+        return Err(TableError::SameColumnTwice { name: rows.into() });
+    }
+    Ok((Side::new(records, rows, settings.blanks)?, Side::new(records, columns, settings.blanks)?))
+}
+
+pub(super) fn count(records: &Records, rows: &Side, columns: &Side, is_wanted: impl Fn(usize) -> bool) -> Tabulated {
+    let (row_axis, column_axis) = (rows.axis(), columns.axis());
+    let width = column_axis.labels.len();
+    let mut counts = vec![0.0; row_axis.labels.len() * width];
+    let cell = |row| Some(rows.level(row)? * width + columns.level(row)?);
+    let (mut cases, mut blank) = (0.0, 0.0);
+    for row in (0..records.len()).filter(|&row| is_wanted(row)) {
+        let frequency = records.frequency(row);
+        if let Some(cell) = cell(row) {
+            counts[cell] += frequency * records.weight(row);
+            cases += frequency;
+        } else {
+            blank += frequency;
+        }
+    }
+    let mut notices = Vec::from_iter((blank > 0.0).then_some(TableNotice::BlanksLeftOut { cases: blank }));
+    if records.is_weighted() {
+        let counted = (0..records.len()).filter(|&row| is_wanted(row) && cell(row).is_some());
+        let scale = kish_scale(counted.map(|row| (records.frequency(row), records.weight(row))));
+        counts.iter_mut().for_each(|count| *count *= scale);
+        notices.push(TableNotice::KishWeights { cases, effective: counts.iter().sum() });
+    } else if counts.iter().any(|count| count.fract() != 0.0) {
+        notices.push(TableNotice::FractionalCounts);
+    }
+    Tabulated { counts: CountTable { rows: row_axis, columns: column_axis, counts }, notices }
+}
