@@ -29,7 +29,7 @@ impl<'a> Grid<'a> {
     }
 
     pub fn rows(&self) -> Rows<'_> {
-        Rows { rest: &self.text, separator: self.separator, number: 0, unclosed_quote: None }
+        Rows { rest: &self.text, separator: self.separator, number: 0, last: usize::MAX, unclosed_quote: None }
     }
 }
 
@@ -39,6 +39,8 @@ pub(super) struct Rows<'a> {
     separator: u8,
     /// Of the row last read, from 1.
     pub number: usize,
+    /// The row after which to stop.
+    pub last: usize,
     /// The row of a quotation mark that the text never closes.
     pub unclosed_quote: Option<usize>,
 }
@@ -48,7 +50,7 @@ impl<'a> Rows<'a> {
     pub fn next_into(&mut self, cells: &mut Vec<Cow<'a, str>>) -> bool {
         cells.clear();
         let text = self.rest;
-        if text.is_empty() {
+        if text.is_empty() || self.number >= self.last {
             return false;
         }
         self.number += 1;

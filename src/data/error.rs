@@ -15,6 +15,8 @@ pub enum ReadError {
         format: String,
         detail: String,
     },
+    /// The data of a project or a link do not agree with their own description.
+    DamagedSource,
     PasswordProtected,
     UnknownFormat,
     UnknownSheet {
@@ -57,6 +59,10 @@ pub enum ReadError {
     },
     TooManyLevels {
         column: String,
+    },
+    TooManyOptions {
+        column: String,
+        options: usize,
     },
     NotANumber {
         column: String,

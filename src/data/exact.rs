@@ -2,9 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::column::{Level, Values};
+use super::cells::Grid;
+use super::column::{Coded, Level, MISSING, Values};
 use super::declared::is_default;
-use super::{Content, CountTable, Dataset, Kind, ReadError, ReadSettings, Records, Source};
+use super::limits::{MOST_CELLS, MOST_LEVELS};
+use super::number::parse;
+use super::recode::Codes;
+use super::records::Origin;
+use super::{
+    Content, CountTable, Dataset, Decimal, Kind, ReadError, ReadNotice, ReadSettings, Records, Separator, Source,
+    Variable, counts,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -94,6 +102,83 @@ fn extract_records(records: &Records, columns: &[String]) -> Result<(Source, Rea
     let source = Source { text: to_csv(&lines), exact: Some(Exact::Records(variables)), ..Source::default() };
     let weight = records.weight_column().map(String::from);
     Ok((source, ReadSettings { count: Some(count), weight, ..ReadSettings::default() }))
+}
+
+impl Exact {
+    /// The settings apply as they do to any other source. A stored source may have been edited, so it is checked.
+    pub fn read(
+        &self,
+        text: &str,
+        settings: &ReadSettings,
+        notices: &mut Vec<ReadNotice>,
+    ) -> Result<Content, ReadError> {
+        match self {
+            Exact::Counts(table) => {
+                let (rows, columns) = (table.rows.labels.len(), table.columns.labels.len());
+                let sound = rows.max(columns) <= MOST_LEVELS + 1
+                    && rows * columns == table.counts.len()
+                    && table.counts.iter().all(|count| (0.0..1e30).contains(count));
+                if !sound {
+                    return Err(ReadError::DamagedSource);
+                }
+                Ok(Content::Counts(counts::rearrange(table, settings)?))
+            }
+            Exact::Records(stored) => {
+                let mut variables = read_variables(text, stored).ok_or(ReadError::DamagedSource)?;
+                let count = variables.last().ok_or(ReadError::DamagedSource)?;
+                let (rows, count) = (count.values.numbers().len(), count.name.clone());
+                for variable in variables.iter_mut().filter(|variable| variable.kind != Kind::Ignored) {
+                    let own = settings.variables.get(&variable.name).into_iter().flat_map(|chosen| &chosen.missing);
+                    Codes::new(settings.missing.iter().chain(own)).make_missing(&mut variable.values);
+                }
+                let columns = variables.iter().map(|variable| variable.name.clone()).enumerate().collect();
+                let origin = Origin { separator: Separator::Comma, rows_above: 1, columns };
+                Ok(Content::Records(Records::select(
+                    variables,
+                    vec![None; rows],
+                    origin,
+                    Some(&count),
+                    settings,
+                    notices,
+                )?))
+            }
+        }
+    }
+}
+
+fn read_variables(text: &str, stored: &[ExactVariable]) -> Option<Vec<Variable>> {
+    let grid = Grid::new(text, Separator::Comma);
+    let (mut rows, mut cells) = (grid.rows(), Vec::new());
+    if !rows.next_into(&mut cells) || cells.len() != stored.len() {
+        return None;
+    }
+    let (mut variables, mut indices) = (Vec::new(), Vec::new());
+    for (name, stored) in cells.iter().zip(stored) {
+        let levels = stored.levels.as_deref().unwrap_or_default();
+        let labels = levels.iter().map(|level| level.label.as_str());
+        indices.push(labels.zip(0..MISSING).chain([("", MISSING)]).collect::<foldhash::HashMap<&str, u16>>());
+        let values = match &stored.levels {
+            Some(levels) if levels.len() >= usize::from(MISSING) => return None,
+            Some(levels) => Values::Coded(Coded { levels: levels.clone(), codes: Vec::new() }),
+            None => Values::Numbers { values: Vec::new(), strays: Vec::new() },
+        };
+        variables.push(Variable::new(name.to_string(), stored.label.clone(), stored.kind, stored.ordered, values));
+    }
+    while rows.next_into(&mut cells) {
+        if cells.len() != stored.len() || rows.number > MOST_CELLS / stored.len() {
+            return None;
+        }
+        for ((cell, variable), index) in cells.iter().zip(&mut variables).zip(&indices) {
+            match &mut variable.values {
+                Values::Coded(coded) => coded.codes.push(*index.get(cell.as_ref())?),
+                Values::Numbers { values, .. } => {
+                    values.push(if cell.is_empty() { f64::NAN } else { parse(cell, Decimal::Point)? })
+                }
+                Values::Text { .. } => return None,
+            }
+        }
+    }
+    Some(variables)
 }
 
 impl ExactVariable {

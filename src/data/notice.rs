@@ -161,6 +161,45 @@ impl ReadNotice {
         open && !settings.answered.contains(&self.key())
     }
 
+    /// Adds one column's notice to those of the others, as part of a like one if there is one.
+    pub(super) fn add_to(mut self, notices: &mut Vec<ReadNotice>) {
+        use ReadNotice::*;
+        for known in notices.iter_mut() {
+            match (known, &mut self) {
+                (ValueLabels, ValueLabels) => {}
+                (DecimalMark { mark: a, sure, .. }, DecimalMark { mark: b, sure: also, .. })
+                    if a == b && sure == also => {}
+                (ColumnsIgnored { reason: a, columns }, ColumnsIgnored { reason: b, columns: more }) if a == b => {
+                    columns.append(more)
+                }
+                (MarkerIsAnswer { columns, applied: a }, MarkerIsAnswer { columns: more, applied: b })
+                | (SpellingsMerged { columns, applied: a }, SpellingsMerged { columns: more, applied: b })
+                | (TickBoxes { columns, applied: a }, TickBoxes { columns: more, applied: b })
+                    if a == b =>
+                {
+                    columns.append(more)
+                }
+                (SuspectedCodes { codes, applied: a }, SuspectedCodes { codes: more, applied: b }) if a == b => {
+                    codes.append(more)
+                }
+                (TextAmongNumbers { texts, applied: a }, TextAmongNumbers { texts: more, applied: b }) if a == b => {
+                    texts.append(more)
+                }
+                (
+                    MissingMarkers { markers, columns, applied: a },
+                    MissingMarkers { markers: others, columns: more, applied: b },
+                ) if a == b => {
+                    columns.append(more);
+                    others.retain(|marker| !markers.contains(marker));
+                    markers.append(others);
+                }
+                _ => continue,
+            }
+            return;
+        }
+        notices.push(self);
+    }
+
     /// What `answered` holds for this notice: its code, and its subject if it can come more than once.
     pub fn key(&self) -> String {
         use ReadNotice::*;

@@ -30,6 +30,9 @@ pub struct ReadSettings {
     /// The row at which the table starts, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_row: Option<u32>,
+    /// The row at which it ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_row: Option<u32>,
     /// How many rows of headers it starts with; 0 for none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub header_rows: Option<u32>,
@@ -126,6 +129,15 @@ pub struct Filter {
 pub enum Code {
     Number(f64),
     Text(String),
+}
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Code::Number(number) => number.fmt(formatter),
+            Code::Text(text) => text.fmt(formatter),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]

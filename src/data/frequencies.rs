@@ -1,0 +1,75 @@
+//! Finds the column that says how many cases each row stands for.
+
+use super::column::Values;
+use super::kinds::{self, Context, Spread};
+use super::levels::Draft;
+use super::{Kind, ReadError, ReadNotice, ReadSettings, Shape, Unfit, words};
+
+/// A column is taken for counts if its name says so and no pattern of the other columns comes twice. If
+/// patterns repeat, the rows may be cases and the column something that was counted in each.
+pub(super) fn count_column(
+    drafts: &[Draft],
+    context: Context,
+    settings: &ReadSettings,
+    notices: &mut Vec<ReadNotice>,
+) -> Result<Option<String>, ReadError> {
+    let is_free = |draft: &&Draft| draft.chosen.kind.is_none() && Some(&draft.name) != settings.weight.as_ref();
+    let holds_counts = |draft: &&Draft| {
+        let spread = Spread::of(&draft.values);
+        spread.min >= 0.0 && spread.count > 0 && !draft.texts().iter().any(|text| !super::number::is_number(text))
+    };
+    let candidates = || drafts.iter().rev().filter(is_free);
+    let named = candidates().filter(|draft| words::count_name(&draft.name).is_some()).find(holds_counts);
+    let chosen = match (&settings.count, settings.shape) {
+        (Some(count), _) => Some(count),
+        (_, Some(Shape::Frequencies)) => {
+            Some(&named.or_else(|| candidates().find(holds_counts)).ok_or(ReadError::NoCountColumn)?.name)
+        }
+        _ => None,
+    };
+    if let Some(column) = chosen {
+        notices.push(ReadNotice::CountColumn { column: column.clone(), applied: true, sure: true });
+        return Ok(Some(column.clone()));
+    }
+    let Some(count) = named.filter(|_| drafts.len() > 1) else { return Ok(None) };
+
+    let (mut keys, mut measured, mut names_cases) = (Vec::new(), false, false);
+    for (at, draft) in drafts.iter().enumerate().filter(|(_, draft)| draft.name != count.name) {
+        let is_share =
+            ["%", "percent", "prop", "割合", "構成比"].iter().any(|word| draft.name.to_lowercase().contains(word));
+        match (kinds::guess(draft, Context { is_first: at == 0, aggregated: true, ..context }), &draft.values) {
+            (Err(Unfit::Identifier | Unfit::Metadata), _) => names_cases |= draft.name != super::assemble::ROW_NAMES,
+            _ if is_share => {}
+            (Ok(kind), Values::Coded(coded)) => {
+                measured |= kind == Kind::Numeric;
+                keys.push(&coded.codes);
+            }
+            (Ok(_), _) => measured = true,
+            (Err(_), _) => {}
+        }
+    }
+    let (plain, spread) = (words::count_name(&count.name) == Some(true), Spread::of(&count.values));
+    if keys.is_empty() || !plain && (spread.max <= 10.0 && keys.len() > 3 || !spread.whole || names_cases) {
+        return Ok(None);
+    }
+    let distinct = patterns_are_distinct(&keys);
+    if !distinct && (!plain || measured || names_cases) {
+        return Ok(None);
+    }
+    let refused = settings.shape == Some(Shape::Records);
+    let applied = distinct && !refused;
+    let sure = refused || distinct && !measured && (plain || spread.max > 10.0) && (!names_cases || spread.max > 10.0);
+    notices.push(ReadNotice::CountColumn { column: count.name.clone(), applied, sure });
+    Ok(applied.then(|| count.name.clone()))
+}
+
+/// Compares 64-bit hashes of the rows. Wholly blank rows do not count.
+fn patterns_are_distinct(keys: &[&Vec<u16>]) -> bool {
+    use std::hash::{BuildHasher, Hasher};
+    let (state, mut seen) = (foldhash::quality::FixedState::default(), foldhash::HashSet::default());
+    (0..keys[0].len()).filter(|&row| keys.iter().any(|key| key[row] != super::MISSING)).all(|row| {
+        let mut hasher = state.build_hasher();
+        keys.iter().for_each(|key| hasher.write_u16(key[row]));
+        seen.insert(hasher.finish())
+    })
+}

@@ -1,0 +1,95 @@
+//! The natural order of a column's levels, which depends on their labels alone.
+
+use std::cmp::Ordering;
+
+use super::column::Level;
+use super::number::{parse, parse_any};
+use super::text::fold;
+use super::{Decimal, scales};
+
+/// The one sort of this module, so that the sorting code is compiled once.
+pub(super) fn sort_indices(indices: &mut [usize], compare: &dyn Fn(&usize, &usize) -> Ordering) {
+    indices.sort_by(compare);
+}
+
+/// Where each label lies on a scale, if all do, leaving aside the likes of "don't know", which get infinity.
+fn ranks(labels: &[&str]) -> Option<Vec<f64>> {
+    let folded: Vec<String> = labels.iter().map(|label| fold(label)).collect();
+    let answers: Vec<&str> = folded.iter().map(String::as_str).filter(|label| !scales::is_off_scale(label)).collect();
+    let ranks = answers
+        .iter()
+        .map(|label| band_start(label))
+        .collect::<Option<Vec<f64>>>()
+        .or_else(|| scales::ranks(&answers))?;
+    let mut ranks = ranks.into_iter();
+    Some(
+        folded
+            .iter()
+            .map(|label| if scales::is_off_scale(label) { None } else { ranks.next() }.unwrap_or(f64::INFINITY))
+            .collect(),
+    )
+}
+
+/// The number that a label such as `3 Not too well`, `20代`, `15-25k`, `under 15` or `1/4` starts from.
+fn band_start(label: &str) -> Option<f64> {
+    if let Some(number) = parse_any(label) {
+        return Some(number);
+    }
+    let (prefix, rest) = label.split_at(label.find(|c: char| c.is_ascii_digit())?);
+    let end = rest.find(|c: char| !c.is_ascii_digit() && c != '.' && c != ',').unwrap_or(rest.len());
+    let (digits, suffix) = (rest[..end].trim_end_matches(['.', ',']), &rest[end..]);
+    let mut number = parse_any(digits)?;
+    if let Some(denominator) = suffix.strip_prefix('/').and_then(|rest| parse(rest, Decimal::Point)) {
+        number /= denominator.max(1.0);
+    }
+    if suffix.contains('万') {
+        number *= 1e4;
+    }
+    let below =
+        ["未満", "以下", "or less", "or under", "or younger", "and under"].iter().any(|word| suffix.contains(word))
+            && !suffix.contains(|c: char| c.is_ascii_digit());
+    let nudge = match prefix.trim_matches([' ', '$', '€', '£', '¥', '(', '[']) {
+        "" if below => -1.0,
+        "" | ">=" | "≥" => 0.0,
+        "-" => return Some(-number),
+        "<" | "<=" | "≤" | "~" | "under" | "below" | "less than" | "up to" => -1.0,
+        ">" | "over" | "above" | "more than" => 1.0,
+        _ => return None,
+    };
+    Some(number + nudge * 1e-9 * number.max(1.0))
+}
+
+/// Text with each run of digits padded, so that `item 2` comes before `item 10`.
+fn alphabetical_key(label: &str) -> String {
+    let mut key = Vec::new();
+    for run in fold(label).as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            key.resize(key.len() + 20usize.saturating_sub(run.len()), b'0');
+        }
+        key.extend(run);
+    }
+    String::from_utf8_lossy(&key).into()
+}
+
+/// The indices of the levels in natural order: by number or code, else by scale, else alphabetically.
+pub(super) fn natural(levels: &[Level]) -> Vec<usize> {
+    let labels: Vec<&str> = levels.iter().map(|level| level.label.as_str()).collect();
+    let numbers: Vec<f64> = levels.iter().map(|level| level.number.unwrap_or(f64::INFINITY)).collect();
+    let all_numbers = numbers.iter().all(|number| number.is_finite());
+    let ranks = if all_numbers { numbers } else { ranks(&labels).unwrap_or(numbers) };
+    let keys: Vec<String> =
+        labels.iter().map(|label| if all_numbers { String::new() } else { alphabetical_key(label) }).collect();
+    let mut indices: Vec<usize> = (0..levels.len()).collect();
+    sort_indices(&mut indices, &|&a, &b| {
+        ranks[a].total_cmp(&ranks[b]).then_with(|| (&keys[a], labels[a]).cmp(&(&keys[b], labels[b])))
+    });
+    indices
+}
+
+/// Whether the labels are the points of a scale, in its order or the reverse.
+pub(super) fn are_in_order(labels: &[&str]) -> bool {
+    ranks(labels).is_some_and(|ranks| {
+        let monotone = ranks.is_sorted() || ranks.is_sorted_by(|a, b| a >= b);
+        ranks.len() > 1 && monotone && ranks.iter().all(|rank| rank.is_finite())
+    })
+}

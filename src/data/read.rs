@@ -1,0 +1,120 @@
+//! The stages of reading, in their order.
+
+use super::cells::{Grid, Rows};
+use super::limits::MOST_BYTES;
+use super::number::{MarkEvidence, MarkRule, is_number};
+use super::region::Region;
+use super::shape::{self, Guess};
+use super::text::trim;
+use super::{
+    Content, Dataset, Layout, Limit, ReadError, ReadNotice, ReadSettings, Separator, Shape, Source, assemble, counts,
+    separator,
+};
+
+/// How much of the text [`Layout::top`] holds.
+const TOP_ROWS: usize = 12;
+const TOP_COLUMNS: usize = 100;
+const TOP_CHARACTERS: usize = 200;
+
+/// Reads a source as a table of counts or as records. The same source and settings always give the same dataset.
+pub fn read(source: &Source, settings: &ReadSettings) -> Result<Dataset, ReadError> {
+    let (text, declared) = (source.text(), &source.declared);
+    if text.len() > MOST_BYTES {
+        return Err(ReadError::TooLarge(Limit::Bytes));
+    }
+    if source.needs_other_sheet(settings) {
+        return Err(ReadError::SheetNotLoaded { name: settings.sheet.clone().unwrap_or_default() });
+    }
+    let mut notices = file_notices(source);
+    let is_typed = declared.sheet.is_some() || !declared.variables.is_empty() || source.exact.is_some();
+    let separator =
+        if is_typed { Separator::Comma } else { settings.separator.unwrap_or_else(|| separator::guess(text)) };
+    let grid = Grid::new(text, separator);
+    let mut rows = grid.rows();
+    let mut layout = Layout { separator, first_row: 1, header_rows: 1, top: top(rows.clone()) };
+    if let Some(exact) = &source.exact {
+        return Ok(Dataset { content: exact.read(text, settings, &mut notices)?, notices, layout });
+    }
+    rows.last = settings.last_row.map_or(usize::MAX, |row| row as usize);
+
+    if !is_typed && settings.separator.is_none() && separator::is_prose(text, separator) {
+        return Err(ReadError::NotATable);
+    }
+    let names_first = !declared.variables.is_empty();
+    let region = Region::find(rows.clone(), settings, names_first, &mut notices)?;
+    if region.body.is_empty() {
+        return Err(if region.needed > 1 { ReadError::NoDataRows } else { ReadError::NotATable });
+    }
+    (layout.first_row, layout.header_rows) = (region.first_row, region.header.len());
+
+    let mut table = MarkEvidence::default();
+    region.body.iter().take(100).flat_map(|row| &row.cells).for_each(|cell| table.add(cell));
+    let marks = MarkRule { chosen: settings.decimal, separator, table };
+    let content = if is_counts(&region, settings, names_first, &mut notices)? {
+        if let Some(first) = region.notes.first() {
+            let (rows, first, applied) = (region.notes.len(), first.first().1.into(), true);
+            notices.push(ReadNotice::NotesSkipped { rows, first, applied });
+        }
+        Content::Counts(counts::read(&region, &marks, settings, &mut notices)?)
+    } else {
+        refuse_scraps(&region, settings)?;
+        Content::Records(assemble::records(rows, &region, &declared.variables, &marks, settings, &mut notices)?)
+    };
+    Ok(Dataset { content, notices, layout })
+}
+
+fn file_notices(source: &Source) -> Vec<ReadNotice> {
+    let mut notices: Vec<_> =
+        source.declared.encoding.iter().map(|name| ReadNotice::Encoding { name: name.clone() }).collect();
+    if let Some(name) = source.sheet().filter(|_| source.sheets().len() > 1) {
+        let others = source.sheets().iter().filter(|other| *other != name).cloned().collect();
+        notices.push(ReadNotice::SheetChosen { name: name.into(), others });
+    }
+    notices
+}
+
+fn is_counts(
+    region: &Region,
+    settings: &ReadSettings,
+    names_first: bool,
+    notices: &mut Vec<ReadNotice>,
+) -> Result<bool, ReadError> {
+    let for_records = [
+        ("count", settings.count.is_some()),
+        ("weight", settings.weight.is_some()),
+        ("filters", !settings.filters.is_empty()),
+    ];
+    let needs_records = for_records.iter().find(|(_, given)| *given).map(|&(setting, _)| setting);
+    let guess = if region.complete && !names_first { shape::guess(region) } else { Guess::Records };
+    let counts = match (settings.shape, needs_records) {
+        (Some(Shape::Counts), Some(setting)) => return Err(ReadError::NeedsRecords { setting }),
+        (Some(shape), _) => shape == Shape::Counts,
+        (None, Some(_)) => return Ok(false),
+        (None, None) => matches!(guess, Guess::Counts { .. }),
+    };
+    let plain = counts && guess == Guess::Counts { sure: true } && !region.header.is_empty();
+    if (counts || guess != Guess::Records) && !plain {
+        let sure = settings.shape.is_some() || guess != Guess::Counts { sure: false };
+        notices.push(ReadNotice::ShapeGuessed { shape: if counts { Shape::Counts } else { Shape::Records }, sure });
+    }
+    Ok(counts)
+}
+
+/// A few different lines of several words each are a message or a list, and nothing to analyse.
+fn refuse_scraps(region: &Region, settings: &ReadSettings) -> Result<(), ReadError> {
+    let lines: Vec<&str> = region.header.iter().chain(&region.body).map(|row| row.first().1).collect();
+    let is_phrase = |line: &&str| !is_number(line) && line.split(' ').count() >= 3;
+    let scraps =
+        region.width == 1 && region.complete && lines.iter().all(is_phrase) && super::text::all_distinct(&lines);
+    if scraps && settings.separator.is_none() { Err(ReadError::NotATable) } else { Ok(()) }
+}
+
+fn top(mut rows: Rows) -> Vec<Vec<String>> {
+    let (mut top, mut cells) = (Vec::new(), Vec::new());
+    while top.len() < TOP_ROWS && rows.next_into(&mut cells) {
+        top.push(
+            cells.iter().take(TOP_COLUMNS).map(|cell| trim(cell).chars().take(TOP_CHARACTERS).collect()).collect(),
+        );
+    }
+    top
+}

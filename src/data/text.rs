@@ -1,0 +1,86 @@
+//! Comparing and recognising the text of cells.
+
+use std::borrow::Cow;
+
+use foldhash::HashSet;
+use unicode_normalization::UnicodeNormalization;
+
+/// Without surrounding white space, visible or not.
+#[inline]
+pub(super) fn trim(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] | [] => cell,
+        _ => cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}')),
+    }
+}
+
+/// A cell as a name or a label: the same whichever line ends its file has.
+pub(super) fn label(cell: &str) -> String {
+    trim(cell).replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The form in which spellings are equal that differ only in case, character width or spacing.
+pub(super) fn fold(text: &str) -> String {
+    let text: Cow<str> = if text.is_ascii() { text.into() } else { text.nfkc().collect::<String>().into() };
+    // Windows and other systems map the same Shift_JIS wave dash to different characters.
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().replace('〜', "~").replace('’', "'")
+}
+
+/// Folded, with letters and digits only: `Start Date` and `start_date` have the same key.
+pub(super) fn key(text: &str) -> String {
+    fold(text).chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+pub(super) fn all_distinct(texts: &[&str]) -> bool {
+    let mut seen = HashSet::default();
+    texts.iter().all(|text| seen.insert(*text))
+}
+
+/// Numbers the later ones of equal names, and returns the names that were repeated.
+pub(super) fn make_distinct(names: &mut [String]) -> Vec<String> {
+    let mut taken: HashSet<String> = names.iter().cloned().collect();
+    let mut copies: foldhash::HashMap<String, usize> = Default::default();
+    let mut repeated = Vec::new();
+    for name in names {
+        let copy = copies.entry(name.clone()).or_insert(0);
+        *copy += 1;
+        if *copy == 2 {
+            repeated.push(name.clone());
+        }
+        if *copy >= 2 {
+            while !taken.insert(format!("{name} ({copy})")) {
+                *copy += 1;
+            }
+            *name = format!("{name} ({copy})");
+        }
+    }
+    repeated
+}
+
+/// The columns that a terminal gives the text. East Asian characters take two.
+pub(super) fn width(text: &str) -> usize {
+    let wide = |c: char| matches!(c, '\u{2E80}'..='\u{D7A3}' | '\u{F900}'..='\u{FAFF}' | '\u{FF01}'..='\u{FF60}');
+    text.chars().map(|c| 1 + usize::from(wide(c))).sum()
+}
+
+/// Whether the text reads as a sentence and not as the name of an answer.
+pub(super) fn is_sentence(text: &str) -> bool {
+    text.ends_with(['.', '!', '?', '。', '！', '？']) && (text.split(' ').count() >= 3 || !text.is_ascii())
+}
+
+/// A day in any usual order, with or without a time; or a time of day with seconds.
+pub(super) fn is_date(text: &str) -> bool {
+    const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+    let text = fold(text);
+    let runs: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
+    let marks: Vec<&str> = text.split(|c: char| c.is_ascii_digit()).filter(|mark| !mark.is_empty()).collect();
+    let has_month = || text.split(|c: char| !c.is_alphabetic()).any(|word| MONTHS.iter().any(|m| word.starts_with(m)));
+    match (runs.as_slice(), marks.as_slice()) {
+        ([a, b, c, ..], [first, second, ..]) if first == second && ["-", "/", ".", ":"].contains(first) => {
+            matches!((a.len(), b.len(), c.len()), (4, 1..=2, 1..=2) | (1..=2, 1..=2, 2 | 4))
+        }
+        ([_, _, _, ..], _) if marks.contains(&"年") && marks.contains(&"月") => true,
+        ([day, year, ..], _) => day.len() <= 2 && matches!(year.len(), 2 | 4) && text.len() < 40 && has_month(),
+        _ => false,
+    }
+}

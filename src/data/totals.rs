@@ -1,0 +1,136 @@
+//! Finds the rows and columns of a table of counts that are sums of the others.
+
+use super::counts::retain;
+use super::number::is_whole;
+use super::{CountTable, ReadNotice, words};
+
+impl CountTable {
+    pub fn row_sums(&self) -> Vec<f64> {
+        lines(self, true).iter().map(|line| line.iter().sum()).collect()
+    }
+
+    pub fn column_sums(&self) -> Vec<f64> {
+        lines(self, false).iter().map(|line| line.iter().sum()).collect()
+    }
+}
+
+/// The table's rows, or its columns.
+fn lines(table: &CountTable, rows: bool) -> Vec<Vec<f64>> {
+    let (height, width) = (table.rows.labels.len(), table.columns.labels.len());
+    match rows {
+        true => (0..height).map(|row| table.counts[row * width..][..width].to_vec()).collect(),
+        false => (0..width).map(|column| (0..height).map(|row| table.counts[row * width + column]).collect()).collect(),
+    }
+}
+
+/// One side of the table, and which of its lines are still taken for counts.
+struct Side {
+    labels: Vec<String>,
+    lines: Vec<Vec<f64>>,
+    keep: Vec<bool>,
+    /// How far each term of a sum may be from its printed value.
+    rounding: f64,
+}
+
+impl Side {
+    fn is_sum(&self, line: usize, of: std::ops::Range<usize>) -> bool {
+        let parts: Vec<&Vec<f64>> =
+            of.filter(|&part| part != line && self.keep[part]).map(|part| &self.lines[part]).collect();
+        let matches = |(at, total): (usize, &f64)| {
+            let sum: f64 = parts.iter().map(|part| part[at]).sum();
+            (sum - total).abs() <= self.rounding * (parts.len() + 1) as f64
+        };
+        !parts.is_empty() && self.lines[line].iter().enumerate().all(matches)
+    }
+
+    fn last_is_sum(&self) -> bool {
+        let count = self.lines.len();
+        count >= 3
+            && !self.keep.contains(&false)
+            && self.lines[count - 1].iter().any(|&total| total > 0.0)
+            && self.is_sum(count - 1, 0..count)
+    }
+
+    /// Sets aside the lines that are called totals and add up: subtotals first, then grand totals. Returns the
+    /// label of one that can only be a total and does not add up.
+    fn set_labelled_aside(&mut self) -> Option<String> {
+        let count = self.lines.len();
+        let plain: Vec<usize> =
+            (0..count).filter(|&line| words::is_plain_total(&self.labels[line]) && count > 1).collect();
+        plain.iter().for_each(|&line| self.keep[line] = false);
+        let mut group = 0;
+        for line in 0..count {
+            if words::may_be_total(&self.labels[line])
+                && (self.is_sum(line, group..line) || self.is_sum(line, 0..count))
+            {
+                self.keep[line] = false;
+            }
+            if !self.keep[line] {
+                group = line + 1;
+            }
+        }
+        plain.into_iter().find(|&line| !self.is_sum(line, 0..count)).map(|line| self.labels[line].clone())
+    }
+
+    fn set_last_aside(&mut self) {
+        self.keep[self.lines.len() - 1] = false;
+    }
+}
+
+/// Removes the totals, and tells whether there were any and all added up. Without a label that says so, a line
+/// is a total only if the other side has one too: one category can equal the sum of the others by chance.
+pub(super) fn remove(
+    table: &mut CountTable,
+    unlabelled: bool,
+    chosen: Option<bool>,
+    notices: &mut Vec<ReadNotice>,
+) -> bool {
+    let step = [1.0, 0.1, 0.01]
+        .into_iter()
+        .find(|step| table.counts.iter().all(|count| is_whole((count / step * 1e6).round() / 1e6)));
+    let rounding = match step {
+        Some(1.0) => 0.0,
+        step => step.unwrap_or(0.001) / 2.0,
+    };
+    let mut sides = [(&table.rows, true), (&table.columns, false)].map(|(axis, rows)| Side {
+        labels: axis.labels.clone(),
+        lines: lines(table, rows),
+        keep: vec![true; axis.labels.len()],
+        rounding,
+    });
+    let differing: Vec<String> = sides.iter_mut().filter_map(Side::set_labelled_aside).collect();
+    let has_total = |side: &Side| side.keep.contains(&false) || side.last_is_sum();
+    let both = sides.iter().all(has_total);
+    let (mut by_numbers, mut lone) = (0, None);
+    for side in sides.iter_mut().filter(|side| side.last_is_sum()) {
+        let last = side.labels.last().cloned().unwrap_or_default();
+        if both || chosen == Some(true) || last == "(blank)" {
+            side.set_last_aside();
+            by_numbers += usize::from(last != "(blank)");
+        } else if side.lines[0].len() > 1 {
+            lone = Some(last);
+        }
+    }
+    notices.extend(lone.map(|label| ReadNotice::EqualsSum { label }));
+
+    let mut labels: Vec<String> = Vec::new();
+    for side in &sides {
+        labels.extend(side.labels.iter().zip(&side.keep).filter(|(_, keep)| !**keep).map(|(label, _)| label.clone()));
+    }
+    labels.dedup();
+    if labels.is_empty() {
+        return false;
+    }
+    let applied = chosen != Some(false);
+    notices.push(ReadNotice::Totals { labels, applied, sure: by_numbers == 0 || unlabelled || chosen.is_some() });
+    notices.extend(differing.first().map(|label| ReadNotice::TotalsDiffer { label: label.clone() }));
+    if applied {
+        let [rows, columns] = &sides;
+        let cells: Vec<bool> =
+            rows.keep.iter().flat_map(|&row| columns.keep.iter().map(move |&column| row && column)).collect();
+        retain(&mut table.counts, &cells);
+        retain(&mut table.rows.labels, &rows.keep);
+        retain(&mut table.columns.labels, &columns.keep);
+    }
+    differing.is_empty()
+}

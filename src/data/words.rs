@@ -1,0 +1,105 @@
+//! The words by which spreadsheets, survey services and people mark the parts of a table.
+
+use super::text::{fold, key};
+
+fn among(list: &str, word: &str) -> bool {
+    list.split('|').any(|entry| entry == word)
+}
+
+/// A word that can only mean a total.
+pub(super) fn is_plain_total(label: &str) -> bool {
+    let words = "total|totals|grandtotal|sum|rowtotal|columntotal|totalresult|合計|総計|計|総数|総合計|横計|縦計|\
+        gesamt|gesamtergebnis|summe|insgesamt|totale|totaal|totalgénéral|totalgeneral|总计|合计|합계";
+    label.len() < 40 && among(words, &key(label))
+}
+
+/// A word that means a total if the numbers bear it out, and may otherwise be an answer or a subtotal's name.
+pub(super) fn may_be_total(label: &str) -> bool {
+    let key = key(label.split(['(', '（']).next().unwrap_or(label));
+    among("all|overall|n|base|margin|全体|全部|すべて|回答者数|ensemble", &key)
+        || key.starts_with("total")
+        || ["total", "計"].iter().any(|ending| key.ends_with(ending))
+}
+
+/// What a pivot table puts where the name of a side would be.
+pub(super) fn is_pivot_caption(text: &str) -> bool {
+    among("rowlabels|columnlabels|行ラベル|列ラベル|zeilenbeschriftungen|spaltenbeschriftungen", &key(text))
+}
+
+/// What a pivot table calls the cases that have no answer.
+pub(super) fn is_unanswered(label: &str) -> bool {
+    among("(blank)|(empty)|(空白)|(leer)|(vide)|(missing)|<na>|nan|(no label)", &fold(label))
+}
+
+/// What programs write for a missing value. `None` is not among them: it is a common answer.
+pub(super) fn is_missing_marker(text: &str) -> bool {
+    let markers = "na|n/a|n.a.|.|nan|null|<na>|\\n|#n/a|#null!|#div/0!|#value!|#ref!|#num!|#name?";
+    text.len() <= 12 && among(markers, &fold(text))
+}
+
+pub(super) fn is_dash(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| "-‐–—―−－ー".contains(c))
+}
+
+pub(super) fn starts_note(text: &str) -> bool {
+    let starts = ["Note:", "Notes:", "Note.", "NOTE:", "Source:", "Sources:", "SOURCE:", "Base:", "Quelle:", "# "];
+    let japanese = ["※", "注:", "注：", "注）", "注)", "（注", "(注", "出典", "出所", "資料：", "資料:"];
+    starts.iter().chain(&japanese).any(|start| text.starts_with(start))
+}
+
+/// SurveyMonkey's second header where a question has only one column.
+pub(super) fn is_response_caption(text: &str) -> bool {
+    among("response|openendedresponse|回答|自由回答", &key(text))
+}
+
+/// Some(true) for a name that can only mean the number of cases; Some(false) for one that a question may have too.
+pub(super) fn count_name(name: &str) -> Option<bool> {
+    let key = key(name);
+    if among("freq|count|counts|n|度数|人数|件数|個数|fweight|ncases|anzahl|häufigkeit|effectif", &key) {
+        return Some(true);
+    }
+    among("frequency|frequencies|cases|obs|observed|number|頻度|回答数|回答者数", &key).then_some(false)
+}
+
+/// Some(true) for a name that can only mean a survey weight; Some(false) for one that may be a body's weight.
+pub(super) fn weight_name(name: &str) -> Option<bool> {
+    let key = key(name);
+    let plain = "pweight|pwgt|surveyweight|sampleweight|samplingweight|finalweight|finalwt|finalwgt|dweight|\
+        pspwght|anweight|wtssall|ウェイト|ウエイト|ウェイト値|ウェイトバック";
+    if among(plain, &key) {
+        return Some(true);
+    }
+    let within = ["weight", "wgt", "wght", "gewicht", "重み", "ウェイト"].iter().any(|word| key.contains(word));
+    (within || key == "w" || key.starts_with("wt") || key.ends_with("wt")).then_some(false)
+}
+
+pub(super) fn is_identifier_name(name: &str) -> bool {
+    let names = "id|no|nr|index|row|case|caseid|pid|uid|uuid|userid|respid|subject|participant|respondent|serial|\
+        name|patient|person|unnamed0|番号|連番|通番|氏名|名前|回答者";
+    let folded = fold(name);
+    name == "#"
+        || among(names, &key(name))
+        || [" id", "_id", ".id", "-id", "番号"].iter().any(|ending| folded.ends_with(ending))
+        || name.strip_suffix("ID").or(name.strip_suffix("Id")).is_some_and(|stem| !stem.ends_with(char::is_uppercase))
+}
+
+pub(super) fn is_comment_name(name: &str) -> bool {
+    let name = fold(name);
+    let words = ["comment", "remarks", "please specify", "_text", "自由", "コメント", "ご意見", "備考", "感想"];
+    words.iter().any(|word| name.contains(word))
+}
+
+/// Some(true) for a column that only a survey service writes; Some(false) for one that is the service's own
+/// only in the company of such columns.
+pub(super) fn metadata_name(name: &str) -> Option<bool> {
+    let key = key(name);
+    let own = "responseid|respondentid|collectorid|ipaddress|recordeddate|durationinseconds|distributionchannel|\
+        userlanguage|recipientlastname|recipientfirstname|recipientemail|externalreference|externaldatareference|\
+        locationlatitude|locationlongitude|qrecaptchascore|emailaddress|timestamp|completiontime|タイムスタンプ|\
+        メールアドレス|完了時刻";
+    if among(own, &key) {
+        return Some(true);
+    }
+    let beside = "startdate|enddate|starttime|status|progress|finished|firstname|lastname|email|customdata1|開始時刻";
+    among(beside, &key).then_some(false)
+}

@@ -1,0 +1,146 @@
+//! All that the page's "what was read" view shows. Its cost does not depend on the number of rows.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::{Decision, LevelCount, amount, choices, plural};
+use crate::data::{
+    Axis, Content, CountTable, Dataset, Kind, ReadSettings, Records, Separator, Shape, Source, Variable,
+};
+use crate::report::Language;
+use crate::report::language::tr;
+
+/// The levels listed for one column, and the rows and columns shown of a table of counts.
+const MOST_LEVELS_SHOWN: usize = 200;
+const MOST_SHOWN: usize = 30;
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Preview {
+    pub summary: String,
+    pub shape: Shape,
+    pub cases: f64,
+    pub sheets: Vec<String>,
+    pub sheet: Option<String>,
+    pub separator: Separator,
+    /// The first rows of the input as written, of unequal lengths. `top[0]` is row 1.
+    pub top: Vec<Vec<String>>,
+    /// The row at which the table starts, from 1, and how many of its rows are headers.
+    pub first_row: usize,
+    pub header_rows: usize,
+    /// Of a table of counts: the top left of its counts, and its two sides.
+    pub counts: Vec<Vec<f64>>,
+    pub row_side: Option<SidePreview>,
+    pub column_side: Option<SidePreview>,
+    /// Of records.
+    pub variables: Vec<ColumnPreview>,
+    pub count: Option<String>,
+    pub weight: Option<String>,
+    pub proposed_categorical: Vec<String>,
+    pub proposed_numeric: Vec<String>,
+    /// The doubts come first.
+    pub notices: Vec<Decision>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct SidePreview {
+    pub name: Option<String>,
+    pub ordered: bool,
+    pub levels: Vec<LevelCount>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct ColumnPreview {
+    pub name: String,
+    pub label: Option<String>,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    pub ordered: bool,
+    pub missing: f64,
+    /// Of a categorical column. A level that only filtered rows have is listed with 0.
+    pub levels: Vec<LevelCount>,
+    /// How many there are, listed or not.
+    pub level_count: usize,
+    pub mean: Option<f64>,
+}
+
+pub fn preview(source: &Source, dataset: &Dataset, settings: &ReadSettings, language: Language) -> Preview {
+    let decisions = dataset.notices.iter().map(|notice| choices::decision(notice, settings, language));
+    let (mut notices, settled): (Vec<_>, Vec<_>) = decisions.partition(|decision| decision.doubt);
+    notices.extend(settled);
+    let mut preview = Preview {
+        summary: String::new(),
+        shape: dataset.shape(),
+        cases: dataset.cases(),
+        sheets: source.sheets().to_vec(),
+        sheet: source.sheet().map(String::from),
+        separator: dataset.layout.separator,
+        top: dataset.layout.top.clone(),
+        first_row: dataset.layout.first_row,
+        header_rows: dataset.layout.header_rows,
+        counts: Vec::new(),
+        row_side: None,
+        column_side: None,
+        variables: Vec::new(),
+        count: None,
+        weight: None,
+        proposed_categorical: Vec::new(),
+        proposed_numeric: Vec::new(),
+        notices,
+    };
+    match &dataset.content {
+        Content::Counts(table) => preview.show_counts(table, language),
+        Content::Records(records) => preview.show_records(records, language),
+    }
+    preview
+}
+
+impl Preview {
+    fn show_counts(&mut self, table: &CountTable, language: Language) {
+        let (rows, columns, cases) = (table.rows.labels.len(), table.columns.labels.len(), amount(self.cases));
+        self.summary = tr!(
+            language,
+            "A {rows} × {columns} table of counts, n = {cases}",
+            "{rows}行 × {columns}列の分割表（n = {cases}）"
+        );
+        let side = |axis: &Axis, sums: Vec<f64>| {
+            let levels = axis.labels.iter().zip(sums).map(|(label, count)| LevelCount { label: label.clone(), count });
+            Some(SidePreview { name: axis.name.clone(), ordered: axis.ordered, levels: levels.collect() })
+        };
+        self.row_side = side(&table.rows, table.row_sums());
+        self.column_side = side(&table.columns, table.column_sums());
+        self.counts =
+            table.counts.chunks(columns).take(MOST_SHOWN).map(|row| row[..columns.min(MOST_SHOWN)].to_vec()).collect();
+    }
+
+    fn show_records(&mut self, records: &Records, language: Language) {
+        let (rows, columns, cases) = (records.len(), records.variables().len(), amount(self.cases));
+        self.summary = match language {
+            Language::En => format!("{} of {}", plural(rows, "row"), plural(columns, "column")),
+            Language::Ja => format!("{}行 × {}列のデータ", amount(rows as f64), amount(columns as f64)),
+        };
+        if self.cases != rows as f64 || records.count_column().is_some() {
+            self.summary += &tr!(language, ", n = {cases}", "（n = {cases}）");
+        }
+        self.variables = records.variables().iter().map(column).collect();
+        self.count = records.count_column().map(String::from);
+        self.weight = records.weight_column().map(String::from);
+        (self.proposed_categorical, self.proposed_numeric) = records.proposed_items();
+    }
+}
+
+fn column(variable: &Variable) -> ColumnPreview {
+    let levels = if variable.kind == Kind::Categorical { &variable.summary.levels[..] } else { &[] };
+    let shown = levels.iter().take(MOST_LEVELS_SHOWN);
+    ColumnPreview {
+        name: variable.name.clone(),
+        label: variable.label.clone(),
+        kind: variable.kind,
+        ordered: variable.ordered,
+        missing: variable.summary.missing,
+        levels: shown.map(|(label, count)| LevelCount { label: label.clone(), count: *count }).collect(),
+        level_count: levels.len(),
+        mean: variable.summary.mean,
+    }
+}

@@ -1,0 +1,4 @@
+//! Reading, through its public interface.
+
+mod samples;
+mod support;
