@@ -36,6 +36,10 @@ pub fn read(bytes: &[u8]) -> Outcome {
     // Long strings and value labels come after the records.
     let (long_strings, labels) = read_end(open(bytes, encoding)?).map_err(fault)?;
 
+    // pandas writes long strings as UTF-8 whatever the release, so their encoding is a question of its own.
+    let sample: Vec<u8> = long_strings.iter().take(1000).flat_map(|text| [text.data(), b"\n"].concat()).collect();
+    let long_encoding = text::guess_encoding(&sample);
+
     let mut records = open(bytes, encoding)?;
     let schema = records.schema().clone();
     let mut output = Output::new();
@@ -60,7 +64,7 @@ pub fn read(bytes: &[u8]) -> Outcome {
                 },
                 Value::String(text) => output.cell(text),
                 Value::LongStringRef(reference) => match long_strings.get(reference) {
-                    Some(text) => output.cell(encoding.decode(text.data()).0.trim_end_matches('\0')),
+                    Some(text) => output.cell(long_encoding.decode(text.data()).0.trim_end_matches('\0')),
                     None => output.cell(""),
                 },
             }?;

@@ -2,7 +2,7 @@
 
 use super::number::{is_number, parse_any, without_share};
 use super::region::Row;
-use super::text::{all_distinct, is_date, label};
+use super::text::{all_distinct, fold, is_date, label};
 use super::words::{self, is_dash, is_missing_marker};
 
 /// The rows that a candidate header is compared with.
@@ -68,7 +68,9 @@ pub(super) fn count_rows(rows: &[Row], left: usize) -> usize {
         return 0;
     }
     // Qualtrics ends its headers with a row of import codes.
-    if let Some(at) = rows.iter().take(3).position(|row| row.first().1.starts_with("{\"ImportId\"")) {
+    if let Some(at) =
+        rows.iter().take(3).position(|row| fold(row.first().1).replace('\'', "\"").starts_with("{\"importid\""))
+    {
         return at + 1;
     }
     let [upper, lower, _, ..] = rows else { return 1 };

@@ -5,17 +5,20 @@ use std::borrow::Cow;
 
 use super::number::is_number;
 use super::separator::commonest;
-use super::text::{trim, width};
+use super::text::{self, trim, width};
 use super::words::{is_dash, is_missing_marker};
 
 /// Removes the outer bars, and empties the ruled lines.
 pub(super) fn without_frame(text: &str) -> Cow<'_, str> {
     let is_rule = |line: &str| line.contains("--") && line.bytes().all(|byte| b"|+-:= ".contains(&byte));
-    if !text.lines().take(30).any(|line| is_rule(line) || line.trim().starts_with('|') && line.trim().ends_with('|')) {
+    if !text::lines(text)
+        .take(30)
+        .any(|line| is_rule(line) || line.trim().starts_with('|') && line.trim().ends_with('|'))
+    {
         return text.into();
     }
     let mut plain = String::with_capacity(text.len());
-    for line in text.lines().map(str::trim) {
+    for line in text::lines(text).map(str::trim) {
         if !is_rule(line) {
             let line = line.strip_prefix('|').map_or(line, |line| line.strip_suffix('|').unwrap_or(line));
             plain.push_str(&line.replace("**", "").replace("\\|", "¦"));
@@ -140,7 +143,7 @@ impl Division {
 }
 
 fn first_lines(text: &str) -> Vec<&str> {
-    text.lines().filter(|line| !trim(line).is_empty()).take(100).filter(|line| line.len() < 1 << 17).collect()
+    text::lines(text).filter(|line| !trim(line).is_empty()).take(100).filter(|line| line.len() < 1 << 17).collect()
 }
 
 /// The share of lines that spaces divide evenly; 0 if they may as well be answers of several words.
@@ -151,7 +154,9 @@ pub(super) fn evenness(text: &str) -> f64 {
     let share = |test: &dyn Fn(&&Vec<&str>) -> bool| rows.iter().filter(test).count() as f64 / rows.len().max(1) as f64;
     let two_values = share(&|row| row.iter().filter(|cell| is_value(cell)).count() >= 2) >= 0.5;
     let laid_out = lines.iter().filter(|line| line.trim_end().contains("  ") || line.contains("\" ")).count();
-    let every_line = suited == lines.len() && (suited >= 5 || share(&|row| row.iter().any(|c| is_number(c))) >= 0.5);
+    let every_line = suited == lines.len()
+        && (suited >= 5 && share(&|row| row.len() >= 3) == 1.0
+            || share(&|row| row.iter().any(|c| is_number(c))) >= 0.5);
     let table_lines = lines.iter().filter(|line| !is_aside(line)).count().max(1);
     let evenness = suited as f64 / table_lines as f64;
     let counts_alone = lines.len() == 1 && rows.iter().flatten().all(|cell| is_number(cell));
@@ -165,7 +170,7 @@ pub(super) fn with_tabs(text: &str) -> String {
     let Some((division, _)) = Division::best(&sample) else { return text.into() };
     let header = sample[division.header(&sample).unwrap_or(0)];
     let (mut plain, mut started) = (String::with_capacity(text.len()), false);
-    for line in text.lines() {
+    for line in text::lines(text) {
         let is_header = std::ptr::eq(line, header);
         started |= is_header;
         let words = || words(line).iter().map(|word| &line[word.start..word.end]).collect::<Vec<_>>();

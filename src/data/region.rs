@@ -200,7 +200,7 @@ fn table_start(head: &[Row]) -> usize {
         // A title with a comma in it is cut into cells, though seldom into as many as the table has.
         let over_header = |next: &Row| {
             let cut = row.cells.len() != next.cells.len() && row.cells.len() != head[head.len() - 1].cells.len();
-            (cut || !next.follows(row) && row.reach() < next.reach()) && header::names_columns(&head[at + 1..])
+            (cut || !next.follows(row) && row.reach() <= next.reach()) && header::names_columns(&head[at + 1..])
         };
         filled[at] <= 2 && fullest > 2 && text.ends_with([':', '：'])
             || words::starts_note(text)

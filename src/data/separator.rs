@@ -43,7 +43,11 @@ pub(super) fn is_prose(text: &str, separator: Separator) -> bool {
         let wordy = line.split(' ').filter(|word| !word.is_empty() && !is_number(word)).count() >= 8;
         bare_commas == 0 && !line.contains("  ") && (is_sentence(line) || wordy)
     };
+    let dividers = |line: &str| line.matches([',', ';']).count();
+    let even = lines.len() >= 3 && lines.iter().all(|line| dividers(line) > 0 && dividers(line) == dividers(lines[0]));
     !matches!(separator, Separator::Tab | Separator::Bar)
+        && !lines.is_empty()
+        && !even
         && lines.iter().filter(|line| flowing(line)).count() * 3 >= lines.len() * 2
         && super::text::all_distinct(&lines)
 }

@@ -165,9 +165,11 @@ fn guess_unlabelled(region: &Region, cells: &Cells) -> Guess {
         (true, false) => rows <= FEW_ROWS || rows <= 2 * cells.columns && !blanks,
     };
     match plausible {
-        true => {
-            Guess::Counts { sure: region.header.is_empty() && !(like_codes && rows > 3) && rows <= 3 * cells.columns }
-        }
+        true => Guess::Counts {
+            sure: region.header.is_empty()
+                && !(like_codes && rows > 3 && rows != cells.columns)
+                && rows <= 3 * cells.columns,
+        },
         false if rows <= FEW_ROWS => Guess::LikelyRecords,
         false => Guess::Records,
     }

@@ -31,6 +31,11 @@ pub(super) fn key(text: &str) -> String {
     fold(text).chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
+/// The lines, whichever of the three line ends they have.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'))
+}
+
 pub(super) fn all_distinct(texts: &[&str]) -> bool {
     let mut seen = HashSet::default();
     texts.iter().all(|text| seen.insert(*text))
@@ -70,11 +75,12 @@ pub(super) fn is_sentence(text: &str) -> bool {
 
 /// A day in any usual order, with or without a time; or a time of day with seconds.
 pub(super) fn is_date(text: &str) -> bool {
-    const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+    const MONTHS: &str = "january february march april may june july august september october november december";
+    let is_month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word));
     let text = fold(text);
     let runs: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
     let marks: Vec<&str> = text.split(|c: char| c.is_ascii_digit()).filter(|mark| !mark.is_empty()).collect();
-    let has_month = || text.split(|c: char| !c.is_alphabetic()).any(|word| MONTHS.iter().any(|m| word.starts_with(m)));
+    let has_month = || text.split(|c: char| !c.is_alphabetic()).any(is_month);
     match (runs.as_slice(), marks.as_slice()) {
         ([a, b, c, ..], [first, second, ..]) if first == second && ["-", "/", ".", ":"].contains(first) => {
             matches!((a.len(), b.len(), c.len()), (4, 1..=2, 1..=2) | (1..=2, 1..=2, 2 | 4))

@@ -1,4 +1,12 @@
 //! Reading, through its public interface.
 
+mod choices;
+mod columns;
+mod files;
+mod layouts;
+mod refusals;
+mod resavings;
+mod round_trips;
 mod samples;
+mod shapes;
 mod support;
