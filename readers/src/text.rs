@@ -19,8 +19,8 @@ pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
 pub fn read(bytes: &[u8]) -> Outcome {
     // `decode` lets a byte order mark overrule the guess.
     let (text, encoding, malformed) = guess_encoding(bytes).decode(bytes);
-    let is_binary = |byte: u8| byte < 9;
-    if bytes.starts_with(b"%PDF") || text.trim_end_matches('\0').bytes().take(4096).any(is_binary) {
+    let is_binary = |byte: &u8| *byte < 9;
+    if bytes.starts_with(b"%PDF") || text.trim_end_matches('\0').bytes().take(4096).filter(is_binary).count() > 2 {
         return Err(FileFault::UnknownFormat);
     }
     if malformed {

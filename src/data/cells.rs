@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use super::limits::MOST_COLUMNS;
 use super::{Separator, printed};
 
-/// Text whose cells are divided by one byte. Printed tables are rewritten so, line for line.
+/// Text whose cells are divided by one byte. Printed tables are rewritten so.
 pub(super) struct Grid<'a> {
     text: Cow<'a, str>,
     separator: u8,

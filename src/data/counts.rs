@@ -32,6 +32,7 @@ pub(super) fn read(
     }
     let (counts, empty) = frame.counts(marks, settings, notices)?;
     let mut table = CountTable { rows: frame.row_axis, columns: frame.column_axis, counts };
+    totals::subtract_part(&mut table, settings.subtract_part, notices);
     let confirmed = totals::remove(&mut table, region.header.is_empty(), settings.totals, notices);
     if empty > 0 {
         notices.push(ReadNotice::EmptyAsZero {
@@ -81,7 +82,11 @@ impl<'a> Frame<'a> {
         let (mut row_name, mut column_name) = (corner, region.banner.as_deref().unwrap_or(""));
         if label_place > region.left {
             row_name = rows[0].cell(region.left);
-        } else if rows.len() > 1 && rows[0].cells.len() == 1 && labelled {
+        } else if rows.len() > 1
+            && labelled
+            && rows[0].reach() == 1
+            && (rows[0].cells.len() == 1 || region.header.len() > 1)
+        {
             // pandas prints the column variable in the corner, and the row variable on a line of its own.
             (row_name, column_name) = (rows.remove(0).cell(0), corner);
         } else if let Some((rows, columns)) = corner.split_once(['\\', '＼']) {
@@ -110,7 +115,9 @@ impl<'a> Frame<'a> {
                 .filter(|&(place, _)| place >= from && !lower.cell(place).is_empty())
                 .map(|(_, text)| text)
                 .collect();
-            if let [only] = headings[..] {
+            if let [only] = headings[..]
+                && lower.filled().any(|(_, text)| !words::is_dash(text))
+            {
                 column_name = only;
                 lower
                     .filled()

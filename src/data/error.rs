@@ -38,6 +38,10 @@ pub enum ReadError {
     SecondTable {
         row: usize,
     },
+    /// A console left out rows or columns, and printed dots in their place.
+    Abridged {
+        row: usize,
+    },
     Percentages(Cell),
     /// Fractions whose rows, columns or whole add up to 100 or to 1.
     Shares {

@@ -23,12 +23,14 @@ struct Contrast {
     over_numbers: usize,
     /// Texts that do not come again, over a few answers that do.
     over_answers: usize,
+    /// The same, on the weaker evidence of a short column.
+    over_repeats: usize,
 }
 
 fn contrast(rows: &[Row]) -> Contrast {
     let mut contrast = Contrast::default();
     let [row, below @ ..] = &rows[..rows.len().min(ROWS_COMPARED)] else { return contrast };
-    for (place, cell) in row.filled().take(100) {
+    for (place, cell) in row.filled().filter(|(_, cell)| !is_dash(cell)).take(100) {
         let column: Vec<&str> = below.iter().map(|row| row.cell(place)).filter(|cell| !cell.is_empty()).collect();
         let repeats = column.iter().enumerate().take(30).filter(|(at, cell)| column[..*at].contains(cell)).count();
         contrast.cells += 1;
@@ -38,8 +40,9 @@ fn contrast(rows: &[Row]) -> Contrast {
             contrast.over_numbers += 1;
         } else if column.iter().any(|other| other.eq_ignore_ascii_case(cell)) {
             contrast.recurring += 1;
-        } else if repeats >= 5 && repeats * 2 > column.len().min(30) {
-            contrast.over_answers += 1;
+        } else if repeats >= 2 && repeats * 3 > column.len().min(30) {
+            contrast.over_repeats += 1;
+            contrast.over_answers += usize::from(repeats >= 5 && repeats * 2 > column.len().min(30));
         }
     }
     contrast
@@ -47,7 +50,7 @@ fn contrast(rows: &[Row]) -> Contrast {
 
 /// Whether the first of the rows is plainly unlike the others, as names are.
 pub(super) fn names_columns(rows: &[Row]) -> bool {
-    let Contrast { cells, values, recurring, over_numbers, over_answers } = contrast(rows);
+    let Contrast { cells, values, recurring, over_numbers, over_answers, .. } = contrast(rows);
     let evidence = over_numbers >= 1 && (over_numbers + over_answers) * 2 >= cells || over_answers >= 3;
     cells >= 2 && values == 0 && recurring == 0 && evidence
 }
@@ -80,7 +83,9 @@ pub(super) fn count_rows(rows: &[Row], left: usize) -> usize {
         below.values == 0 && below.recurring * 2 <= below.cells && below.over_numbers + below.over_answers > 0
             || lower.filled().any(|(_, cell)| words::is_response_caption(cell))
             || are_scale_points(lower, left) && !is_number(lower.cell(left)) && upper.filled().count() <= 3;
-    if spanned > 0 && sub_headers || names_columns(&rows[1..]) { 2 } else { 1 }
+    // A row of units has dashes over the columns that have none.
+    let is_units = lower.filled().all(|(_, cell)| is_dash(cell)) && (lower.cells.len() > 1);
+    if spanned > 0 && sub_headers || is_units || names_columns(&rows[1..]) { 2 } else { 1 }
 }
 
 fn is_header(rows: &[Row], left: usize) -> bool {
@@ -97,7 +102,7 @@ fn is_header(rows: &[Row], left: usize) -> bool {
             return true;
         }
     }
-    if found.values == 0 {
+    if found.values == 0 && found.cells > 0 {
         // Names may come again as answers, as those of tick boxes do, but then no other answer does.
         let is_tick_box =
             |(place, name): (usize, &str)| rows[1..].iter().all(|row| ["", name].contains(&row.cell(place)));
@@ -109,7 +114,7 @@ fn is_header(rows: &[Row], left: usize) -> bool {
     let names_both_sides = is_name && corner.contains(['\\', '＼']);
     names_both_sides
         || (is_name || numbered) && are_scale_points(row, left)
-        || is_name && found.over_answers * 2 > found.cells
+        || is_name && (found.over_repeats * 2 > found.cells || names_columns(&rows[1..]))
 }
 
 /// The name and the question of each column. A second header under a full one holds questions; under one with
@@ -120,12 +125,13 @@ pub(super) fn names(header: &[Row], left: usize, width: usize) -> Vec<(String, O
         [only] => return (0..width).map(|place| (label(only.cell(place)), None)).collect(),
         [upper, lower, ..] => (upper, lower),
     };
-    let spans = lower.filled().any(|(place, _)| place > left && upper.cell(place).is_empty());
+    let is_spanned = |place: usize| place > left && ["", upper.cell(place - 1)].contains(&upper.cell(place));
+    let spans = lower.filled().any(|(place, part)| is_spanned(place) && !is_dash(part));
     let mut heading = "";
     let name = |place: usize| {
         let (own, part) = (upper.cell(place), lower.cell(place));
         if !spans {
-            let question = (!part.is_empty() && part != own).then(|| label(part));
+            let question = (!part.is_empty() && !is_dash(part) && part != own).then(|| label(part));
             return if own.is_empty() { (label(part), None) } else { (label(own), question) };
         }
         if !own.is_empty() || part.is_empty() {

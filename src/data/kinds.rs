@@ -105,8 +105,9 @@ pub(super) fn guess(draft: &Draft, context: Context) -> Result<Kind, Unfit> {
     {
         return Err(Unfit::FreeText);
     }
-    let named =
-        words::is_identifier_name(&draft.name) && !context.aggregated && (mostly_once && levels > 2 || levels > 20);
+    let named = words::is_identifier_name(&draft.name, context.is_first)
+        && !context.aggregated
+        && (mostly_once && levels > 2 || levels > 20);
     if most(&is_address)
         || named && !context.is_alone
         || levels > MOST_PROPOSED_LEVELS
@@ -137,8 +138,8 @@ fn is_numeric_identifier(draft: &Draft, spread: &Spread, context: Context) -> bo
             (numbers.iter().filter(|value| !value.is_nan()).take(5000).all(|value| seen.insert(value.to_bits())), true)
         }
     };
-    if words::is_identifier_name(&draft.name) {
-        return distinct || many;
+    if words::is_identifier_name(&draft.name, context.is_first) {
+        return distinct || many || draft.name.eq_ignore_ascii_case("id");
     }
     let range = spread.max - spread.min + 1.0;
     let enough = if context.aggregated {

@@ -61,6 +61,11 @@ pub enum ReadNotice {
         cells: usize,
         sure: bool,
     },
+    PartOfWhole {
+        part: String,
+        whole: String,
+        applied: bool,
+    },
     PercentagesIgnored,
     UnansweredLevel {
         label: String,
@@ -148,6 +153,7 @@ impl ReadNotice {
             | EmptyAsZero { sure, .. }
             | CountColumn { sure, .. } => !sure,
             UnansweredLevel { applied, .. }
+            | PartOfWhole { applied, .. }
             | MarkerIsAnswer { applied, .. }
             | SuspectedCodes { applied, .. }
             | TextAmongNumbers { applied, .. }

@@ -5,7 +5,7 @@ use super::{Decimal, ReadNotice, Separator};
 /// Beyond this, sums of squares would overflow.
 const LARGEST: f64 = 1e140;
 
-/// Accepts full-width digits, groups of thousands, and a currency or per cent sign.
+/// Accepts full-width digits, groups of thousands, a currency or per cent sign, and Japanese counters.
 #[inline]
 pub(super) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
     let plain = if decimal == Decimal::Point { text.parse().ok() } else { None };
@@ -22,13 +22,19 @@ impl Decimal {
 
 fn parse_formatted(text: &str, decimal: Decimal) -> Option<f64> {
     let is_unit = |c: char| matches!(c, '$' | '€' | '£' | '¥' | '￥' | '%' | '％' | ' ' | '\u{A0}');
+    let text = text.trim_end_matches(['人', '名', '件']);
     let (mark, other_mark) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
+    // Accounts put negative amounts in brackets. Without decimals, (1) is more likely the number of an option.
+    if let Some(amount) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        let is_amount = amount.contains(mark) && amount.starts_with(|c: char| c.is_ascii_digit());
+        return is_amount.then(|| parse_formatted(amount, decimal)).flatten().map(|value| -value);
+    }
     let mut plain = [0; 48];
     let (mut length, mut digits, mut grouped, mut whole) = (0, 0, false, true);
     for c in text.trim_end_matches(is_unit).chars() {
         let c = match c {
             '！'..='～' => char::from_u32(c as u32 - 0xFEE0)?,
-            '−' | '–' => '-',
+            '−' | '–' | '▲' | '△' => '-',
             _ => c,
         };
         let byte = match c {

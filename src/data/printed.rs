@@ -1,5 +1,5 @@
-//! Tables meant for the eye: Markdown, and the columns that R and pandas print. Both are rewritten line for line
-//! as separated text.
+//! Tables meant for the eye: Markdown, and the columns that R and pandas print. Both are rewritten as
+//! separated text.
 
 use std::borrow::Cow;
 
@@ -33,7 +33,8 @@ pub(super) fn without_frame(text: &str) -> Cow<'_, str> {
 struct Word {
     start: usize,
     end: usize,
-    /// The terminal column at which it ends.
+    /// The terminal columns at which it starts and ends.
+    left: usize,
     right: usize,
 }
 
@@ -51,8 +52,9 @@ fn words(line: &str) -> Vec<Word> {
         let start = at + offset;
         let quoted = line[start..].strip_prefix('"').and_then(|rest| rest.find('"')).map_or(0, |close| close + 2);
         let end = line[start + quoted..].find(char::is_whitespace).map_or(line.len(), |end| start + quoted + end);
-        right += width(&line[at..end]);
-        words.push(Word { start, end, right });
+        let left = right + width(&line[at..start]);
+        right = left + width(&line[start..end]);
+        words.push(Word { start, end, left, right });
         at = end;
     }
     words
@@ -65,7 +67,13 @@ fn is_value(word: &str) -> bool {
 /// A console's prompt, a comment, or the size that pandas prints under a table.
 fn is_aside(line: &str) -> bool {
     let prompt = line.strip_prefix("> ").is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
-    prompt || line.starts_with(">>>") || line.starts_with("# ") || line.ends_with("columns]")
+    prompt || line.starts_with(">>>") || line.starts_with("# ") || line.ends_with("columns]") || is_types(line)
+}
+
+/// The line of column types under a tibble's header.
+fn is_types(line: &str) -> bool {
+    line.contains('<')
+        && line.split_whitespace().all(|word| word.starts_with('<') && word.ends_with('>') && word != "<NA>")
 }
 
 impl Division {
@@ -117,6 +125,21 @@ impl Division {
         })
     }
 
+    /// A data frame, whose columns of text are aligned to the right too, after a column of row names.
+    fn frame(lines: &[&str]) -> Option<Division> {
+        let rows: Vec<Vec<Word>> = lines.iter().filter(|line| !is_aside(line)).map(|line| words(line)).collect();
+        let end = |row: &Vec<Word>| row.last().map(|word| word.right);
+        let full: Vec<&Vec<Word>> = rows.iter().filter(|row| end(row) == rows.last().and_then(end)).collect();
+        let labels_end = full.iter().skip(1).filter_map(|row| row.first()).map(|word| word.right).max()?;
+        // Later row names may be longer than these, up to where the first column starts.
+        let start = |row: &&Vec<Word>| row.iter().find(|word| word.right > labels_end).map(|word| word.left);
+        let labels_end = full.iter().filter_map(start).min()?.saturating_sub(1).max(labels_end);
+        let is_shared =
+            |&right: &usize| full.iter().all(|row| row.binary_search_by_key(&right, |word| word.right).is_ok());
+        let rights = full[0].iter().map(|word| word.right).filter(|&right| right > labels_end).filter(is_shared);
+        Some(Division::Aligned { rights: rights.collect(), labels_end })
+    }
+
     fn gaps(lines: &[&str], spaces: usize) -> Option<Division> {
         let cells = |line: &&str| words(line).chunk_by(|a, b| b.start - a.end < spaces).count();
         let counts: Vec<usize> = lines.iter().filter(|line| !is_aside(line)).map(cells).filter(|&n| n > 1).collect();
@@ -125,11 +148,13 @@ impl Division {
 
     /// The division that suits the most lines, and how many. Of equals, the one that finds the most cells.
     fn best(lines: &[&str]) -> Option<(Division, usize)> {
-        let candidates = [Division::gaps(lines, 1), Division::gaps(lines, 2), Division::aligned(lines)];
+        let candidates =
+            [Division::frame(lines), Division::gaps(lines, 1), Division::gaps(lines, 2), Division::aligned(lines)];
         let scored = candidates.into_iter().flatten().map(|division| {
             let header = division.header(lines);
             let rows = lines.iter().enumerate().filter_map(|(at, line)| division.divide(line, Some(at) == header));
-            let (suited, cells) = rows.fold((0, 0), |(suited, _), row| (suited + 1, row.len()));
+            let (suited, cells) =
+                rows.filter(|row| row.len() > 1).fold((0, 0), |(suited, _), row| (suited + 1, row.len()));
             (division, suited, cells)
         });
         scored.max_by_key(|&(_, suited, cells)| (suited, cells)).map(|(division, suited, _)| (division, suited))
@@ -171,6 +196,9 @@ pub(super) fn with_tabs(text: &str) -> String {
     let header = sample[division.header(&sample).unwrap_or(0)];
     let (mut plain, mut started) = (String::with_capacity(text.len()), false);
     for line in text::lines(text) {
+        if is_types(line) {
+            continue;
+        }
         let is_header = std::ptr::eq(line, header);
         started |= is_header;
         let words = || words(line).iter().map(|word| &line[word.start..word.end]).collect::<Vec<_>>();

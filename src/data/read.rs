@@ -3,7 +3,7 @@
 use super::cells::{Grid, Rows};
 use super::limits::MOST_BYTES;
 use super::number::{MarkEvidence, MarkRule, is_number};
-use super::region::Region;
+use super::region::{Region, Row};
 use super::shape::{self, Guess};
 use super::text::trim;
 use super::{
@@ -44,6 +44,10 @@ pub fn read(source: &Source, settings: &ReadSettings) -> Result<Dataset, ReadErr
     let region = Region::find(rows.clone(), settings, names_first, &mut notices)?;
     if region.body.is_empty() {
         return Err(if region.needed > 1 { ReadError::NoDataRows } else { ReadError::NotATable });
+    }
+    let is_abridged = |row: &&Row| separator == Separator::Spaces && row.filled().any(|(_, cell)| cell == "...");
+    if let Some(row) = region.header.iter().chain(&region.body).find(is_abridged) {
+        return Err(ReadError::Abridged { row: row.number });
     }
     (layout.first_row, layout.header_rows) = (region.first_row, region.header.len());
 

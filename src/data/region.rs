@@ -21,7 +21,7 @@ impl Row<'_> {
         self.cells.get(place).map_or("", |cell| cell)
     }
 
-    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+    pub fn filled(&self) -> impl DoubleEndedIterator<Item = (usize, &str)> + Clone {
         self.cells.iter().map(|cell| cell.as_ref()).enumerate().filter(|(_, cell)| !cell.is_empty())
     }
 
@@ -123,7 +123,7 @@ impl<'a> Region<'a> {
             return false;
         }
         let wordy = is_sentence(text) || text.split(' ').count() >= 3 || width(text) >= 24 || text.starts_with('*');
-        let is_answer = || self.body.iter().filter(|row| row.cell(place) == text).nth(1).is_some();
+        let is_answer = || self.body.iter().take(100).filter(|row| row.cell(place) == text).nth(1).is_some();
         let has_number = || cells.iter().any(|cell| is_number(trim(cell)));
         (marked || (apart || is_short || wordy) && !has_number()) && !is_answer()
     }
@@ -225,13 +225,22 @@ fn table_start(head: &[Row]) -> usize {
     start
 }
 
-/// Over one column of numbers, all the lines of text but the last are titles.
+/// Over one column of numbers, the lines of text are titles, but for a last one that stands like a header.
 fn column_start(head: &[Row]) -> usize {
     let is_value = |row: &Row| is_number(row.first().1) || words::is_missing_marker(row.first().1);
     let texts = head.iter().take_while(|row| !is_value(row)).count();
     let values = head.iter().filter(|row| is_value(row)).count();
     let distinct = all_distinct(&head[..texts].iter().map(|row| row.first().1).collect::<Vec<_>>());
-    if distinct && values > texts && values * 10 >= (head.len() - texts) * 8 { texts.saturating_sub(1) } else { 0 }
+    if texts == 0 || !distinct || values <= texts || values * 10 < (head.len() - texts) * 8 {
+        return head
+            .iter()
+            .take_while(|row| words::starts_note(row.first().1))
+            .count()
+            .min(head.len().saturating_sub(1));
+    }
+    let (last, text) = (&head[texts - 1], head[texts - 1].first().1);
+    let stands_apart = !head[texts].follows(last) && (texts > 1 || text.split(' ').count() >= 3);
+    if stands_apart || words::starts_note(text) { texts } else { texts - 1 }
 }
 
 /// R writes no corner over its row names, and a trimmed paste loses the tab that stood for one.

@@ -89,7 +89,7 @@ impl<'a, 'r> Scan<'a, 'r> {
             return Some(Foot::Note);
         }
         let numbers = || cells.iter().map(|cell| trim(cell)).filter(|&cell| !cell.is_empty() && cell != first);
-        let is_answer = || self.region.body.iter().filter(|row| row.first().1 == first).nth(1).is_some();
+        let is_answer = || self.region.body.iter().take(100).filter(|row| row.first().1 == first).nth(1).is_some();
         let may_be_total = first.starts_with(['T', 't', 'G', 'g', 'S', 's', '合', '総', '計']);
         let is_total =
             may_be_total && numbers().next().is_some() && numbers().all(is_number) && words::is_plain_total(first);

@@ -41,7 +41,7 @@ pub(super) fn is_prose(text: &str, separator: Separator) -> bool {
     let flowing = |line: &str| {
         let bare_commas = line.matches([',', ';']).count() - line.matches(", ").count() - line.matches("; ").count();
         let wordy = line.split(' ').filter(|word| !word.is_empty() && !is_number(word)).count() >= 8;
-        bare_commas == 0 && !line.contains("  ") && (is_sentence(line) || wordy)
+        bare_commas == 0 && !line.contains(" ,") && !line.contains("  ") && (is_sentence(line) || wordy)
     };
     let dividers = |line: &str| line.matches([',', ';']).count();
     let even = lines.len() >= 3 && lines.iter().all(|line| dividers(line) > 0 && dividers(line) == dividers(lines[0]));
@@ -115,5 +115,7 @@ fn is_one_column_with_commas(sample: &str) -> bool {
 }
 
 fn commas_only_in_numbers(sample: &str) -> bool {
-    sample.split_whitespace().all(|word| !word.contains(',') || is_number(word))
+    sample
+        .split_whitespace()
+        .all(|word| !word.contains(',') || is_number(word) || word.starts_with('[') && word.ends_with(']'))
 }

@@ -89,14 +89,16 @@ pub(super) fn has_labels(region: &Region) -> bool {
     let texts = labels.iter().filter(|cell| is_text(cell)).count();
     let Some(header) = region.header.last() else { return texts > 0 };
     let points: Vec<f64> = labels.iter().filter_map(|cell| parse_any(cell)).collect();
-    let steps = points.len() > 1 && points.windows(2).all(|pair| (pair[1] - pair[0]).abs() == 1.0);
+    let step = if let [first, second, _, ..] = points[..] { second - first } else { 1.0 };
+    let steps = points.len() > 1 && step != 0.0 && points.windows(2).all(|pair| pair[1] - pair[0] == step);
     texts > 0 || header.cell(place).is_empty() || are_scale_points(header, place) || steps && region.width > place + 2
 }
 
 pub(super) fn guess(region: &Region) -> Guess {
     let labelled = has_labels(region);
     let cells = survey(region, label_place(region) + usize::from(labelled));
-    let measurements = cells.negative > 2 || cells.negative > 0 && cells.fractional_columns > 0;
+    let measurements =
+        cells.negative > 2 && region.body.len() > FEW_ROWS || cells.negative > 0 && cells.fractional_columns > 0;
     if cells.numbers == 0 || cells.text_columns > 0 || cells.texts * 4 > cells.numbers || measurements {
         return Guess::Records;
     }
@@ -110,8 +112,9 @@ fn guess_labelled(region: &Region, cells: &Cells) -> Guess {
     let corner = header.map_or("", |row| row.cell(place));
     let names = || header.into_iter().flat_map(Row::filled).filter(|&(at, _)| at > place).map(|(_, name)| name);
     let has_totals = labels.iter().copied().chain(names()).any(words::is_plain_total);
-    let has_count = names().any(|name| words::count_name(name).is_some());
-    if !all_distinct(&labels) || has_count && cells.columns == 1 {
+    let has_count = names().next_back().is_some_and(|name| words::count_name(name).is_some());
+    let levels: Vec<&str> = labels.iter().copied().filter(|label| !words::is_plain_total(label)).collect();
+    if !all_distinct(&levels) || has_count && cells.columns == 1 {
         return Guess::Records;
     }
     let few = rows <= FEW_ROWS;
@@ -122,7 +125,7 @@ fn guess_labelled(region: &Region, cells: &Cells) -> Guess {
     let row_numbers = numbered && ["0", "1"].contains(&labels[0]) && !total_row;
     let like_codes = cells.largest <= LARGEST_CODE;
     let like_measurements = cells.fractional_columns > 0 && (cells.whole_columns > 0 || !few);
-    let names_cases = words::is_identifier_name(corner) || !few && labels.iter().all(|label| is_date(label));
+    let names_cases = words::is_identifier_name(corner, true) || !few && labels.iter().all(|label| is_date(label));
 
     if names_cases && !scale_header || numbered && has_count && !total_row && !corner.is_empty() {
         if few { Guess::LikelyRecords } else { Guess::Records }
@@ -154,8 +157,9 @@ fn guess_unlabelled(region: &Region, cells: &Cells) -> Guess {
         .iter()
         .any(|row| (region.left..region.needed).any(|place| row.cell(place).is_empty() && place < row.cells.len()));
     let like_codes = cells.largest <= LARGEST_CODE && cells.fractional_columns == 0;
-    let is_special = |name: &str| words::count_name(name).is_some() || words::is_identifier_name(name);
-    if cells.columns < 2 || region.header.iter().flat_map(Row::filled).any(|(_, name)| is_special(name)) {
+    let is_special =
+        |(place, name)| words::count_name(name).is_some() || words::is_identifier_name(name, place == region.left);
+    if cells.columns < 2 || region.header.iter().flat_map(Row::filled).any(is_special) {
         return Guess::Records;
     }
     let plausible = match (region.header.is_empty(), cells.fractional_columns > 0) {

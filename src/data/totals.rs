@@ -56,7 +56,7 @@ impl Side {
     fn set_labelled_aside(&mut self) -> Option<String> {
         let count = self.lines.len();
         let plain: Vec<usize> =
-            (0..count).filter(|&line| words::is_plain_total(&self.labels[line]) && count > 1).collect();
+            (0..count).filter(|&line| words::is_plain_total(&self.labels[line]) && count > 2).collect();
         plain.iter().for_each(|&line| self.keep[line] = false);
         let mut group = 0;
         for line in 0..count {
@@ -75,6 +75,22 @@ impl Side {
     fn set_last_aside(&mut self) {
         self.keep[self.lines.len() - 1] = false;
     }
+}
+
+/// Experiments are often written as all the cases and those that responded, but a cross table needs each case once.
+pub(super) fn subtract_part(table: &mut CountTable, applied: bool, notices: &mut Vec<ReadNotice>) {
+    let [first, second] = &table.columns.labels[..] else { return };
+    let whole = usize::from(!words::is_trials_name(first));
+    let (whole_name, part_name) =
+        if whole == 0 { (first.clone(), second.clone()) } else { (second.clone(), first.clone()) };
+    if !words::is_trials_name(&whole_name) || table.counts.chunks(2).any(|row| row[1 - whole] > row[whole]) {
+        return;
+    }
+    if applied {
+        table.counts.chunks_mut(2).for_each(|row| row[whole] -= row[1 - whole]);
+        table.columns.labels[whole] = format!("{whole_name} − {part_name}");
+    }
+    notices.push(ReadNotice::PartOfWhole { part: part_name, whole: whole_name, applied });
 }
 
 /// Removes the totals, and tells whether there were any and all added up. Without a label that says so, a line

@@ -42,7 +42,8 @@ pub(super) fn is_dash(text: &str) -> bool {
 }
 
 pub(super) fn starts_note(text: &str) -> bool {
-    let starts = ["Note:", "Notes:", "Note.", "NOTE:", "Source:", "Sources:", "SOURCE:", "Base:", "Quelle:", "# "];
+    let starts =
+        ["Note:", "Notes:", "Note.", "NOTE:", "Source:", "Sources:", "SOURCE:", "Base:", "Quelle:", "# ", "```"];
     let japanese = ["※", "注:", "注：", "注）", "注)", "（注", "(注", "出典", "出所", "資料：", "資料:"];
     starts.iter().chain(&japanese).any(|start| text.starts_with(start))
 }
@@ -53,12 +54,13 @@ pub(super) fn is_response_caption(text: &str) -> bool {
 }
 
 /// Some(true) for a name that can only mean the number of cases; Some(false) for one that a question may have too.
+/// pandas calls the sizes of its groups `0`.
 pub(super) fn count_name(name: &str) -> Option<bool> {
     let key = key(name);
     if among("freq|count|counts|n|度数|人数|件数|個数|fweight|ncases|anzahl|häufigkeit|effectif", &key) {
         return Some(true);
     }
-    among("frequency|frequencies|cases|obs|observed|number|頻度|回答数|回答者数", &key).then_some(false)
+    among("0|frequency|frequencies|cases|obs|observed|number|頻度|回答数|回答者数", &key).then_some(false)
 }
 
 /// Some(true) for a name that can only mean a survey weight; Some(false) for one that may be a body's weight.
@@ -73,11 +75,20 @@ pub(super) fn weight_name(name: &str) -> Option<bool> {
     (within || key == "w" || key.starts_with("wt") || key.ends_with("wt")).then_some(false)
 }
 
-pub(super) fn is_identifier_name(name: &str) -> bool {
-    let names = "id|no|nr|index|row|case|caseid|pid|uid|uuid|userid|respid|subject|participant|respondent|serial|\
+/// The name of all the cases that a part was counted among.
+pub(super) fn is_trials_name(name: &str) -> bool {
+    let names = "n|total|trials|visitors|visits|users|sessions|impressions|views|sent|exposed|samplesize|\
+        合計|総数|全体|訪問数|訪問者数|ユーザー数|セッション数|表示回数|配信数|対象者数";
+    among(names, &key(name))
+}
+
+/// "No" is a serial number at the start of a table, and an answer elsewhere.
+pub(super) fn is_identifier_name(name: &str, is_first: bool) -> bool {
+    let names = "id|nr|index|row|case|caseid|pid|uid|uuid|userid|respid|subject|participant|respondent|serial|\
         name|patient|person|unnamed0|番号|連番|通番|氏名|名前|回答者";
     let folded = fold(name);
     name == "#"
+        || is_first && key(name) == "no"
         || among(names, &key(name))
         || [" id", "_id", ".id", "-id", "番号"].iter().any(|ending| folded.ends_with(ending))
         || name.strip_suffix("ID").or(name.strip_suffix("Id")).is_some_and(|stem| !stem.ends_with(char::is_uppercase))

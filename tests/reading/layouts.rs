@@ -61,6 +61,25 @@ fn a_printed_data_frame_is_records() {
 }
 
 #[test]
+fn other_printed_forms() {
+    let frame = records(
+        "      sex     answer    x\n0  female  very good  1.5\n1    male      so so  2.5\n2    male  very good  0.5",
+    );
+    assert_eq!(frame.categories("answer").unwrap().labels, ["so so", "very good"]);
+    let tibble = "# A tibble: 3 × 3\n  sex    answer     n\n  <chr>  <chr>  <int>\n1 female bad       10\n2 female good      20\n3 male   bad        5";
+    assert_eq!(records(tibble).cases(), 35.0);
+    for text in [
+        "     [,1] [,2]\n[1,]   12   30\n[2,]   25   14",
+        "性別　はい　いいえ\n男性　１２人　３０人\n女性　２５人　１４人",
+        ",a,b\n,-,-\nx,12,30\ny,25,14",
+    ] {
+        assert_eq!(counts(text).counts, [12.0, 30.0, 25.0, 14.0], "{text}");
+    }
+    let nested = counts("wave,1,1,2,2\nanswer,no,yes,no,yes\nsex,,,,\nf,10,20,30,40\nm,15,25,35,45");
+    assert_eq!((nested.columns.labels[3].as_str(), nested.rows.labels.len()), ("2 - yes", 2));
+}
+
+#[test]
 fn one_column_stays_one_column() {
     let cases = [
         table("answer", 12, |row| ["Strongly agree", "Somewhat agree"][row % 2].into()),

@@ -30,6 +30,7 @@ fn each_fault_is_named() {
         (",a,b\nx,5,NA\ny,15,20", "emptyCount", "“x”"),
         (",a,b\nx,33.3,66.7\ny,42.9,57.1", "shares", "%"),
         (",a,b\nx,0.1,0.2\ny,0.3,0.4", "shares", "%"),
+        ("     a    b\n0   1.5  2.5\n..  ...  ...\n99  3.5  4.5", "abridged", "Row 3"),
         ("5,-3\n2,8", "negativeCount", "-3"),
         (",a,b\nx,-5,-3\ny,-2,8", "negativeCount", "-5"),
         (",a,b\nx,5,10\ny,15,20\n\nWomen\n,a,b\nx,1,2\ny,3,4", "secondTable", "row 5"),

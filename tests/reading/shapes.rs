@@ -161,6 +161,14 @@ fn totals_go_wherever_they_stand() {
 }
 
 #[test]
+fn successes_out_of_trials_are_asked_about() {
+    for text in ["variant,visitors,conversions\nA,1000,50\nB,1010,70", ",Total,cured\nA,1000,50\nB,1010,70"] {
+        assert_eq!(doubts(text), ["partOfWhole"], "{text}");
+        assert_eq!(as_counts(choose(text, "partOfWhole")).counts, [950.0, 50.0, 940.0, 70.0], "{text}");
+    }
+}
+
+#[test]
 fn empty_cells_are_not_silently_zeros() {
     for text in ["-,5,3\n4,-,6\n2,7,-", ",a,b,c\na,-,5,3\nb,4,-,6\nc,2,7,-", ",a,b,c\na,,5,3\nb,4,,6\nc,2,7,"] {
         assert_eq!(try_read(text).unwrap_err(), ReadError::EmptyDiagonal, "{text}");

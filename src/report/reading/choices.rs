@@ -131,6 +131,11 @@ impl Offer<'_> {
             TotalsDiffer { .. } if self.settings.totals != Some(false) => {
                 self.add(KEEP_AS_DATA[0], KEEP_AS_DATA[1], &|settings| settings.totals = Some(false));
             }
+            PartOfWhole { applied, .. } => {
+                let (on, off) =
+                    (["It does: subtract", "含まれているので引く"], ["They are different cases", "別々のケースである"]);
+                self.toggle(*applied, on, off, &|settings, on| settings.subtract_part = on);
+            }
             EqualsSum { .. } => {
                 self.add("It is a total", "合計として除く", &|settings| settings.totals = Some(true))
             }

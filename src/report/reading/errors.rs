@@ -91,6 +91,11 @@ impl Worded for ReadError {
                 "A second table starts at row {row}. One table is read at a time.",
                 "{row}行目から別の表が始まっています。一度に読める表は1つです。"
             ),
+            Abridged { row } => tr!(
+                language,
+                "Row {row} has “...” where rows or columns were not printed. Print the table in full, or save it as CSV.",
+                "{row}行目の「...」は、行または列が省略されていることを示します。表全体を表示するか、CSVで保存してください。"
+            ),
             Percentages(cell) => tr!(
                 language,
                 "{}: these are percentages (%). Paste the counts behind them, since how sure a result is depends on the number of cases.",

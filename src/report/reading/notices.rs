@@ -119,6 +119,21 @@ impl Worded for ReadNotice {
                     "空欄または「-」のセル{cells}個を0として読みました。"
                 )
             }
+            PartOfWhole { part, whole, applied } => {
+                let (part, whole) = (quote(part), quote(whole));
+                match applied {
+                    true => tr!(
+                        language,
+                        "Took {part} out of {whole}, so that each case counts once.",
+                        "各ケースを1回だけ数えるため、{whole}から{part}を引きました。"
+                    ),
+                    false => tr!(
+                        language,
+                        "{whole} may include {part}. If so, those cases now count twice.",
+                        "{whole}には{part}が含まれているかもしれません。その場合、同じケースを2回数えています。"
+                    ),
+                }
+            }
             PercentagesIgnored => say(
                 "Used the counts, and ignored the percentages beside them.",
                 "度数を使い、併記された割合は無視しました。",
