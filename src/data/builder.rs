@@ -16,9 +16,12 @@ const MANY_NUMBERS: usize = 256;
 const MOST_TEXTS: usize = 2 * MOST_LEVELS;
 const MOST_STRAYS: usize = 200;
 
+/// Part of the source, unless its quotation marks had to be undone.
+type Text<'a> = Cow<'a, str>;
+
 /// A column's cells, trimmed and otherwise as written.
 pub(super) enum Raw<'a> {
-    Texts { texts: Vec<Cow<'a, str>>, codes: Vec<u16> },
+    Texts { texts: Vec<Text<'a>>, codes: Vec<u16> },
     Numbers { values: Vec<f64>, strays: Vec<Stray> },
     Countless { filled: Vec<bool>, sample: Vec<String> },
 }
@@ -27,7 +30,7 @@ pub(super) struct Builder<'a> {
     pub raw: Raw<'a>,
     pub decimal: Decimal,
     pub decimal_notice: Option<ReadNotice>,
-    index: HashMap<Cow<'a, str>, u16>,
+    index: HashMap<Text<'a>, u16>,
     /// The codes of the digits, which spare most cells of coded answers the hashing.
     digits: [u16; 10],
     /// For a column whose every text is needed: labelled codes, or answers to be split.
@@ -47,7 +50,7 @@ impl<'a> Builder<'a> {
     }
 
     #[inline]
-    pub fn push(&mut self, cell: &Cow<'a, str>, marks: &MarkRule) {
+    pub fn push(&mut self, cell: &Text<'a>, marks: &MarkRule) {
         let text = trim(cell);
         match &mut self.raw {
             Raw::Texts { codes, .. } => {
@@ -73,7 +76,7 @@ impl<'a> Builder<'a> {
     }
 
     #[cold]
-    fn push_new_text(&mut self, cell: &Cow<'a, str>, marks: &MarkRule) {
+    fn push_new_text(&mut self, cell: &Text<'a>, marks: &MarkRule) {
         let Raw::Texts { texts, codes } = &mut self.raw else { return };
         let text = match cell {
             Cow::Borrowed(cell) => Cow::Borrowed(trim(cell)),

@@ -38,7 +38,7 @@ pub(super) struct ExactVariable {
 
 impl Source {
     pub fn from_counts(table: &CountTable) -> Source {
-        Source { exact: Some(Exact::Counts(table.clone())), ..Source::default() }
+        Source { exact: Some(Box::new(Exact::Counts(table.clone()))), ..Source::default() }
     }
 }
 
@@ -99,7 +99,7 @@ fn extract_records(records: &Records, columns: &[String]) -> Result<(Source, Rea
         lines.push(cells);
     }
     variables.push(ExactVariable { label: None, kind: Kind::Ignored, ordered: true, levels: None });
-    let source = Source { text: to_csv(&lines), exact: Some(Exact::Records(variables)), ..Source::default() };
+    let source = Source { text: to_csv(&lines), exact: Some(Box::new(Exact::Records(variables))), ..Source::default() };
     let weight = records.weight_column().map(String::from);
     Ok((source, ReadSettings { count: Some(count), weight, ..ReadSettings::default() }))
 }

@@ -14,7 +14,7 @@ pub struct Source {
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) declared: Declared,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) exact: Option<Exact>,
+    pub(super) exact: Option<Box<Exact>>,
 }
 
 /// The outcome of offering a file to the core.
