@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
-
 use super::column::{MISSING, Stray};
+use super::dictionary::{Dictionary, Text};
 use super::limits::MOST_LEVELS;
 use super::number::{MarkEvidence, MarkRule, is_number, parse};
 use super::text::trim;
@@ -15,9 +14,6 @@ const MANY_NUMBERS: usize = 256;
 /// Room for two spellings of each level.
 const MOST_TEXTS: usize = 2 * MOST_LEVELS;
 const MOST_STRAYS: usize = 200;
-
-/// Part of the source, unless its quotation marks had to be undone.
-type Text<'a> = Cow<'a, str>;
 
 /// A column's cells, trimmed and otherwise as written.
 pub(super) enum Raw<'a> {
@@ -30,9 +26,7 @@ pub(super) struct Builder<'a> {
     pub raw: Raw<'a>,
     pub decimal: Decimal,
     pub decimal_notice: Option<ReadNotice>,
-    index: HashMap<Text<'a>, u16>,
-    /// The codes of the digits, which spare most cells of coded answers the hashing.
-    digits: [u16; 10],
+    index: Dictionary<'a>,
     /// For a column whose every text is needed: labelled codes, or answers to be split.
     keep_texts: bool,
 }
@@ -43,24 +37,18 @@ impl<'a> Builder<'a> {
             raw: Raw::Texts { texts: Vec::new(), codes: Vec::with_capacity(rows) },
             decimal: Decimal::Point,
             decimal_notice: None,
-            index: HashMap::default(),
-            digits: [MISSING; 10],
+            index: Dictionary::default(),
+
             keep_texts,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, cell: &Text<'a>, marks: &MarkRule) {
         let text = trim(cell);
         match &mut self.raw {
             Raw::Texts { codes, .. } => {
-                let known = match text.as_bytes() {
-                    [] => Some(MISSING),
-                    [digit @ b'0'..=b'9'] => {
-                        Some(self.digits[usize::from(digit - b'0')]).filter(|&code| code != MISSING)
-                    }
-                    _ => self.index.get(text).copied(),
-                };
+                let known = if text.is_empty() { Some(MISSING) } else { self.index.get(text) };
                 match known {
                     Some(code) => codes.push(code),
                     None => self.push_new_text(cell, marks),
@@ -83,9 +71,7 @@ impl<'a> Builder<'a> {
             Cow::Owned(cell) => Cow::Owned(trim(cell).into()),
         };
         let code = texts.len() as u16;
-        if let [digit @ b'0'..=b'9'] = text.as_bytes() {
-            self.digits[usize::from(digit - b'0')] = code;
-        }
+
         self.index.insert(text.clone(), code);
         texts.push(text);
         codes.push(code);
@@ -100,7 +86,7 @@ impl<'a> Builder<'a> {
             } else if full {
                 let filled = codes.iter().map(|&code| code != MISSING).collect();
                 let sample = texts.iter().take(MANY_NUMBERS).map(|text| text.to_string()).collect();
-                (self.raw, self.index) = (Raw::Countless { filled, sample }, HashMap::default());
+                (self.raw, self.index) = (Raw::Countless { filled, sample }, Dictionary::default());
             }
         }
     }
@@ -134,7 +120,7 @@ impl<'a> Builder<'a> {
 
     /// Settles the decimal mark from the texts so far, unless they are numbers already.
     pub fn finish(&mut self, marks: &MarkRule) {
-        self.index = HashMap::default();
+        self.index = Dictionary::default();
         if let Raw::Texts { texts, .. } = &self.raw {
             let mut evidence = MarkEvidence::default();
             texts.iter().for_each(|text| evidence.add(text));

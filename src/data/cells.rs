@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use wide::u8x16;
+
 use super::limits::MOST_COLUMNS;
 use super::{Separator, printed};
 
@@ -54,29 +56,32 @@ impl<'a> Rows<'a> {
             return false;
         }
         self.number += 1;
-        let (bytes, separator) = (text.as_bytes(), self.separator);
-        let mut start = 0;
+        let bytes = text.as_bytes();
+        let (mut start, mut stops) = (0, Stops::new(bytes, self.separator, 0));
         loop {
             let quoted = if matches!(bytes.get(start), Some(b'"' | b' ')) { self.quoted(start) } else { None };
-            let (cell, end) = quoted.unwrap_or_else(|| {
-                let mut end = start;
-                while end < bytes.len() && bytes[end] != separator && bytes[end] != b'\n' && bytes[end] != b'\r' {
-                    end += 1;
+            let (cell, end) = match quoted {
+                Some((cell, end)) => {
+                    stops = Stops::new(bytes, self.separator, end + 1);
+                    (cell, end)
                 }
-                (Cow::Borrowed(&text[start..end]), end)
-            });
+                None => {
+                    let end = stops.next();
+                    (Cow::Borrowed(&text[start..end]), end)
+                }
+            };
             if cells.len() <= MOST_COLUMNS {
                 cells.push(cell);
+            }
+            if bytes.get(end).is_some_and(|&stop| stop != b'\n' && stop != b'\r') {
+                start = end + 1;
+                continue;
             }
             let line_end = match bytes[end..] {
                 [] => 0,
                 [b'\r', b'\n', ..] => 2,
                 [b'\r', b'\r', b'\n', ..] => 3,
-                [b'\r' | b'\n', ..] => 1,
-                _ => {
-                    start = end + 1;
-                    continue;
-                }
+                _ => 1,
             };
             self.rest = &text[end + line_end..];
             return true;
@@ -84,6 +89,7 @@ impl<'a> Rows<'a> {
     }
 
     /// The cell at `start` and its end, if quotation marks enclose all of it.
+    #[inline(never)]
     fn quoted(&mut self, start: usize) -> Option<(Cow<'a, str>, usize)> {
         let inner = self.rest[start..].trim_start_matches(' ').strip_prefix('"')?;
         let bytes = inner.as_bytes();
@@ -112,7 +118,7 @@ impl<'a> Rows<'a> {
 
     /// No fewer than the rows that remain.
     pub fn most_remaining(&self) -> usize {
-        let count = |end: u8| self.rest.bytes().filter(|&byte| byte == end).count();
+        let count = |end: u8| self.rest.as_bytes().chunks(1 << 16).map(|part| count_byte(part, end)).sum::<usize>();
         match count(b'\n') {
             0 => count(b'\r') + 1,
             lines => lines + 1,
@@ -122,4 +128,55 @@ impl<'a> Rows<'a> {
     pub fn remaining_bytes(&self) -> usize {
         self.rest.len()
     }
+}
+
+/// The places of the separators and line ends in some text, found 16 bytes at a time.
+struct Stops<'a> {
+    bytes: &'a [u8],
+    separator: u8x16,
+    block: usize,
+    /// One bit for each stop of the block that has not been given yet.
+    found: u32,
+}
+
+impl<'a> Stops<'a> {
+    #[inline]
+    fn new(bytes: &'a [u8], separator: u8, from: usize) -> Stops<'a> {
+        let mut stops = Stops { bytes, separator: u8x16::splat(separator), block: from, found: 0 };
+        stops.search();
+        stops
+    }
+
+    /// Line ends stand for whatever is past the end of the text.
+    #[inline]
+    fn search(&mut self) {
+        let rest = self.bytes.get(self.block..).unwrap_or_default();
+        let block = u8x16::from_array(rest.first_chunk().copied().unwrap_or_else(|| {
+            let mut padded = [b'\n'; 16];
+            padded[..rest.len()].copy_from_slice(rest);
+            padded
+        }));
+        let line_ends = block.simd_eq(u8x16::splat(b'\n')) | block.simd_eq(u8x16::splat(b'\r'));
+        self.found = (block.simd_eq(self.separator) | line_ends).to_bitmask();
+    }
+
+    #[inline]
+    fn next(&mut self) -> usize {
+        while self.found == 0 {
+            self.block += 16;
+            self.search();
+        }
+        let place = self.block + self.found.trailing_zeros() as usize;
+        self.found &= self.found - 1;
+        place
+    }
+}
+
+/// Called for each part of a text, since a browser optimises a function only between calls.
+#[inline(never)]
+fn count_byte(bytes: &[u8], wanted: u8) -> usize {
+    let (blocks, rest) = bytes.as_chunks();
+    let in_block =
+        |block: &[u8; 16]| u8x16::from_array(*block).simd_eq(u8x16::splat(wanted)).to_bitmask().count_ones() as usize;
+    blocks.iter().map(in_block).sum::<usize>() + rest.iter().filter(|&&byte| byte == wanted).count()
 }

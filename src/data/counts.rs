@@ -37,7 +37,7 @@ pub(super) fn read(
     if empty > 0 {
         notices.push(ReadNotice::EmptyAsZero {
             cells: empty,
-            sure: confirmed || settings.empty_as_zero || !frame_has_blanks(region),
+            sure: confirmed || settings.empty_as_zero || !has_true_blanks(region),
         });
     }
     if settings.shape.is_none() {
@@ -66,7 +66,7 @@ pub(super) fn read(
 }
 
 /// Dashes are how tables print zero; only true blanks may be numbers that were forgotten.
-fn frame_has_blanks(region: &Region) -> bool {
+fn has_true_blanks(region: &Region) -> bool {
     let from = shape::label_place(region) + 1;
     region.banner.is_none()
         && region.body.iter().any(|row| (from..region.needed).any(|place| row.cell(place).is_empty()))

@@ -79,13 +79,14 @@ pub(super) fn count_rows(rows: &[Row], left: usize) -> usize {
     let [upper, lower, _, ..] = rows else { return 1 };
     let below = contrast(&rows[1..]);
     let spanned = lower.filled().filter(|&(place, _)| place > upper.first().0 && upper.cell(place).is_empty()).count();
-    let sub_headers =
-        below.values == 0 && below.recurring * 2 <= below.cells && below.over_numbers + below.over_answers > 0
-            || lower.filled().any(|(_, cell)| words::is_response_caption(cell))
-            || are_scale_points(lower, left) && !is_number(lower.cell(left)) && upper.filled().count() <= 3;
+    let unlike_data =
+        below.values == 0 && below.recurring * 2 <= below.cells && below.over_numbers + below.over_answers > 0;
+    let captions = lower.filled().any(|(_, cell)| words::is_response_caption(cell));
+    let pivot_labels = are_scale_points(lower, left) && !is_number(lower.cell(left)) && upper.filled().count() <= 3;
+    let sub_headers = spanned > 0 && (unlike_data || captions || pivot_labels);
     // A row of units has dashes over the columns that have none.
-    let is_units = lower.filled().all(|(_, cell)| is_dash(cell)) && (lower.cells.len() > 1);
-    if spanned > 0 && sub_headers || is_units || names_columns(&rows[1..]) { 2 } else { 1 }
+    let units = lower.cells.len() > 1 && lower.filled().all(|(_, cell)| is_dash(cell));
+    if sub_headers || units || names_columns(&rows[1..]) { 2 } else { 1 }
 }
 
 fn is_header(rows: &[Row], left: usize) -> bool {

@@ -35,7 +35,8 @@ impl Spread {
         let mut add = |value: f64, rows: usize| {
             spread.count += rows;
             spread.sum += value * rows as f64;
-            (spread.min, spread.max) = (spread.min.min(value), spread.max.max(value));
+            spread.min = if value < spread.min { value } else { spread.min };
+            spread.max = if value > spread.max { value } else { spread.max };
             spread.whole = spread.whole && is_whole(value);
         };
         match values {
@@ -91,31 +92,26 @@ pub(super) fn guess(draft: &Draft, context: Context) -> Result<Kind, Unfit> {
     if spread.count * 3 >= filled * 2 && are_measurements(coded, &spread, context) {
         return Ok(Kind::Numeric);
     }
-    let is_address = |text: &str| {
-        text.split_once('@').is_some_and(|(name, host)| !name.is_empty() && host.contains('.'))
-            || text.starts_with("http")
-    };
     let mostly_once = !context.aggregated && levels * 2 > filled;
-    let mostly_blank = filled * 2 < coded.codes.len();
-    let is_comment =
+    let (has_text, sentences) = (spread.count < filled, most(&is_sentence));
+    let named_comment =
         words::is_comment_name(&draft.name) || draft.question.as_deref().is_some_and(words::is_comment_name);
-    if spread.count < filled
-        && (is_comment && (mostly_once || most(&is_sentence) || levels > 10)
-            || most(&is_sentence) && mostly_once && (mostly_blank || levels >= 6))
-    {
+    let comments = named_comment && (mostly_once || sentences || levels > 10);
+    let remarks = sentences && mostly_once && (filled * 2 < coded.codes.len() || levels >= 6);
+    if has_text && (comments || remarks) {
         return Err(Unfit::FreeText);
     }
-    let named = words::is_identifier_name(&draft.name, context.is_first)
-        && !context.aggregated
-        && (mostly_once && levels > 2 || levels > 20);
-    if most(&is_address)
-        || named && !context.is_alone
-        || levels > MOST_PROPOSED_LEVELS
-        || mostly_once && (levels > 15 || levels == filled && levels >= 8) && spread.count < filled
-    {
+    let named = words::is_identifier_name(&draft.name, context.is_first) && !context.aggregated && !context.is_alone;
+    let identifiers = named && (mostly_once && levels > 2 || levels > 20);
+    let one_a_row = has_text && mostly_once && (levels > 15 || levels == filled && levels >= 8);
+    if identifiers || one_a_row || most(&is_address) || levels > MOST_PROPOSED_LEVELS {
         return Err(text_kind());
     }
     Ok(Kind::Categorical)
+}
+
+fn is_address(text: &str) -> bool {
+    text.split_once('@').is_some_and(|(name, host)| !name.is_empty() && host.contains('.')) || text.starts_with("http")
 }
 
 /// Answer codes are whole and few, and either lie close together or each come many times.

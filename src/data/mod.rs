@@ -17,6 +17,7 @@ mod column;
 mod counts;
 mod dataset;
 mod declared;
+mod dictionary;
 mod error;
 mod exact;
 mod frequencies;

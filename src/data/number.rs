@@ -1,5 +1,6 @@
 //! Numbers as people and spreadsheets write them, and which of `.` and `,` is the decimal mark.
 
+use super::text::narrow;
 use super::{Decimal, ReadNotice, Separator};
 
 /// Beyond this, sums of squares would overflow.
@@ -8,6 +9,33 @@ const LARGEST: f64 = 1e140;
 /// Accepts full-width digits, groups of thousands, a currency or per cent sign, and Japanese counters.
 #[inline]
 pub(super) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
+    parse_short(text.as_bytes(), if decimal == Decimal::Point { b'.' } else { b',' })
+        .or_else(|| parse_general(text, decimal))
+}
+
+/// Nearly every cell: up to 15 digits and a mark. The digits and the power of ten are both exact as floats, so
+/// their quotient is correctly rounded.
+#[inline]
+fn parse_short(bytes: &[u8], mark: u8) -> Option<f64> {
+    const POWERS: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    let negative = *bytes.first()? == b'-';
+    let bytes = &bytes[usize::from(negative)..];
+    if bytes.len() > POWERS.len() || !bytes.last()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut digits, mut decimals) = (0, 0);
+    for (at, &byte) in bytes.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
+            _ if byte == mark && decimals == 0 => decimals = bytes.len() - 1 - at,
+            _ => return None,
+        }
+    }
+    Some((digits * (1 - 2 * i64::from(negative))) as f64 / POWERS[decimals])
+}
+
+#[inline(never)]
+fn parse_general(text: &str, decimal: Decimal) -> Option<f64> {
     let plain = if decimal == Decimal::Point { text.parse().ok() } else { None };
     // Adding 0 turns -0 into 0.
     plain.or_else(|| parse_formatted(text, decimal)).filter(|value: &f64| value.abs() <= LARGEST).map(|x| x + 0.0)
@@ -33,9 +61,8 @@ fn parse_formatted(text: &str, decimal: Decimal) -> Option<f64> {
     let (mut length, mut digits, mut grouped, mut whole) = (0, 0, false, true);
     for c in text.trim_end_matches(is_unit).chars() {
         let c = match c {
-            '！'..='～' => char::from_u32(c as u32 - 0xFEE0)?,
             '−' | '–' | '▲' | '△' => '-',
-            _ => c,
+            _ => narrow(c),
         };
         let byte = match c {
             '0'..='9' => c as u8,
@@ -65,6 +92,7 @@ fn parse_formatted(text: &str, decimal: Decimal) -> Option<f64> {
 }
 
 /// The number under either decimal mark, for decisions in which the mark does not matter.
+#[inline(never)]
 pub(super) fn parse_any(text: &str) -> Option<f64> {
     parse(text, Decimal::Point).or_else(|| parse(text, Decimal::Comma))
 }
@@ -176,6 +204,14 @@ mod tests {
         }
         assert_eq!(parse("1.234,5 €", Decimal::Comma), Some(1234.5));
         assert_eq!(parse("1,5E-3", Decimal::Comma), Some(0.0015));
+    }
+
+    #[test]
+    fn short_numbers_are_those_of_the_standard_library() {
+        for step in 0..100_000 {
+            let text = format!("{:.*}", step % 12, (step as f64 - 5e4) * 0.017_453_292_519_943);
+            assert_eq!(parse(&text, Decimal::Point), text.parse().ok(), "{text}");
+        }
     }
 
     #[test]

@@ -69,7 +69,7 @@ pub(super) fn rearrange<'a>(labels: &'a [String], chosen: &'a LevelSettings) -> 
     (new, targets.collect())
 }
 
-/// A level keeps its number if it keeps its label or is only renamed. Merged ones have the number that their label spells.
+/// A level with a new label has the number that the label spells, or else its old one if nothing was merged into it.
 pub(super) fn rearrange_column(coded: &mut Coded, chosen: &LevelSettings) {
     let labels: Vec<String> = coded.levels.iter().map(|level| level.label.clone()).collect();
     let (labels, targets) = rearrange(&labels, chosen);

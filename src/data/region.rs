@@ -17,6 +17,7 @@ pub(super) struct Row<'a> {
 }
 
 impl Row<'_> {
+    #[inline(never)]
     pub fn cell(&self, place: usize) -> &str {
         self.cells.get(place).map_or("", |cell| cell)
     }

@@ -46,6 +46,10 @@ impl<'a, 'r> Scan<'a, 'r> {
             count_rows(rows.clone(), region.width)?;
         }
         let expected = expected.min(MOST_CELLS / region.width);
+        // Growing wasm's memory is slow, and the many small columns of a wide table would each ask for it.
+        if region.width > 100 {
+            std::hint::black_box(Vec::<u8>::with_capacity(rows.remaining_bytes()));
+        }
         let builders = keep_texts.iter().map(|&keep| Builder::new(expected, keep)).collect();
         let mut scan =
             Scan { builders, left_out: Vec::with_capacity(expected), region, marks, settings, padded: (0, 0) };
@@ -148,11 +152,8 @@ impl<'a, 'r> Scan<'a, 'r> {
             (cells, left_out) = (&[], Some(LeftOut::RepeatedHeader));
         }
         self.left_out.push(left_out);
-        for (builder, cell) in self.builders.iter_mut().zip(cells) {
-            builder.push(cell, self.marks);
-        }
-        for builder in self.builders.iter_mut().skip(cells.len()) {
-            builder.push(&Cow::Borrowed(""), self.marks);
+        for (place, builder) in self.builders.iter_mut().enumerate() {
+            builder.push(cells.get(place).unwrap_or(&Cow::Borrowed("")), self.marks);
         }
         Ok(())
     }

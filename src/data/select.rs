@@ -86,6 +86,7 @@ fn passes(variable: &Variable, filter: &Filter) -> Result<Vec<bool>, ReadError> 
     }
 }
 
+#[inline(never)]
 fn summarise(variable: &Variable, frequencies: &[f64]) -> Summary {
     let mut summary = Summary::default();
     let (mut cases, mut sum, mut first) = (0.0, 0.0, None);

@@ -119,35 +119,32 @@ fn guess_labelled(region: &Region, cells: &Cells) -> Guess {
     }
     let few = rows <= FEW_ROWS;
     let scale_header = header.is_some_and(|row| are_scale_points(row, place));
-    let numbered = parse_any(labels[0]).is_some();
     let total_row = labels.iter().any(|label| words::is_plain_total(label));
-    // Row names 1, 2, 3 (R) or 0, 1, 2 (pandas).
-    let row_numbers = numbered && ["0", "1"].contains(&labels[0]) && !total_row;
-    let like_codes = cells.largest <= LARGEST_CODE;
-    let like_measurements = cells.fractional_columns > 0 && (cells.whole_columns > 0 || !few);
-    let names_cases = words::is_identifier_name(corner, true) || !few && labels.iter().all(|label| is_date(label));
+    let (numbered, named) = (parse_any(labels[0]).is_some(), !corner.is_empty());
+    let (like_codes, fractional) = (cells.largest <= LARGEST_CODE, cells.fractional_columns > 0);
 
-    if names_cases && !scale_header || numbered && has_count && !total_row && !corner.is_empty() {
-        if few { Guess::LikelyRecords } else { Guess::Records }
-    } else if total_row || scale_header {
-        Guess::Counts { sure: true }
-    } else if row_numbers && !few
-        || like_measurements && !(few && corner.is_empty() && !numbered)
-        || !few && cells.columns == 1 && rows > 50
-    {
-        Guess::LikelyRecords
-    } else if numbered && !corner.is_empty() {
-        if few && !like_codes && cells.fractional_columns == 0 {
-            Guess::Counts { sure: has_totals }
-        } else {
-            Guess::LikelyRecords
-        }
-    } else if like_codes && !few && !corner.is_empty() && rows > 2 * cells.columns {
-        Guess::LikelyRecords
-    } else {
-        let long = !corner.is_empty() && rows > 60 && rows > 4 * cells.columns;
-        Guess::Counts { sure: !(long || row_numbers && (like_codes || cells.fractional_columns > 0)) }
+    let labels_are_cases = words::is_identifier_name(corner, true) || !few && labels.iter().all(|label| is_date(label));
+    let patterns_with_count = numbered && named && has_count && !total_row;
+    if labels_are_cases && !scale_header || patterns_with_count {
+        return if few { Guess::LikelyRecords } else { Guess::Records };
     }
+    if total_row || scale_header {
+        return Guess::Counts { sure: true };
+    }
+    // R numbers its rows from 1, and pandas from 0.
+    let row_numbers = ["0", "1"].contains(&labels[0]);
+    // Weighted counts are fractions in every column, and come in small tables.
+    let small_cross_table = few && !named && !numbered;
+    let measurements = fractional && (cells.whole_columns > 0 || !few) && !small_cross_table;
+    let long_list = cells.columns == 1 && rows > 50;
+    let first_is_variable = numbered && named && (!few || like_codes || fractional);
+    let ratings = like_codes && named && !few && rows > 2 * cells.columns;
+    if row_numbers && !few || measurements || long_list || first_is_variable || ratings {
+        return Guess::LikelyRecords;
+    }
+    let long = named && rows > 60 && rows > 4 * cells.columns;
+    let doubtful = long || numbered && named || row_numbers && (like_codes || fractional);
+    Guess::Counts { sure: has_totals || !doubtful }
 }
 
 fn guess_unlabelled(region: &Region, cells: &Cells) -> Guess {

@@ -49,7 +49,7 @@ impl Source {
     pub fn from_readers(mut output: Vec<u8>) -> Result<Source, ReadError> {
         let end = output.iter().rposition(|&byte| byte == END_OF_TEXT).ok_or(ReadError::UnknownFormat)?;
         let outcome: Result<Declared, FileFault> =
-            serde_json::from_slice(&output[end + 1..]).map_err(|_| ReadError::UnknownFormat)?;
+            serde_json::from_str(&String::from_utf8_lossy(&output[end + 1..])).map_err(|_| ReadError::UnknownFormat)?;
         let declared = outcome?;
         output.truncate(end);
         let text = String::from_utf8(output).map_err(|_| ReadError::UnknownFormat)?;

@@ -90,8 +90,9 @@ fn empty_rows_margins_and_titles() {
         let blank = vec![String::new(); rows[0].len()];
         let title = [&["Results of the spring survey".to_string()], &blank[1..]].concat();
         let (upper, lower) = rows.split_at(rows.len() - 2);
+        let blanks = [blank.clone(), blank.clone()];
         let variants = [
-            [&[blank.clone()], upper, &[blank.clone()], lower, &[blank.clone(), blank.clone()]].concat(),
+            [&blanks[..1], upper, &blanks[..1], lower, &blanks].concat(),
             [&[title.clone(), blank][..], &rows].concat(),
             [&[title][..], &rows].concat(),
             rows.iter().map(|row| [&[String::new()][..], row, &[String::new()]].concat()).collect(),

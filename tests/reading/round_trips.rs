@@ -3,7 +3,7 @@
 use latentable::data::{Axis, Content, CountTable, Kind, MISSING, ReadSettings, Records, Source, read};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::json;
 
 use crate::resavings::write;
@@ -101,47 +101,77 @@ fn check_extract(source: &Source, settings: &ReadSettings) {
     assert_eq!((again.len(), patterns(&again, &columns)), (wanted.len(), wanted));
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+fn for_all<S: Strategy>(inputs: S, check: impl Fn(S::Value)) {
+    let config =
+        ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
+    TestRunner::new(config)
+        .run(&inputs, |input| {
+            check(input);
+            Ok(())
+        })
+        .unwrap();
+}
 
-    #[test]
-    fn tables_of_counts(table in count_table(), (separator, line_end, quoted) in dialect(), corner in select(&["", "Group"][..]), totals: bool) {
+#[test]
+fn tables_of_counts() {
+    let inputs = (count_table(), dialect(), select(&["", "Group"][..]), any::<bool>());
+    for_all(inputs, |(table, (separator, line_end, quoted), corner, totals)| {
         let line = |label: &str, counts: &[f64]| {
             let sum = totals.then(|| counts.iter().sum());
-            std::iter::once(label.to_string()).chain(counts.iter().copied().chain(sum).map(|count| count.to_string())).collect()
+            std::iter::once(label.to_string())
+                .chain(counts.iter().copied().chain(sum).map(|count| count.to_string()))
+                .collect()
         };
         let mut rows = vec![[&[corner.to_string()], &table.columns.labels[..]].concat()];
-        rows.extend(table.rows.labels.iter().zip(table.counts.chunks(table.columns.labels.len())).map(|(label, counts)| line(label, counts)));
+        rows.extend(
+            table
+                .rows
+                .labels
+                .iter()
+                .zip(table.counts.chunks(table.columns.labels.len()))
+                .map(|(label, counts)| line(label, counts)),
+        );
         if totals {
             rows[0].push("Total".into());
             rows.push(line("Total", &table.column_sums()));
         }
         let found = counts(&write(&rows, separator, line_end, quoted));
-        prop_assert_eq!((found.rows.labels, found.columns.labels, found.counts), (table.rows.labels, table.columns.labels, table.counts));
-    }
+        assert_eq!(
+            (found.rows.labels, found.columns.labels, found.counts),
+            (table.rows.labels, table.columns.labels, table.counts)
+        );
+    });
+}
 
-    #[test]
-    fn rows_of_records(
-        columns in select(&[20usize, 45, 400][..]).prop_flat_map(|rows| prop::collection::vec(column(rows), 2..6)),
-        (separator, line_end, quoted) in dialect(),
-    ) {
+#[test]
+fn rows_of_records() {
+    let columns = select(&[20usize, 45, 400][..]).prop_flat_map(|rows| prop::collection::vec(column(rows), 2..6));
+    for_all((columns, dialect()), |(columns, (separator, line_end, quoted))| {
         let mut rows = vec![(0..columns.len()).map(|place| format!("Question {place}")).collect::<Vec<_>>()];
-        let written = |cell: &String| if separator == b';' && cell.parse::<f64>().is_ok() { cell.replace('.', ",") } else { cell.clone() };
+        let written = |cell: &String| {
+            if separator == b';' && cell.parse::<f64>().is_ok() { cell.replace('.', ",") } else { cell.clone() }
+        };
         rows.extend((0..columns[0].len()).map(|row| columns.iter().map(|column| written(&column[row])).collect()));
         while rows.pop_if(|row| row.iter().all(String::is_empty)).is_some() {}
         let source = Source::from_text(write(&rows, separator, line_end, quoted));
         let records = as_records(read(&source, &ReadSettings::default()));
-        prop_assert_eq!(records.len() + 1, rows.len());
+        assert_eq!(records.len() + 1, rows.len());
         for (name, cells) in rows[0].iter().zip(&columns) {
             let found = records.categories(name).unwrap();
-            let found: Vec<&str> = found.codes.iter().map(|&code| if code == MISSING { "" } else { &found.labels[code as usize] }).collect();
-            prop_assert_eq!(found, &cells[..records.len()]);
+            let found: Vec<&str> = found
+                .codes
+                .iter()
+                .map(|&code| if code == MISSING { "" } else { &found.labels[code as usize] })
+                .collect();
+            assert_eq!(found, &cells[..records.len()]);
         }
         let mut original = Vec::new();
-        records.original_rows(&source, |cells| original.push(cells.iter().map(|cell| cell.to_string()).collect::<Vec<_>>()));
-        prop_assert_eq!(original, rows);
+        records.original_rows(&source, |cells| {
+            original.push(cells.iter().map(|cell| cell.to_string()).collect::<Vec<_>>())
+        });
+        assert_eq!(original, rows);
         check_extract(&source, &ReadSettings::default());
-    }
+    });
 }
 
 #[test]

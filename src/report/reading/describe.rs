@@ -15,11 +15,11 @@ pub struct LevelCount {
 /// Counts are of the rows in use, by their frequencies and without survey weights.
 pub fn describe(dataset: &Dataset) -> Value {
     let mut description = match &dataset.content {
-        Content::Counts(table) => json!({
-            "rows": table.rows.labels,
-            "columns": table.columns.labels,
-            "counts": table.counts.chunks(table.columns.labels.len()).map(|row| row.iter().copied().map(count).collect()).collect::<Vec<Value>>(),
-        }),
+        Content::Counts(table) => {
+            let row = |counts: &[f64]| counts.iter().copied().map(count).collect::<Value>();
+            let counts: Value = table.counts.chunks(table.columns.labels.len()).map(row).collect();
+            json!({ "rows": table.rows.labels, "columns": table.columns.labels, "counts": counts })
+        }
         Content::Records(records) => json!({
             "count": records.count_column(),
             "weight": records.weight_column(),

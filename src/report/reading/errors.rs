@@ -25,7 +25,8 @@ impl Worded for ReadError {
                 "入力が空です。表を貼り付けるか、ファイルを選んでください。",
             ),
             NotATable => say(
-                "This looks like plain text, not a table. Copy the cells from a spreadsheet, or put one row on each line with tabs or commas between the cells.",
+                "This looks like plain text, not a table. Copy the cells from a spreadsheet, or put one row on each \
+                 line with tabs or commas between the cells.",
                 "表ではなく文章のようです。表計算ソフトからセルをコピーするか、1行ずつタブまたはカンマで区切って入力してください。",
             ),
             NoDataRows => say(
@@ -47,7 +48,8 @@ impl Worded for ReadError {
                 "このファイルはパスワードで保護されています。パスワードを外したコピーを開いてください。",
             ),
             UnknownFormat => say(
-                "This kind of file cannot be read. Use CSV or other text, xlsx, xls, ods, SPSS .sav or Stata .dta, or copy the cells and paste them.",
+                "This kind of file cannot be read. Use CSV or other text, xlsx, xls, ods, SPSS .sav or Stata .dta, \
+                 or copy the cells and paste them.",
                 "この形式のファイルは読めません。CSVなどのテキスト、xlsx、xls、ods、SPSS（.sav）、Stata（.dta）を使うか、セルをコピーして貼り付けてください。",
             ),
             UnknownSheet { name, sheets } => {
@@ -66,7 +68,8 @@ impl Worded for ReadError {
             ),
             UnclosedQuote { row } => tr!(
                 language,
-                "A quotation mark in row {row} is never closed, so the file may be cut short. Close or remove it, or save the file again.",
+                "A quotation mark in row {row} is never closed, so the file may be cut short. Close or remove it, or \
+                 save the file again.",
                 "{row}行目の引用符が閉じられていません。ファイルが途中で切れている可能性があります。引用符を直すか、保存し直してください。"
             ),
             RaggedRow { row, label, found, expected } => {
@@ -77,8 +80,10 @@ impl Worded for ReadError {
                 );
                 let label = if label.is_empty() { label } else { tr!(language, " ({label})", "（{label}）") };
                 let remedy = match found < expected {
-                    true => language.pick("Nothing shows which is absent: fill it in, or check that the file is not cut short.", "どの値が欠けているか分かりません。値を補うか、ファイルが途中で切れていないか確認してください。"),
-                    false => language.pick("Remove the extra one, or put quotation marks around a value that holds the separator.", "余分な値を除くか、区切り文字を含む値を引用符で囲んでください。"),
+                    true => language.pick("Nothing shows which is absent: fill it in, or check that the file is not \
+                     cut short.", "どの値が欠けているか分かりません。値を補うか、ファイルが途中で切れていないか確認してください。"),
+                    false => language.pick("Remove the extra one, or put quotation marks around a value that holds \
+                     the separator.", "余分な値を除くか、区切り文字を含む値を引用符で囲んでください。"),
                 };
                 tr!(
                     language,
@@ -93,18 +98,21 @@ impl Worded for ReadError {
             ),
             Abridged { row } => tr!(
                 language,
-                "Row {row} has “...” where rows or columns were not printed. Print the table in full, or save it as CSV.",
+                "Row {row} has “...” where rows or columns were not printed. Print the table in full, or save it as \
+                 CSV.",
                 "{row}行目の「...」は、行または列が省略されていることを示します。表全体を表示するか、CSVで保存してください。"
             ),
             Percentages(cell) => tr!(
                 language,
-                "{}: these are percentages (%). Paste the counts behind them, since how sure a result is depends on the number of cases.",
+                "{}: these are percentages (%). Paste the counts behind them, since how sure a result is depends on \
+                 the number of cases.",
                 "{}。割合（%）ではなく度数を貼り付けてください。結果の確かさはケース数で決まります。",
                 holds(cell)
             ),
             Shares { total } => tr!(
                 language,
-                "These numbers add up to {total}, so they look like shares or percentages (%). Paste the counts behind them, since how sure a result is depends on the number of cases.",
+                "These numbers add up to {total}, so they look like shares or percentages (%). Paste the counts \
+                 behind them, since how sure a result is depends on the number of cases.",
                 "合計が{total}になるため、割合（%）の表のようです。度数を貼り付けてください。結果の確かさはケース数で決まります。"
             ),
             NegativeCount(cell) => tr!(
@@ -126,7 +134,8 @@ impl Worded for ReadError {
                 holds(cell)
             ),
             EmptyDiagonal => say(
-                "The cells on the diagonal have no counts. Is it that they cannot occur? Then this analysis does not suit the table, since it would take them for very rare. If they can occur and just did not, write 0.",
+                "The cells on the diagonal have no counts. Is it that they cannot occur? Then this analysis does not \
+                 suit the table, since it would take them for very rare. If they can occur and just did not, write 0.",
                 "対角のセルに度数がありません。起こりえない組み合わせ（構造的ゼロ）ですか。その場合は「非常にまれ」と誤って解釈されるため、この分析には向きません。起こりうるが0件だった場合は、0としてください。",
             ),
             NoCounts => say(
@@ -155,7 +164,8 @@ impl Worded for ReadError {
                 let (column, most) = (quote(column), amount(MOST_LEVELS as f64));
                 tr!(
                     language,
-                    "Column {column} has more than {most} different values, too many for categories. Group them first, or choose another column.",
+                    "Column {column} has more than {most} different values, too many for categories. Group them \
+                     first, or choose another column.",
                     "列{column}は値が{most}種類を超えるため、カテゴリとして扱えません。値をまとめるか、別の列を選んでください。"
                 )
             }
@@ -169,7 +179,8 @@ impl Worded for ReadError {
                 let (column, value) = (quote(column), quote(value));
                 tr!(
                     language,
-                    "Column {column} holds {value} in row {row}, which is not a number. Correct it, or list it as a missing code.",
+                    "Column {column} holds {value} in row {row}, which is not a number. Correct it, or list it as a \
+                     missing code.",
                     "列{column}の{row}行目の{value}は数値ではありません。修正するか、欠測コードに指定してください。"
                 )
             }
@@ -201,7 +212,8 @@ fn too_large(limit: Limit, language: Language) -> String {
         Limit::Cells => (MOST_CELLS, "cells", "セル"),
         Limit::TableSide => (MOST_LEVELS, "levels on a side of a table of counts", "水準（分割表の1辺あたり）"),
         Limit::Unpacked => {
-            let english = "This file unpacks to more than can be read. Save the one sheet that you need as CSV, or keep fewer rows or columns.";
+            let english = "This file unpacks to more than can be read. Save the one sheet that you need as CSV, or \
+             keep fewer rows or columns.";
             return language.pick(english, "このファイルは展開すると上限を超えます。必要なシートだけをCSVで保存するか、行や列を減らしてください。").into();
         }
     };

@@ -101,7 +101,8 @@ impl Worded for ReadNotice {
             ),
             TotalsDiffer { label } => tr!(
                 language,
-                "{} does not equal the sum of the others. Check for a mistyped or absent cell, or for answers that were counted more than once.",
+                "{} does not equal the sum of the others. Check for a mistyped or absent cell, or for answers that \
+                 were counted more than once.",
                 "{}がほかの値の合計と一致しません。入力の誤りや抜け、複数回答がないか確認してください。",
                 quote(label)
             ),
@@ -202,7 +203,8 @@ impl Worded for ReadNotice {
                     ),
                     false => tr!(
                         language,
-                        "Kept {codes} in {columns} as answers. Such numbers, far from the others, are often codes for missing.",
+                        "Kept {codes} in {columns} as answers. Such numbers, far from the others, are often codes \
+                         for missing.",
                         "{columns}の{codes}を回答として残しています。ほかの値から離れているため、欠測コードかもしれません。"
                     ),
                 }
@@ -218,7 +220,8 @@ impl Worded for ReadNotice {
                     ),
                     false => tr!(
                         language,
-                        "Found {texts} among the numbers of {columns}. To use the numbers, correct such text or treat it as missing.",
+                        "Found {texts} among the numbers of {columns}. To use the numbers, correct such text or \
+                         treat it as missing.",
                         "数値の列{columns}に{texts}が混じっています。数値として使うには、修正するか欠測として扱ってください。"
                     ),
                 }
