@@ -15,6 +15,8 @@ pub enum ReadError {
         format: String,
         detail: String,
     },
+    /// The data of a project or a link do not agree with their own description.
+    DamagedSource,
     PasswordProtected,
     UnknownFormat,
     UnknownSheet {
@@ -34,6 +36,10 @@ pub enum ReadError {
         expected: usize,
     },
     SecondTable {
+        row: usize,
+    },
+    /// A console left out rows or columns, and printed dots in their place.
+    Abridged {
         row: usize,
     },
     Percentages(Cell),
@@ -57,6 +63,10 @@ pub enum ReadError {
     },
     TooManyLevels {
         column: String,
+    },
+    TooManyOptions {
+        column: String,
+        options: usize,
     },
     NotANumber {
         column: String,

@@ -30,6 +30,9 @@ pub struct ReadSettings {
     /// The row at which the table starts, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_row: Option<u32>,
+    /// The row at which it ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_row: Option<u32>,
     /// How many rows of headers it starts with; 0 for none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub header_rows: Option<u32>,
@@ -48,6 +51,9 @@ pub struct ReadSettings {
     /// Reads every cell without a count as 0, on the diagonal too.
     #[serde(skip_serializing_if = "is_default")]
     pub empty_as_zero: bool,
+    /// Of two columns of counts, reads one (visitors) as including the other (conversions), and subtracts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub subtract_part: bool,
     /// Keeps apart answers that differ only in case or character width.
     #[serde(skip_serializing_if = "is_default")]
     pub keep_spellings: bool,
@@ -126,6 +132,15 @@ pub struct Filter {
 pub enum Code {
     Number(f64),
     Text(String),
+}
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Code::Number(number) => number.fmt(formatter),
+            Code::Text(text) => text.fmt(formatter),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]

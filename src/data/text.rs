@@ -1,0 +1,151 @@
+//! Comparing and recognising the text of cells.
+
+use std::borrow::Cow;
+
+use foldhash::HashSet;
+
+/// Without surrounding white space, visible or not.
+#[inline]
+pub(super) fn trim(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] | [] => cell,
+        _ => cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}')),
+    }
+}
+
+/// A cell as a name or a label: the same whichever line ends its file has.
+pub(super) fn label(cell: &str) -> String {
+    trim(cell).replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The form in which spellings are equal that differ only in case, character width or spacing.
+#[inline(never)]
+pub(super) fn fold(text: &str) -> String {
+    let text: Cow<str> = if text.is_ascii() { text.into() } else { one_width(text).into() };
+    // Windows and other systems map the same Shift_JIS wave dash to different characters.
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().replace('〜', "~").replace('’', "'")
+}
+
+/// The part of Unicode's NFKC that answers differ by: full-width ASCII, half-width kana, and voicing marks and
+/// Western accents typed apart from their letters. The whole of it would add 70 kB to the page's first load.
+fn one_width(text: &str) -> String {
+    const FROM_FF61: &str = "。「」、・ヲァィゥェォャュョッーアイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワン\u{3099}\u{309A}";
+    // A mark, the letters that take it, and what they become.
+    const COMPOSED: [(char, &str, &str); 8] = [
+        (
+            '\u{3099}',
+            "かきくけこさしすせそたちつてとはひふへほウカキクケコサシスセソタチツテトハヒフヘホ",
+            "がぎぐげござじずぜぞだぢづでどばびぶべぼヴガギグゲゴザジズゼゾダヂヅデドバビブベボ",
+        ),
+        ('\u{309A}', "はひふへほハヒフヘホ", "ぱぴぷぺぽパピプペポ"),
+        ('\u{300}', "aeiouAEIOU", "àèìòùÀÈÌÒÙ"),
+        ('\u{301}', "aeiouyAEIOUY", "áéíóúýÁÉÍÓÚÝ"),
+        ('\u{302}', "aeiouAEIOU", "âêîôûÂÊÎÔÛ"),
+        ('\u{303}', "anoANO", "ãñõÃÑÕ"),
+        ('\u{308}', "aeiouAEIOU", "äëïöüÄËÏÖÜ"),
+        ('\u{327}', "cC", "çÇ"),
+    ];
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        let c = match c {
+            '｡'..='ﾟ' => FROM_FF61.chars().nth(c as usize - 0xFF61).unwrap_or(c),
+            _ => narrow(c),
+        };
+        let composed = COMPOSED.iter().find(|(mark, ..)| *mark == c).and_then(|(_, letters, results)| {
+            results.chars().nth(letters.chars().position(|letter| plain.ends_with(letter))?)
+        });
+        if composed.is_some() {
+            plain.pop();
+        }
+        plain.push(composed.unwrap_or(c));
+    }
+    plain
+}
+
+/// A full-width letter, digit or sign as ASCII.
+pub(super) fn narrow(c: char) -> char {
+    if ('！'..='～').contains(&c) { (c as u32 - 0xFEE0) as u8 as char } else { c }
+}
+
+/// Folded, with letters and digits only: `Start Date` and `start_date` have the same key.
+pub(super) fn key(text: &str) -> String {
+    fold(text).chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// The lines, whichever of the three line ends they have.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'))
+}
+
+pub(super) fn all_distinct(texts: &[&str]) -> bool {
+    let mut seen = HashSet::default();
+    texts.iter().all(|text| seen.insert(*text))
+}
+
+/// Numbers the later ones of equal names, and returns the names that were repeated.
+pub(super) fn make_distinct(names: &mut [String]) -> Vec<String> {
+    let mut taken: HashSet<String> = names.iter().cloned().collect();
+    let mut copies: foldhash::HashMap<String, usize> = Default::default();
+    let mut repeated = Vec::new();
+    for name in names {
+        let copy = copies.entry(name.clone()).or_insert(0);
+        *copy += 1;
+        if *copy == 2 {
+            repeated.push(name.clone());
+        }
+        if *copy >= 2 {
+            while !taken.insert(format!("{name} ({copy})")) {
+                *copy += 1;
+            }
+            *name = format!("{name} ({copy})");
+        }
+    }
+    repeated
+}
+
+/// The columns that a terminal gives the text. East Asian characters take two.
+pub(super) fn width(text: &str) -> usize {
+    let wide = |c: char| matches!(c, '\u{2E80}'..='\u{D7A3}' | '\u{F900}'..='\u{FAFF}' | '\u{FF01}'..='\u{FF60}');
+    text.chars().map(|c| 1 + usize::from(wide(c))).sum()
+}
+
+/// Whether the text reads as a sentence and not as the name of an answer.
+pub(super) fn is_sentence(text: &str) -> bool {
+    text.ends_with(['.', '!', '?', '。', '！', '？']) && (text.split(' ').count() >= 3 || !text.is_ascii())
+}
+
+/// A day in any usual order, with or without a time; or a time of day with seconds.
+pub(super) fn is_date(text: &str) -> bool {
+    const MONTHS: &str = "january february march april may june july august september october november december";
+    let is_month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word));
+    let text = fold(text);
+    let runs: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
+    let marks: Vec<&str> = text.split(|c: char| c.is_ascii_digit()).filter(|mark| !mark.is_empty()).collect();
+    let has_month = || text.split(|c: char| !c.is_alphabetic()).any(is_month);
+    match (runs.as_slice(), marks.as_slice()) {
+        ([a, b, c, ..], [first, second, ..]) if first == second && ["-", "/", ".", ":"].contains(first) => {
+            matches!((a.len(), b.len(), c.len()), (4, 1..=2, 1..=2) | (1..=2, 1..=2, 2 | 4))
+        }
+        ([_, _, _, ..], _) if marks.contains(&"年") && marks.contains(&"月") => true,
+        ([day, year, ..], _) => day.len() <= 2 && matches!(year.len(), 2 | 4) && text.len() < 40 && has_month(),
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use unicode_normalization::UnicodeNormalization;
+
+    use super::*;
+
+    #[test]
+    fn widths_and_marks_fold_as_in_unicode() {
+        let singles = ('！'..='～').chain('｡'..='ﾟ').map(String::from);
+        let voiced =
+            ('ｶ'..='ﾄ').chain('ﾊ'..='ﾎ').map(|kana| format!("{kana}ﾞ")).chain(('ﾊ'..='ﾎ').map(|kana| format!("{kana}ﾟ")));
+        let apart = ('ぁ'..='ん').chain('ァ'..='ヴ').chain("àéîõüçñÀÉÎÕÜÇÑ".chars()).map(|c| c.nfd().collect());
+        for text in singles.chain(voiced).chain(apart) {
+            assert_eq!(one_width(&text), text.nfkc().collect::<String>());
+        }
+    }
+}
