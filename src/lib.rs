@@ -1,4 +1,5 @@
 pub mod crosstab;
 pub mod data;
+pub mod mixture;
 pub mod report;
 pub mod stats;

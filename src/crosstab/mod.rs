@@ -22,6 +22,7 @@ pub use cells::{Cell, CellDetail, Findings, Lift};
 pub use classical::Classical;
 pub use contrast::Contrast;
 pub use error::{TableError, TableNotice};
+pub(crate) use independence::NullStatistics;
 pub use independence::{Verdict, scaled_chi_square_ln_p};
 pub use measures::{Measure, Measures};
 pub use posterior::Posterior;

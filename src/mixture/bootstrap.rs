@@ -1,0 +1,188 @@
+//! The parametric bootstrap: K against K - 1 classes, and p-values for the fit and its residuals.
+
+use serde::{Deserialize, Serialize};
+
+use super::em::Climb;
+use super::goodness::{goodness, residuals};
+use super::search::{Plan, search_here};
+use super::simulate::simulate;
+use super::{ClassError, Fitted, Ladder, Model, Sample};
+use crate::stats::{Job, Seed, SettingError, Work};
+
+/// The most answers in one simulated data set.
+const MOST_ANSWERS: f64 = 2e7;
+const PLAN: Plan = Plan { starts: 40, finalists: 8, most_rounds: 1, most_steps: 1000, tolerance: 1e-3 };
+
+/// What the workers hold.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bootstrap {
+    sample: Sample,
+    fitted: (Model, Vec<f64>),
+    smaller: Option<(Model, Vec<f64>)>,
+    seed: Seed,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Replicate {
+    /// Data from the smaller model, fitted by both.
+    Ratio(usize),
+    /// Data from the model itself.
+    Fit(usize),
+}
+
+/// One statistic against its replicates.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Tally {
+    pub statistic: f64,
+    /// Replicates whose statistic was at least as large.
+    pub exceedances: usize,
+    /// Replicates that had a sound fit.
+    pub replicates: usize,
+}
+
+impl Tally {
+    pub fn p(&self) -> f64 {
+        (1 + self.exceedances) as f64 / (1 + self.replicates) as f64
+    }
+
+    fn add(&mut self, simulated: f64) {
+        self.replicates += 1;
+        self.exceedances += usize::from(simulated >= self.statistic - 1e-6);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bootstrapped {
+    pub requested: usize,
+    /// Twice the gain in log-likelihood over one class fewer.
+    pub ratio: Option<Tally>,
+    /// The simulated ratios, ascending.
+    pub null_ratios: Vec<f64>,
+    /// G² and X².
+    pub goodness: Vec<Tally>,
+    /// In the order of [`Fitted::residuals`].
+    pub residuals: Vec<Tally>,
+}
+
+/// The job.
+pub struct Replicates {
+    pub result: Bootstrapped,
+    waiting: Vec<Replicate>,
+    done: usize,
+    planned: usize,
+}
+
+impl Fitted<'_> {
+    pub fn bootstrap(self, replicates: usize) -> Result<(Bootstrap, Replicates), ClassError> {
+        SettingError::check_count("bootstrap", replicates, 1..=9999)?;
+        let sample = self.sample();
+        if self.classes.is_weighted || sample.masses.iter().any(|mass| mass.cases.fract() != 0.0) {
+            return Err(ClassError::BootstrapNeedsPlainCases);
+        }
+        if sample.n() * (sample.frame.items() + sample.frame.dimensions()) as f64 > MOST_ANSWERS {
+            return Err(ClassError::BootstrapTooLarge { most: MOST_ANSWERS });
+        }
+        let smaller = self.smaller();
+        if smaller.is_none() && self.class_count() > 1 {
+            return Err(ClassError::NoSuchModel { classes: self.class_count() - 1 });
+        }
+        let tally = |statistic: f64| Tally { statistic, ..Tally::default() };
+        let [goodness, residuals] = statistics(sample, self.fit.model, &self.solution.theta)
+            .map(|values| values.into_iter().map(tally).collect::<Vec<_>>());
+        let ratio = smaller
+            .map(|smaller| tally(likelihood_ratio(self.solution.log_likelihood, smaller.solution.log_likelihood)));
+        let (tests_ratio, tests_fit) = (ratio.is_some(), goodness.len() + residuals.len() > 0);
+        let both = |index| [tests_fit.then_some(Replicate::Fit(index)), tests_ratio.then_some(Replicate::Ratio(index))];
+        let waiting: Vec<Replicate> = (0..replicates).rev().flat_map(both).flatten().collect();
+        let model_of = |fitted: Fitted| (fitted.fit.model, fitted.solution.theta.clone());
+        let work = Bootstrap {
+            sample: sample.clone(),
+            fitted: model_of(self),
+            smaller: smaller.map(model_of),
+            seed: self.classes.sampling.seed.named("bootstrap"),
+        };
+        let result = Bootstrapped { requested: replicates, ratio, null_ratios: Vec::new(), goodness, residuals };
+        Ok((work, Replicates { result, planned: waiting.len(), waiting, done: 0 }))
+    }
+}
+
+/// The larger model contains the smaller, so its maximum is at least as high, found or not.
+fn likelihood_ratio(larger: f64, smaller: f64) -> f64 {
+    (2.0 * (larger - smaller)).max(0.0)
+}
+
+/// G² and X² where they exist, and the bivariate residuals.
+fn statistics(sample: &Sample, model: Model, theta: &[f64]) -> [Vec<f64>; 2] {
+    let layout = model.layout(&sample.frame);
+    let residuals =
+        residuals(sample, &layout, theta).unwrap_or_default().iter().map(|residual| residual.value).collect();
+    [
+        goodness(sample, layout, theta).map_or(Vec::new(), |goodness| vec![goodness.g_square, goodness.chi_square]),
+        residuals,
+    ]
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Replicated {
+    Ratio(f64),
+    Fit([Vec<f64>; 2]),
+    Failed,
+}
+
+impl Bootstrap {
+    fn replicate(&self, replicate: Replicate) -> Option<Replicated> {
+        let ((model, theta), seed) = match replicate {
+            Replicate::Ratio(index) => (self.smaller.as_ref()?, self.seed.named("ratio").at(index)),
+            Replicate::Fit(index) => (&self.fitted, self.seed.named("fit").at(index)),
+        };
+        let ladder = Ladder::new(simulate(&self.sample, &model.layout(&self.sample.frame), theta, &mut seed.random()));
+        let best = |model: Model| -> Option<Climb> {
+            Some(search_here(&ladder, model, PLAN, seed).maxima.into_iter().next()?.climb)
+        };
+        let refit = best(*model)?;
+        Some(match replicate {
+            Replicate::Ratio(_) => {
+                Replicated::Ratio(likelihood_ratio(best(self.fitted.0)?.log_likelihood, refit.log_likelihood))
+            }
+            Replicate::Fit(_) => Replicated::Fit(statistics(&ladder.sample, *model, &refit.theta)),
+        })
+    }
+}
+
+impl Work for Bootstrap {
+    type Task = Replicate;
+    type Outcome = Replicated;
+
+    fn run(&self, replicate: Replicate) -> Replicated {
+        self.replicate(replicate).unwrap_or(Replicated::Failed)
+    }
+}
+
+impl Job<Bootstrap> for Replicates {
+    fn next_task(&mut self, _: &Bootstrap) -> Option<Replicate> {
+        self.waiting.pop()
+    }
+
+    fn accept(&mut self, _: &Bootstrap, outcome: Replicated) {
+        self.done += 1;
+        let result = &mut self.result;
+        match outcome {
+            Replicated::Ratio(statistic) => {
+                result.ratio.iter_mut().for_each(|tally| tally.add(statistic));
+                result
+                    .null_ratios
+                    .insert(result.null_ratios.partition_point(|&smaller| smaller < statistic), statistic);
+            }
+            Replicated::Fit(statistics) => {
+                for (tallies, values) in [&mut result.goodness, &mut result.residuals].into_iter().zip(statistics) {
+                    tallies.iter_mut().zip(values).for_each(|(tally, value)| tally.add(value));
+                }
+            }
+            Replicated::Failed => {}
+        }
+    }
+
+    fn progress(&self) -> f64 {
+        self.done as f64 / self.planned.max(1) as f64
+    }
+}

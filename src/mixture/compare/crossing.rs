@@ -1,0 +1,100 @@
+//! The patterns crossed with the levels of another column.
+
+use serde::{Deserialize, Serialize};
+
+use crate::crosstab::Table;
+use crate::data::{Axis, Kind, Records};
+use crate::mixture::fit::posteriors;
+use crate::mixture::sample::Mass;
+use crate::mixture::{ClassError, ClassNotice, Fitted, Model};
+
+const MOST_GROUPS: usize = 60;
+
+/// The cases with one pattern and one level.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Unit {
+    pub pattern: u32,
+    pub level: u32,
+    pub mass: Mass,
+}
+
+pub struct Crossing {
+    pub axis: Axis,
+    /// By level, and then by pattern.
+    pub units: Vec<Unit>,
+    pub notice: Option<ClassNotice>,
+}
+
+impl Fitted<'_> {
+    /// Class probabilities from the items alone, as if the model had no covariates.
+    pub(super) fn item_posteriors(self) -> Vec<f64> {
+        let roots = self.solution.shares.iter().map(|share| share.sqrt());
+        let theta: Vec<f64> =
+            roots.chain(self.solution.theta[self.layout().membership.end..].iter().copied()).collect();
+        posteriors(self.sample(), Model { uses_covariates: false, ..self.fit.model }, &theta)
+    }
+
+    /// A numeric column is cut into fifths.
+    pub(super) fn crossing(self, records: &Records, name: &str) -> Result<Crossing, ClassError> {
+        let overlap = self.overlap_with(records, &[name.into()])?;
+        let (labels, ordered, levels): (Vec<String>, bool, Vec<u32>) = if records.variable(name)?.kind == Kind::Numeric
+        {
+            let numbers = records.numbers(name)?;
+            let values: Vec<f64> = overlap.rows.iter().map(|&row| numbers[row as usize]).collect();
+            ((1..=5).map(|fifth| format!("{fifth}/5")).collect(), true, fifths(&values, &overlap.masses))
+        } else {
+            let categories = records.categories(name)?;
+            (
+                categories.labels,
+                categories.ordered,
+                overlap.rows.iter().map(|&row| categories.codes[row as usize].into()).collect(),
+            )
+        };
+        let unit = |((level, pattern), mass)| Unit { pattern, level, mass };
+        let mut units: Vec<Unit> = levels.into_iter().zip(overlap.patterns).zip(overlap.masses).map(unit).collect();
+        units.sort_unstable_by_key(|unit| (unit.level, unit.pattern));
+        units.dedup_by(|next, kept| {
+            let is_same = (next.level, next.pattern) == (kept.level, kept.pattern);
+            kept.mass += if is_same { next.mass } else { Mass::default() };
+            is_same
+        });
+        let mut axis = Axis { name: Some(name.into()), labels: Vec::new(), ordered };
+        for same_level in units.chunk_by_mut(|a, b| a.level == b.level) {
+            axis.labels.push(labels[same_level[0].level as usize].clone());
+            same_level.iter_mut().for_each(|unit| unit.level = axis.labels.len() as u32 - 1);
+        }
+        match axis.labels.len() {
+            ..2 => Err(ClassError::ConstantColumn { name: name.into() }),
+            2..=MOST_GROUPS => Ok(Crossing { axis, units, notice: overlap.notice }),
+            _ => Err(ClassError::TooManyGroups { name: name.into(), most: MOST_GROUPS }),
+        }
+    }
+}
+
+fn fifths(values: &[f64], masses: &[Mass]) -> Vec<u32> {
+    let total: f64 = masses.iter().map(|mass| mass.cases).sum();
+    let (mut levels, mut above) = (vec![0; values.len()], 0.0);
+    for ties in crate::stats::descending(values).chunk_by(|&a, &b| values[a] == values[b]) {
+        ties.iter().for_each(|&row| levels[row] = 4 - (5.0 * above / total) as u32);
+        above += ties.iter().map(|&row| masses[row].cases).sum::<f64>();
+    }
+    levels
+}
+
+impl Crossing {
+    /// The table of classes by levels that has `counts`.
+    pub fn table(&self, counts: Vec<f64>) -> Table {
+        let labels = (1..=counts.len() / self.axis.labels.len()).map(|class| class.to_string()).collect();
+        Table::unchecked(Axis { name: None, labels, ordered: false }, self.axis.clone(), counts)
+    }
+
+    /// Class by class, the sum of its probabilities within each level.
+    pub fn sums(&self, posteriors: &[f64], classes: usize) -> Vec<f64> {
+        let mut sums = vec![0.0; classes * self.axis.labels.len()];
+        for unit in &self.units {
+            let cells = sums.iter_mut().skip(unit.level as usize).step_by(self.axis.labels.len());
+            cells.zip(&posteriors[unit.pattern as usize * classes..]).for_each(|(sum, p)| *sum += unit.mass.weight * p);
+        }
+        sums
+    }
+}

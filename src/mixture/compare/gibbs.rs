@@ -1,0 +1,291 @@
+//! The table of classes by a categorical column, sampled together with each case's class.
+//!
+//! With the item likelihoods fixed, each sweep draws the classes in proportion to
+//! P(answers | class) x table[class, level], and then the table from its Dirichlet.
+
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+
+use super::crossing::{Crossing, Unit};
+use super::shuffle::shuffle;
+use crate::crosstab::{Findings, Fixed, Posterior, Prior, Verdict};
+use crate::data::Records;
+use crate::mixture::{ClassError, ClassNotice, Fitted, MOST_CLASSES};
+use crate::stats::{CHAINS, Convergence, Job, Level, Random, Seed, SettingError, Work, binomial, gamma};
+
+const WARM_UP: usize = 100;
+/// The chains are run again, four times as long, until they are good or this many sweeps go to a draw.
+const MOST_THINNING: usize = 16;
+const MOST_VALUES: usize = 20_000_000;
+
+/// What the workers hold.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Mixing {
+    classes: usize,
+    /// For each level, its units.
+    levels: Vec<Group>,
+    /// Class by class.
+    prior: Vec<f64>,
+    start: Vec<f64>,
+    draws_each: usize,
+    seed: Seed,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Group {
+    /// Cases that are drawn one by one: their weights, and class by class their item likelihoods.
+    weights: Vec<f32>,
+    likelihoods: Vec<Vec<f32>>,
+    /// Patterns with many cases, which binomial draws split at a cost that does not grow with their number.
+    crowds: Vec<Crowd>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Crowd {
+    cases: f64,
+    weight_each: f64,
+    likelihoods: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Chain {
+    number: usize,
+    thinning: usize,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Sampled {
+    number: usize,
+    /// Cell by cell.
+    draws: Vec<Vec<f64>>,
+    mean_counts: Vec<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    /// Its rows are the classes, and its counts the mean of the sampled ones.
+    pub findings: Findings,
+    /// The worst over the cells.
+    pub convergence: Convergence,
+    pub sweeps: usize,
+    pub notices: Vec<ClassNotice>,
+}
+
+impl Comparison {
+    pub fn has_converged(&self) -> bool {
+        let Convergence { rhat, ess_bulk, ess_tail } = self.convergence;
+        let fewest = (self.findings.posterior.draws() as f64 / 10.0).min(400.0);
+        // R-hat is noisier in shorter chains.
+        rhat.is_none_or(|rhat| rhat < 1.0 + 4.0 / fewest)
+            && [ess_bulk, ess_tail].iter().flatten().all(|&ess| ess >= fewest)
+    }
+}
+
+/// The job.
+pub struct Chains {
+    pub result: Option<Comparison>,
+    crossing: Crossing,
+    verdict: Verdict,
+    level: Level,
+    thinning: usize,
+    started: usize,
+    sampled: Vec<Sampled>,
+}
+
+impl Fitted<'_> {
+    pub fn compare(self, records: &Records, name: &str) -> Result<(Mixing, Chains), ClassError> {
+        let (classes, sampling) = (self.class_count(), self.classes.sampling);
+        let (crossing, posteriors, seed) =
+            (self.crossing(records, name)?, self.item_posteriors(), sampling.seed.named("compare"));
+        SettingError::check_count(
+            "draws",
+            sampling.draws(),
+            100..=MOST_VALUES / (classes * crossing.axis.labels.len()),
+        )?;
+        let shuffled = shuffle(&crossing, &posteriors, classes, sampling.level.simulations(999), seed.named("shuffle"));
+        let verdict = Verdict::new(shuffled.statistic, shuffled.scores, &shuffled.null, sampling.level);
+        let soft = crossing.table(crossing.sums(&posteriors, classes));
+        let mut levels = vec![Group { likelihoods: vec![Vec::new(); classes], ..Group::default() }; soft.width()];
+        for unit in &crossing.units {
+            let posterior = &posteriors[unit.pattern as usize * classes..][..classes];
+            levels[unit.level as usize].add(
+                unit,
+                posterior.iter().zip(&self.solution.shares).map(|(p, share)| p / share.max(1e-12)).collect(),
+            );
+        }
+        let prior = Prior::default_for(&soft).pseudo_counts;
+        let work = Mixing { classes, levels, prior, start: soft.counts, draws_each: sampling.draws() / CHAINS, seed };
+        Ok((
+            work,
+            Chains {
+                result: None,
+                crossing,
+                verdict,
+                level: sampling.level,
+                thinning: 1,
+                started: 0,
+                sampled: Vec::new(),
+            },
+        ))
+    }
+}
+
+impl Group {
+    fn add(&mut self, unit: &Unit, likelihoods: Vec<f64>) {
+        const CROWD: f64 = 24.0;
+        let cases = unit.mass.cases.round().max(1.0);
+        let weight_each = unit.mass.weight / cases;
+        if cases >= CROWD {
+            return self.crowds.push(Crowd { cases, weight_each, likelihoods });
+        }
+        for _ in 0..cases as usize {
+            self.weights.push(weight_each as f32);
+            // The floor keeps single-precision products off the slow subnormal numbers.
+            self.likelihoods
+                .iter_mut()
+                .zip(&likelihoods)
+                .for_each(|(class, likelihood)| class.push(likelihood.max(1e-15) as f32));
+        }
+    }
+
+    /// Draws every case's class given the level's column of the table, and adds up their weights.
+    fn draw_counts(&self, column: &[f64], random: &mut Random, counts: &mut [f64]) {
+        const BLOCK: usize = 256;
+        let total: f64 = column.iter().sum();
+        let chances: Vec<f32> = column.iter().map(|weight| (weight / total).max(1e-15) as f32).collect();
+        for (block, weights) in self.weights.chunks(BLOCK).enumerate() {
+            let of_class = |class: usize| &self.likelihoods[class][block * BLOCK..][..weights.len()];
+            let mut left = [0.0_f32; BLOCK];
+            for (class, chance) in chances.iter().enumerate() {
+                left.iter_mut().zip(of_class(class)).for_each(|(sum, likelihood)| *sum += chance * likelihood);
+            }
+            for pair in left[..weights.len().next_multiple_of(2)].as_chunks_mut::<2>().0 {
+                let bits: u64 = random.random();
+                let uniform = |bits: u64| ((bits & 0x7F_FFFF) as i32 as f32 + 0.5) / 8_388_608.0;
+                *pair = [pair[0] * uniform(bits >> 41), pair[1] * uniform(bits >> 9)];
+            }
+            // A case is in the class whose chance uses up what is left of its draw.
+            let mut reaching = sum_where_positive(weights, &left);
+            for (class, chance) in chances[..chances.len() - 1].iter().enumerate() {
+                left.iter_mut().zip(of_class(class)).for_each(|(left, likelihood)| *left -= chance * likelihood);
+                let beyond = sum_where_positive(weights, &left);
+                counts[class] += (reaching - beyond).max(0.0);
+                reaching = beyond;
+            }
+            counts[chances.len() - 1] += reaching;
+        }
+        for crowd in &self.crowds {
+            let mut cases = crowd.cases;
+            for class in 0..column.len() {
+                let rest: f64 = crowd.likelihoods[class..]
+                    .iter()
+                    .zip(&column[class..])
+                    .map(|(likelihood, weight)| likelihood * weight)
+                    .sum();
+                let drawn = binomial(random, cases, crowd.likelihoods[class] * column[class] / rest);
+                counts[class] += drawn * crowd.weight_each;
+                cases -= drawn;
+            }
+        }
+    }
+}
+
+fn sum_where_positive(weights: &[f32], signs: &[f32]) -> f64 {
+    let mut sums = [0.0; 8];
+    let (chunks, rest) = weights.as_chunks::<8>();
+    for (weights, signs) in chunks.iter().zip(signs.as_chunks::<8>().0) {
+        (0..8).for_each(|lane| sums[lane] += if signs[lane] > 0.0 { weights[lane] } else { 0.0 });
+    }
+    let rest =
+        rest.iter().zip(&signs[chunks.len() * 8..]).map(|(&weight, &sign)| if sign > 0.0 { weight } else { 0.0 });
+    sums.into_iter().chain(rest).map(f64::from).sum()
+}
+
+impl Work for Mixing {
+    type Task = Chain;
+    type Outcome = Sampled;
+
+    /// The levels' columns are independent given the counts, so each runs its whole chain while it is in the cache.
+    fn run(&self, Chain { number, thinning }: Chain) -> Sampled {
+        let (width, cells) = (self.levels.len(), self.prior.len());
+        let mut sampled =
+            Sampled { number, draws: vec![Vec::with_capacity(self.draws_each); cells], mean_counts: vec![0.0; cells] };
+        let mut random = self.seed.at(number).at(thinning).random();
+        for (index, level) in self.levels.iter().enumerate() {
+            let cell = |class: usize| class * width + index;
+            // Chains start further apart than the posterior is wide, so that R-hat can see a failure to mix.
+            let mut column: Vec<f64> =
+                (0..self.classes).map(|class| (self.start[cell(class)] + 1.0) * gamma(&mut random, 4.0)).collect();
+            for sweep in 0..(WARM_UP + self.draws_each) * thinning {
+                let mut counts = [0.0; MOST_CLASSES];
+                level.draw_counts(&column, &mut random, &mut counts);
+                for (class, weight) in column.iter_mut().enumerate() {
+                    *weight = gamma(&mut random, counts[class] + self.prior[cell(class)]);
+                    if sweep >= WARM_UP * thinning && sweep % thinning == 0 {
+                        sampled.draws[cell(class)].push(*weight);
+                        sampled.mean_counts[cell(class)] += counts[class] / self.draws_each as f64;
+                    }
+                }
+            }
+        }
+        sampled
+    }
+}
+
+impl Job<Mixing> for Chains {
+    fn next_task(&mut self, _: &Mixing) -> Option<Chain> {
+        (self.started < CHAINS).then(|| {
+            self.started += 1;
+            Chain { number: self.started - 1, thinning: self.thinning }
+        })
+    }
+
+    fn accept(&mut self, work: &Mixing, sampled: Sampled) {
+        self.sampled.push(sampled);
+        if self.sampled.len() < CHAINS {
+            return;
+        }
+        let comparison = self.summarise(work);
+        if comparison.has_converged() || self.thinning >= MOST_THINNING {
+            self.result = Some(comparison);
+        } else {
+            (self.thinning, self.started) = (self.thinning * 4, 0);
+        }
+    }
+
+    fn progress(&self) -> f64 {
+        if self.result.is_some() { 1.0 } else { self.sampled.len() as f64 / CHAINS as f64 }
+    }
+}
+
+impl Chains {
+    fn summarise(&mut self, work: &Mixing) -> Comparison {
+        let mut chains = std::mem::take(&mut self.sampled);
+        chains.sort_unstable_by_key(|chain| chain.number);
+        let cells = 0..work.prior.len();
+        let table = self.crossing.table(
+            cells
+                .clone()
+                .map(|cell| chains.iter().map(|chain| chain.mean_counts[cell] / CHAINS as f64).sum::<f64>().max(1e-9))
+                .collect(),
+        );
+        let draws =
+            cells.clone().map(|cell| chains.iter().flat_map(|chain| &chain.draws[cell]).copied().collect()).collect();
+        let posterior = Posterior::sampled(&table, draws, Fixed::Total);
+        let checks: Vec<Convergence> =
+            cells.map(|cell| Convergence::of(&posterior.cell_draws(&table, cell).gap)).collect();
+        let worst =
+            |of: fn(&Convergence) -> Option<f64>, pick: fn(f64, f64) -> f64| checks.iter().filter_map(of).reduce(pick);
+        let prior = Prior::default_for(&table);
+        Comparison {
+            findings: Findings::new(table, &prior, posterior, self.verdict.clone(), self.level, &mut |_| ()),
+            convergence: Convergence {
+                rhat: worst(|check| check.rhat, f64::max),
+                ess_bulk: worst(|check| check.ess_bulk, f64::min),
+                ess_tail: worst(|check| check.ess_tail, f64::min),
+            },
+            sweeps: CHAINS * work.draws_each * self.thinning,
+            notices: Vec::from_iter(self.crossing.notice.clone()),
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! The kernel for numeric items, eight patterns at a time.
+//!
+//! A missing value is replaced by its conditional mean, which leaves the quadratic form of the
+//! observed items unchanged; its conditional covariance then corrects the determinant and the scatter.
+
+use nalgebra::DMatrix;
+use wide::{f64x2, f64x8};
+
+use super::packed::{BLOCK, Block, Packed};
+use super::pass::{Family, Joint, Slope};
+use crate::mixture::model::Layout;
+
+const LANES: usize = 8;
+const CHUNKS: usize = BLOCK / LANES;
+const LN_TAU: f64 = 1.837_877_066_409_345_5;
+
+pub(super) struct Normal<'a> {
+    layout: Layout<'a>,
+    packed: &'a Packed,
+    classes: Vec<Class>,
+    /// The missing items that the classes are conditioned on.
+    missing: Vec<usize>,
+}
+
+#[derive(Clone, Default)]
+struct Class {
+    is_full: bool,
+    mean: Vec<f64>,
+    /// The inverse of the Cholesky factor, by rows of its lower triangle; for a diagonal covariance, 1 / sd.
+    whitener: Vec<f64>,
+    /// Stored as the covariance is: whole, or its diagonal.
+    precision: Vec<f64>,
+    ln_determinant: f64,
+    /// Of the missing items given the others, stored likewise.
+    conditional: Vec<f64>,
+    /// The log density at the mean of the observed items.
+    ln_peak: f64,
+    /// The block's values minus the mean: chunk by chunk, item by item.
+    centred: Vec<f64x8>,
+    ln_densities: [f64x8; CHUNKS],
+    /// Weighted sums of the centred values, and of their products in the whitener's layout.
+    sums: Vec<f64x2>,
+    products: Vec<f64x2>,
+}
+
+impl<'a> Normal<'a> {
+    pub fn new(packed: &'a Packed, layout: Layout<'a>) -> Self {
+        let centred = vec![f64x8::ZERO; CHUNKS * layout.frame.dimensions()];
+        let classes = vec![Class { is_full: layout.covariance.is_full(), centred, ..Class::default() }; layout.classes];
+        Normal { layout, packed, classes, missing: Vec::new() }
+    }
+}
+
+impl Family for Normal<'_> {
+    fn load(&mut self, theta: &[f64]) -> bool {
+        self.missing.clear();
+        self.classes.iter_mut().enumerate().all(|(index, class)| class.load(&self.layout, theta, index).is_some())
+    }
+
+    fn multiply(&mut self, block: &Block, joint: &mut Joint) {
+        if self.missing != block.missing {
+            self.missing.clone_from(&block.missing);
+            self.classes.iter_mut().for_each(|class| class.condition(&block.missing));
+        }
+        self.classes.iter_mut().for_each(|class| class.measure(block, &self.packed.columns));
+        let rows = &mut joint.values[..block.patterns.len() * joint.stride];
+        for (chunk, rows) in rows.chunks_mut(LANES * joint.stride).enumerate() {
+            let top =
+                self.classes.iter().fold(f64x8::splat(f64::MIN), |top, class| top.fast_max(class.ln_densities[chunk]));
+            for (index, class) in self.classes.iter().enumerate() {
+                // The floor keeps later products away from the slow subnormal numbers.
+                let densities = (class.ln_densities[chunk] - top).fast_max(f64x8::splat(-300.0)).exp().to_array();
+                rows.chunks_exact_mut(joint.stride).zip(densities).for_each(|(row, density)| row[index] *= density);
+            }
+            let ln_scales = joint.ln_scales[chunk * LANES..].iter_mut().take(rows.len() / joint.stride);
+            ln_scales.zip(top.to_array()).for_each(|(ln_scale, top)| *ln_scale += top);
+        }
+    }
+
+    fn accumulate(&mut self, block: &Block, joint: &mut Joint) {
+        for (index, class) in self.classes.iter_mut().enumerate() {
+            let mut weights = [0.0; BLOCK];
+            let rows = joint.values.chunks_exact(joint.stride).take(block.patterns.len());
+            weights.iter_mut().zip(rows).for_each(|(weight, row)| *weight = row[index]);
+            class.accumulate(&weights[..block.patterns.len().next_multiple_of(LANES)], &block.missing);
+        }
+    }
+
+    fn update(&mut self, theta: &[f64], slope: &mut Slope) {
+        let layout = &self.layout;
+        let (dimensions, prior) = (layout.frame.dimensions(), layout.model.prior / layout.classes as f64);
+        let sizes: Vec<f64> = slope.sizes.iter().map(|size| size + prior + 1e-200).collect();
+        // Scatter about the old means gives the gradient, and about the new ones the EM step.
+        let (mut about_old, mut about_new) = (Vec::new(), Vec::new());
+        for (index, class) in self.classes.iter().enumerate() {
+            let sums: Vec<f64> = class.sums.iter().map(|sum| sum.reduce_add()).collect();
+            let size = slope.sizes[index] + 1e-200;
+            for (a, pull) in class.times_precision(&sums).into_iter().enumerate() {
+                (slope.step[layout.mean_at(index, a)], slope.gradient[layout.mean_at(index, a)]) =
+                    (sums[a] / size, pull);
+                for b in if class.is_full { 0..dimensions } else { a..a + 1 } {
+                    // The prior's pseudo-case has the observed variances, which are 1, and no correlation.
+                    let scatter =
+                        class.products[class.product_at(a, b)].reduce_add() + if a == b { prior } else { 0.0 };
+                    about_old.push(scatter);
+                    about_new.push(scatter - sums[a] * sums[b] / size);
+                }
+            }
+            let trace: f64 = class.precision.iter().step_by(if class.is_full { dimensions + 1 } else { 1 }).sum();
+            slope.objective -= prior / 2.0 * (class.ln_determinant + trace);
+        }
+        for scatters in [&mut about_old, &mut about_new] {
+            layout.constrain(scatters, &sizes);
+            scatters.iter_mut().zip(&theta[layout.covariances.clone()]).for_each(|(new, old)| *new -= old);
+        }
+        slope.step[layout.covariances.clone()].copy_from_slice(&about_new);
+        let gradients = slope.gradient[layout.covariances.clone()].chunks_mut(layout.covariance_size);
+        for (((gradient, change), class), size) in
+            gradients.zip(about_old.chunks(layout.covariance_size)).zip(&self.classes).zip(sizes)
+        {
+            gradient
+                .iter_mut()
+                .zip(class.between_precisions(change))
+                .for_each(|(entry, value)| *entry = size / 2.0 * value);
+        }
+    }
+}
+
+impl Class {
+    /// `None` if the covariance has collapsed.
+    fn load(&mut self, layout: &Layout, theta: &[f64], index: usize) -> Option<()> {
+        let dimensions = layout.frame.dimensions();
+        let variances: Vec<f64> = (0..dimensions).map(|item| theta[layout.variance_at(index, item)]).collect();
+        self.mean = theta[layout.mean_at(index, 0)..][..dimensions].to_vec();
+        // Each item's variance given the items before it.
+        let mut pivots = variances.clone();
+        if self.is_full {
+            let factor = layout.covariance_matrix(theta, index).cholesky()?.unpack();
+            let inverse = factor.solve_lower_triangular(&DMatrix::identity(dimensions, dimensions))?;
+            pivots = factor.diagonal().iter().map(|root| root * root).collect();
+            self.whitener = (0..dimensions).flat_map(|a| (0..=a).map(move |b| (a, b))).map(|at| inverse[at]).collect();
+            self.precision = inverse.tr_mul(&inverse).data.into();
+        } else {
+            self.whitener = variances.iter().map(|variance| 1.0 / variance.sqrt()).collect();
+            self.precision = variances.iter().map(|variance| 1.0 / variance).collect();
+        }
+        let floors = variances
+            .iter()
+            .zip(&layout.frame.steps)
+            .map(|(variance, step)| (1e-3 * step * step).max(1e-12 * variance).max(1e-24));
+        pivots.iter().zip(floors).all(|(&pivot, floor)| pivot > floor).then_some(())?;
+        self.ln_determinant = pivots.iter().map(|pivot| pivot.ln()).sum();
+        self.sums = vec![f64x2::ZERO; dimensions];
+        self.products = vec![f64x2::ZERO; self.whitener.len()];
+        self.condition(&[]);
+        Some(())
+    }
+
+    /// With P the precision, the missing items have covariance inverse(P_mm), and |S_oo| = |S| |P_mm|.
+    fn condition(&mut self, missing: &[usize]) {
+        let dimensions = self.mean.len();
+        self.conditional.clear();
+        let ln_determinant = if !self.is_full || missing.is_empty() {
+            self.conditional.extend(missing.iter().map(|&item| 1.0 / self.precision[item]));
+            -self.conditional.iter().map(|variance| variance.ln()).sum::<f64>()
+        } else {
+            let block = DMatrix::from_fn(missing.len(), missing.len(), |a, b| {
+                self.precision[missing[a] * dimensions + missing[b]]
+            });
+            let factor = nalgebra::Cholesky::new_unchecked(block);
+            self.conditional.extend(factor.inverse().iter());
+            factor.ln_determinant()
+        };
+        self.ln_peak = -0.5 * (self.ln_determinant + ln_determinant + (dimensions - missing.len()) as f64 * LN_TAU);
+    }
+
+    fn measure(&mut self, block: &Block, columns: &[Vec<f64>]) {
+        let dimensions = self.mean.len();
+        let firsts = block.patterns.clone().step_by(LANES);
+        for ((first, centred), ln_density) in
+            firsts.zip(self.centred.chunks_exact_mut(dimensions)).zip(&mut self.ln_densities)
+        {
+            for ((centred, column), &mean) in centred.iter_mut().zip(columns).zip(&self.mean) {
+                *centred = f64x8::from_array(*column[first..].first_chunk().expect("columns are padded")) - mean;
+            }
+            block.missing.iter().for_each(|&item| centred[item] = f64x8::ZERO);
+            if self.is_full && !block.missing.is_empty() {
+                let pull = |&item: &usize| dot(&self.precision[item * dimensions..][..dimensions], centred);
+                let pulls: Vec<f64x8> = block.missing.iter().map(pull).collect();
+                for (&item, covariances) in block.missing.iter().zip(self.conditional.chunks(pulls.len())) {
+                    centred[item] = -dot(covariances, &pulls);
+                }
+            }
+            let (mut squares, mut rest) = (f64x8::ZERO, self.whitener.as_slice());
+            for (item, &value) in centred.iter().enumerate() {
+                let row;
+                (row, rest) = rest.split_at(if self.is_full { item + 1 } else { 1 });
+                let whitened = if self.is_full { dot(row, centred) } else { value * row[0] };
+                squares += whitened * whitened;
+            }
+            *ln_density = squares * -0.5 + self.ln_peak;
+        }
+    }
+
+    fn accumulate(&mut self, weights: &[f64], missing: &[usize]) {
+        for (&weights, centred) in weights.as_chunks::<LANES>().0.iter().zip(self.centred.chunks_exact(self.mean.len()))
+        {
+            let mut rest = self.products.as_mut_slice();
+            for (item, (sum, &value)) in self.sums.iter_mut().zip(centred).enumerate() {
+                let weighted = f64x8::from_array(weights) * value;
+                *sum += fold(weighted);
+                let row;
+                (row, rest) = rest.split_at_mut(if self.is_full { item + 1 } else { 1 });
+                let others = if self.is_full { centred } else { &centred[item..] };
+                row.iter_mut().zip(others).for_each(|(product, &other)| *product += fold(weighted * other));
+            }
+        }
+        let size: f64 = if missing.is_empty() { 0.0 } else { weights.iter().sum() };
+        for (a, &item) in missing.iter().enumerate() {
+            for b in if self.is_full { 0..=a } else { a..=a } {
+                let (at, covariance) = (
+                    self.product_at(item, missing[b]),
+                    self.conditional[if self.is_full { a * missing.len() + b } else { a }],
+                );
+                self.products[at].as_mut_array()[0] += size * covariance;
+            }
+        }
+    }
+
+    fn product_at(&self, a: usize, b: usize) -> usize {
+        if self.is_full { a.max(b) * (a.max(b) + 1) / 2 + a.min(b) } else { a }
+    }
+
+    /// P v.
+    fn times_precision(&self, vector: &[f64]) -> Vec<f64> {
+        if self.is_full {
+            self.precision.chunks(vector.len()).map(|row| row.iter().zip(vector).map(|(p, v)| p * v).sum()).collect()
+        } else {
+            self.precision.iter().zip(vector).map(|(p, v)| p * v).collect()
+        }
+    }
+
+    /// P M P, for a symmetric M stored as the covariance is.
+    fn between_precisions(&self, matrix: &[f64]) -> Vec<f64> {
+        if !self.is_full {
+            return self.times_precision(&self.times_precision(matrix));
+        }
+        let dimensions = self.mean.len();
+        let right: Vec<Vec<f64>> = matrix.chunks(dimensions).map(|row| self.times_precision(row)).collect();
+        (0..dimensions)
+            .flat_map(|a| self.times_precision(&right.iter().map(|row| row[a]).collect::<Vec<_>>()))
+            .collect()
+    }
+}
+
+#[inline(always)]
+fn dot(coefficients: &[f64], values: &[f64x8]) -> f64x8 {
+    coefficients.iter().zip(values).fold(f64x8::ZERO, |sum, (&coefficient, &value)| sum + value * coefficient)
+}
+
+/// Eight lanes summed into two.
+#[inline(always)]
+fn fold(values: f64x8) -> f64x2 {
+    let lanes = values.to_array();
+    let pair = |first: usize| f64x2::from_array([lanes[first], lanes[first + 1]]);
+    (pair(0) + pair(2)) + (pair(4) + pair(6))
+}

@@ -1,0 +1,92 @@
+//! What can stop a class analysis or one of its parts, and what its user should know when it runs.
+
+use strum::IntoStaticStr;
+
+use crate::data::ReadError;
+use crate::stats::SettingError;
+
+#[derive(Clone, Debug, IntoStaticStr)]
+#[strum(serialize_all = "camelCase")]
+pub enum ClassError {
+    Read(ReadError),
+    Setting(SettingError),
+    NeedsRecords,
+    NoItems {
+        left_out: Vec<String>,
+    },
+    NoRows,
+    ColumnUsedTwice {
+        name: String,
+    },
+    EmptyList {
+        key: &'static str,
+    },
+    TooManyNumericItems {
+        most: usize,
+    },
+    TooManyCases {
+        most: f64,
+    },
+    ValuesTooLarge {
+        name: String,
+    },
+    ConstantColumn {
+        name: String,
+    },
+    CollinearCovariate {
+        name: String,
+    },
+    TooManyTerms {
+        most: usize,
+    },
+    TooManyGroups {
+        name: String,
+        most: usize,
+    },
+    /// The classes were made from this column, so they differ on it by construction.
+    ColumnIsItem {
+        name: String,
+    },
+    NeedsTwoClasses,
+    /// Some class is never the likeliest, so the errors of assignment cannot be undone.
+    ClassesTooBlurred,
+    NoSuchModel {
+        classes: usize,
+    },
+    NoSoundModel,
+    BootstrapNeedsPlainCases,
+    BootstrapTooLarge {
+        most: f64,
+    },
+    TooManyParameters {
+        most: usize,
+    },
+    SingularInformation,
+    TooManyItemPairs {
+        most: usize,
+    },
+}
+
+impl From<ReadError> for ClassError {
+    fn from(error: ReadError) -> Self {
+        ClassError::Read(error)
+    }
+}
+
+impl From<SettingError> for ClassError {
+    fn from(error: SettingError) -> Self {
+        ClassError::Setting(error)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, IntoStaticStr)]
+#[strum(serialize_all = "camelCase")]
+pub enum ClassNotice {
+    ConstantItems { names: Vec<String> },
+    IdentifierItems { names: Vec<String> },
+    BlankRows { cases: f64 },
+    RowsLackCovariates { cases: f64 },
+    RowsLackColumn { names: Vec<String>, cases: f64 },
+    KishWeights { cases: f64, effective: f64 },
+    UnseenLevels { name: String, labels: Vec<String> },
+}

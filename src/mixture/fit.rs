@@ -1,0 +1,222 @@
+//! One model's fit, with the figures that compare it with others.
+
+use serde::Serialize;
+
+use super::em::{Ending, Pass};
+use super::identification::is_identified;
+use super::model::Layout;
+use super::search::{Found, SAME_MAXIMUM};
+use super::{Classes, Model, ModelChoice, Sample};
+use crate::stats::{largest, normalise, x_ln_ratio};
+
+#[derive(Clone, Debug)]
+pub struct Fit {
+    pub choice: ModelChoice,
+    pub parameters: usize,
+    /// Whether different parameters give different distributions, so that the data can tell them apart.
+    pub identified: bool,
+    pub starts: usize,
+    pub degenerate_starts: usize,
+    /// `None` if every start was degenerate.
+    pub solution: Option<Solution>,
+    pub(super) model: Model,
+}
+
+/// The best solution found, with its classes ordered by size.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub log_likelihood: f64,
+    pub criteria: Criteria,
+    /// 1 - mean posterior entropy / ln K; undefined for one class.
+    pub entropy: Option<f64>,
+    pub shares: Vec<f64>,
+    pub converged: bool,
+    pub times_found: usize,
+    /// Whether a different solution fits equally well.
+    pub is_tied: bool,
+    /// The log-likelihood of each maximum that the finished starts reached, and how many did.
+    pub maxima: Vec<(f64, usize)>,
+    /// The objective by iteration, on the whole sample.
+    pub trace: Vec<f64>,
+    /// The expected cases that are in one class (first index) and are assigned to another (second).
+    pub classification: Vec<Vec<f64>>,
+    pub(super) theta: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Criteria {
+    pub aic: f64,
+    pub bic: f64,
+    pub adjusted_bic: f64,
+    pub caic: f64,
+    pub awe: f64,
+    pub icl: f64,
+}
+
+impl Criteria {
+    /// `uncertainty` is the sum over cases of their posterior entropies.
+    fn new(log_likelihood: f64, parameters: f64, n: f64, uncertainty: f64) -> Self {
+        let penalised = |per_parameter: f64| -2.0 * log_likelihood + parameters * per_parameter;
+        Criteria {
+            aic: penalised(2.0),
+            bic: penalised(n.ln()),
+            adjusted_bic: penalised(((n + 2.0) / 24.0).ln()),
+            caic: penalised(n.ln() + 1.0),
+            awe: penalised(2.0 * (n.ln() + 1.5)),
+            icl: penalised(n.ln()) + 2.0 * uncertainty,
+        }
+    }
+}
+
+impl Fit {
+    pub(super) fn new(sample: &Sample, found: &Found) -> Self {
+        let layout = found.model.layout(&sample.frame);
+        Fit {
+            choice: found.model.choice,
+            parameters: layout.parameters(),
+            identified: sample.frame.dimensions() > 0 || is_identified(&sample.frame.levels, layout.classes),
+            starts: found.starts,
+            degenerate_starts: found.degenerate_starts,
+            solution: (!found.maxima.is_empty()).then(|| Solution::new(sample, layout, found)),
+            model: found.model,
+        }
+    }
+
+    /// Only a sound fit can be recommended.
+    pub fn is_sound(&self) -> bool {
+        self.identified && self.solution.as_ref().is_some_and(|solution| solution.converged)
+    }
+}
+
+impl Solution {
+    fn new(sample: &Sample, layout: Layout, found: &Found) -> Self {
+        let (best, classes, n) = (&found.maxima[0].climb, layout.classes, sample.n());
+        // Largest first; sizes that agree to five decimals are ordered by their profiles.
+        let key = |class: usize| {
+            let profile = layout.profile(&best.theta, class).into_iter().map(|value| (value * 1e3).round() as i64);
+            ((-best.sizes[class] / n * 1e5).round() as i64, profile.collect::<Vec<_>>())
+        };
+        let mut order: Vec<usize> = (0..classes).collect();
+        order.sort_by_cached_key(|&class| key(class));
+        let theta = layout.reordered(&best.theta, &order);
+
+        let (mut uncertainty, mut classification) = (0.0, vec![vec![0.0; classes]; classes]);
+        let mut weights = sample.masses.iter().map(|mass| mass.weight);
+        let parameters = layout.parameters() as f64;
+        Pass::new(sample, layout).visit(&theta, &mut |_, posterior| {
+            let (weight, assigned) = (weights.next().unwrap_or(0.0), largest(posterior));
+            uncertainty -= weight * posterior.iter().map(|&p| x_ln_ratio(p, 1.0)).sum::<f64>();
+            classification.iter_mut().zip(posterior).for_each(|(row, p)| row[assigned] += weight * p);
+        });
+        let mut shares: Vec<f64> = order.iter().map(|&class| best.sizes[class]).collect();
+        normalise(&mut shares);
+
+        let units = ln_units(sample);
+        let mut maxima: Vec<(f64, usize)> =
+            found.maxima.iter().map(|maximum| (maximum.climb.objective - units, maximum.starts)).collect();
+        maxima.dedup_by(|next, kept| {
+            let is_same = kept.0 - next.0 < SAME_MAXIMUM;
+            kept.1 += if is_same { next.1 } else { 0 };
+            is_same
+        });
+        Solution {
+            log_likelihood: best.log_likelihood - units,
+            criteria: Criteria::new(best.log_likelihood - units, parameters, n, uncertainty),
+            entropy: (classes > 1).then(|| (1.0 - uncertainty / (n * (classes as f64).ln())).clamp(0.0, 1.0)),
+            shares,
+            converged: best.ending == Ending::Converged,
+            times_found: found.times_found(),
+            is_tied: found.best().iter().filter(|maximum| maximum.climb.ending == Ending::Converged).count() > 1,
+            maxima,
+            trace: best.trace.iter().map(|objective| objective - units).collect(),
+            classification,
+            theta,
+        }
+    }
+
+    /// P(assigned to the second index | in the first).
+    pub fn assigned_given_true(&self) -> Vec<Vec<f64>> {
+        let row =
+            |cases: &Vec<f64>| cases.iter().map(|assigned| assigned / cases.iter().sum::<f64>().max(1e-300)).collect();
+        self.classification.iter().map(row).collect()
+    }
+
+    /// The mean probability of each class among the cases assigned to it; `None` if there are none.
+    pub fn average_posteriors(&self) -> Vec<Option<f64>> {
+        let average = |class: usize| {
+            let assigned: f64 = self.classification.iter().map(|row| row[class]).sum();
+            (assigned > 0.0).then(|| self.classification[class][class] / assigned)
+        };
+        (0..self.shares.len()).map(average).collect()
+    }
+}
+
+/// What the log-likelihood in standard units exceeds the one in the items' own units by.
+fn ln_units(sample: &Sample) -> f64 {
+    let ln_scales: Vec<f64> = sample.frame.scales.iter().map(|scale| scale.ln()).collect();
+    let observed = |pattern| {
+        sample
+            .values_of(pattern)
+            .iter()
+            .zip(&ln_scales)
+            .filter(|(value, _)| !value.is_nan())
+            .map(|(_, ln)| ln)
+            .sum::<f64>()
+    };
+    sample.masses.iter().enumerate().map(|(pattern, mass)| mass.weight * observed(pattern)).sum()
+}
+
+/// A fit that has a solution, with the analysis that it belongs to.
+#[derive(Clone, Copy)]
+pub struct Fitted<'a> {
+    pub classes: &'a Classes,
+    /// Its place among the fits.
+    pub index: usize,
+    pub fit: &'a Fit,
+    pub solution: &'a Solution,
+}
+
+impl<'a> Fitted<'a> {
+    pub fn class_count(self) -> usize {
+        self.fit.choice.classes
+    }
+
+    pub(super) fn sample(self) -> &'a Sample {
+        self.classes.sample()
+    }
+
+    pub(super) fn layout(self) -> Layout<'a> {
+        self.fit.model.layout(&self.sample().frame)
+    }
+
+    /// Pattern by pattern, the class probabilities.
+    pub(super) fn posteriors(self) -> Vec<f64> {
+        posteriors(self.sample(), self.fit.model, &self.solution.theta)
+    }
+
+    /// The fit with one class fewer and the same covariance structure.
+    pub fn smaller(self) -> Option<Fitted<'a>> {
+        let wanted = ModelChoice { classes: self.class_count() - 1, ..self.fit.choice };
+        self.classes.solved().find(|other| other.fit.choice == wanted)
+    }
+
+    /// The share of cases that are in each of this fit's classes (first index) and each of `other`'s.
+    pub fn overlap(self, other: Fitted) -> Vec<Vec<f64>> {
+        let (mut overlap, n) = (vec![vec![0.0; other.class_count()]; self.class_count()], self.classes.n());
+        let (own, others) = (self.posteriors(), other.posteriors());
+        for ((own, others), mass) in
+            own.chunks(self.class_count()).zip(others.chunks(other.class_count())).zip(&self.sample().masses)
+        {
+            overlap[largest(own)][largest(others)] += mass.weight / n;
+        }
+        overlap
+    }
+}
+
+pub(super) fn posteriors(sample: &Sample, model: Model, theta: &[f64]) -> Vec<f64> {
+    let mut posteriors = Vec::with_capacity(sample.len() * model.choice.classes);
+    Pass::new(sample, model.layout(&sample.frame))
+        .visit(theta, &mut |_, posterior| posteriors.extend_from_slice(posterior));
+    posteriors
+}

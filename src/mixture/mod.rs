@@ -1,0 +1,41 @@
+//! Latent classes and normal mixtures: one model, P(row) = sum over classes of share x item likelihoods, fitted by EM.
+
+mod analysis;
+mod bootstrap;
+mod compare;
+mod covariates;
+mod em;
+mod error;
+mod estimates;
+mod fit;
+mod goodness;
+mod identification;
+mod information;
+mod items;
+mod membership;
+mod model;
+mod regression;
+mod sample;
+mod search;
+mod settings;
+mod shapes;
+mod simulate;
+mod soundness;
+
+pub use analysis::Classes;
+pub use bootstrap::{Bootstrap, Bootstrapped, Replicates, Tally};
+pub use compare::{Chains, ClassMeans, Comparison, Mixing};
+pub use covariates::{Coding, Covariate};
+pub use error::{ClassError, ClassNotice};
+pub use estimates::{Estimates, Trait, is_boundary};
+pub use fit::{Criteria, Fit, Fitted, Solution};
+pub use goodness::{Goodness, Residual};
+pub use items::{CategoricalItem, Items, NumericItem, Place, Scale};
+pub use membership::Membership;
+pub use model::MOST_CLASSES;
+use model::Model;
+pub use regression::{Coefficient, Regression};
+use sample::{Frame, Sample};
+pub use search::{Ladder, Searches};
+pub use settings::{ClassSettings, Covariance, ModelChoice};
+pub use shapes::{Histogram, Scatter};
