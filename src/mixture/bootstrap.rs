@@ -54,7 +54,7 @@ impl Tally {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bootstrapped {
     pub requested: usize,
-    /// Twice the gain in log-likelihood over one class fewer.
+    /// Twice the gain in log-likelihood over one class fewer, if that model was fitted.
     pub ratio: Option<Tally>,
     /// The simulated ratios, ascending.
     pub null_ratios: Vec<f64>,
@@ -83,9 +83,6 @@ impl Fitted<'_> {
             return Err(ClassError::BootstrapTooLarge { most: MOST_ANSWERS });
         }
         let smaller = self.smaller();
-        if smaller.is_none() && self.class_count() > 1 {
-            return Err(ClassError::NoSuchModel { classes: self.class_count() - 1 });
-        }
         let tally = |statistic: f64| Tally { statistic, ..Tally::default() };
         let [goodness, residuals] = statistics(sample, self.fit.model, &self.solution.theta)
             .map(|values| values.into_iter().map(tally).collect::<Vec<_>>());

@@ -11,7 +11,9 @@ pub struct Estimates {
     pub shares: Vec<Estimate>,
     /// By item, class and level.
     pub probabilities: Vec<Vec<Vec<Estimate>>>,
-    /// By item and class.
+    /// By item and class, the mean of the levels' positions 1, 2, ….
+    pub scores: Vec<Vec<Estimate>>,
+    /// By numeric item and class.
     pub means: Vec<Vec<Estimate>>,
     pub variances: Vec<Vec<Estimate>>,
     /// By class; only for full covariances.
@@ -50,6 +52,11 @@ impl Fitted<'_> {
         Estimates { obstacle: uncertainty.as_ref().err().cloned(), ..self.estimates_with(uncertainty.ok(), level) }
     }
 
+    /// Whether `estimates` takes under about half a second.
+    pub fn has_quick_errors(self) -> bool {
+        (self.sample().len() + self.fit.parameters) as f64 * (self.fit.parameters as f64).powi(2) < 4e9
+    }
+
     /// Without errors, at once.
     pub fn point_estimates(self) -> Estimates {
         self.estimates_with(None, self.classes.sampling.level)
@@ -74,6 +81,17 @@ impl Fitted<'_> {
         };
         let item = |(first, levels): (usize, &usize)| {
             (0..layout.classes).map(|class| (first..first + levels).map(|at| answer(at, class)).collect()).collect()
+        };
+        let scores = |(first, &levels): (usize, &usize)| {
+            by_class(&|class| {
+                let roots = (0..levels).map(|level| (layout.probability_at(first + level, class), (level + 1) as f64));
+                let derivatives: Sparse = roots.clone().map(|(at, score)| (at, 2.0 * theta[at] * score)).collect();
+                Estimate::normal(
+                    roots.map(|(at, score)| theta[at].powi(2) * score).sum(),
+                    variance(&derivatives),
+                    level,
+                )
+            })
         };
         let (mut means, mut variances) = (Vec::new(), Vec::new());
         for (item, scale) in items.numeric.iter().map(|item| item.scale).enumerate() {
@@ -100,6 +118,7 @@ impl Fitted<'_> {
         Estimates {
             shares: by_class(&share),
             probabilities: layout.frame.first_levels().into_iter().zip(&layout.frame.levels).map(item).collect(),
+            scores: layout.frame.first_levels().into_iter().zip(&layout.frame.levels).map(scores).collect(),
             means,
             variances,
             correlations: (0..layout.classes).filter(|_| layout.covariance.is_full()).map(correlations).collect(),

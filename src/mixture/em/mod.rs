@@ -12,3 +12,6 @@ pub use climb::{Climb, Effort, Ending, climb};
 pub use packed::Packed;
 pub use pass::{Pass, Slope};
 pub use start::random_start;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,123 @@
+//! Coverage, test size and bias, on data drawn from known models.
+
+use latentable::data::Records;
+use latentable::mixture::Classes;
+use latentable::stats::{Estimate, Level, Seed, mean, pick};
+use rand_distr::{Distribution, StandardNormal};
+use serde_json::{Value, from_value, json};
+
+use crate::common::*;
+
+const ITEMS: [&str; 6] = ["q1", "q2", "q3", "q4", "q5", "q6"];
+
+/// Two classes drawn with a three-level column `g` from `table`; six binary items at 0.72 or 0.28; a number
+/// `x` that is N(0, 1) or N(2, 1.5²); and a survey weight that is unrelated to them.
+fn survey(run: u32, n: usize, table: &[f64; 6], reading: Value) -> Records {
+    let (mut random, mut text) = (Seed::new(run).named("survey").random(), format!("{},g,x,w\n", ITEMS.join(",")));
+    for _ in 0..n {
+        let cell = pick(&mut random, table);
+        let (class, noise): (usize, f64) = (cell / 3, StandardNormal.sample(&mut random));
+        let answers = ITEMS.map(|_| ["yes", "no"][(class + pick(&mut random, &[0.72, 0.28])) % 2]).join(",");
+        text += &format!(
+            "{answers},{},{:.4},{}\n",
+            ["a", "b", "c"][cell % 3],
+            [noise, 2.0 + 1.5 * noise][class],
+            [0.5, 1.0, 2.5][pick(&mut random, &[1.0; 3])]
+        );
+    }
+    records_with(&text, reading)
+}
+
+fn fit_run(records: &Records, run: u32, settings: Value) -> Classes {
+    Classes::fit(records, &from_value(settings).unwrap(), seeded(run)).unwrap()
+}
+
+fn covers(estimate: &Estimate, truth: f64) -> usize {
+    usize::from(estimate.interval.is_some_and(|(lower, upper)| lower <= truth && truth <= upper))
+}
+
+/// The first class holds 65% of the cases, in every level alike.
+const UNRELATED: [f64; 6] = [0.26, 0.13, 0.26, 0.14, 0.07, 0.14];
+const RELATED: [f64; 6] = [0.30, 0.12, 0.08, 0.08, 0.12, 0.30];
+
+#[test]
+fn intervals_cover_at_their_level() {
+    for (name, reading) in [("unweighted", json!({})), ("weighted", json!({ "weight": "w" }))] {
+        let (total, mut covered) = (runs(60, 1000) as usize, [0; 4]);
+        for run in 0..total as u32 {
+            let settings =
+                json!({ "categorical": ITEMS, "numeric": ["x"], "covariance": ["VVI"], "classes": [2], "starts": 10 });
+            let classes = fit_run(&survey(run, 1000, &UNRELATED, reading.clone()), run, settings);
+            let (estimates, yes) = (
+                classes.fitted(0).unwrap().estimates(Level::new(0.95).unwrap()),
+                classes.items.categorical[0].labels.iter().position(|label| label == "yes").unwrap(),
+            );
+            covered[0] += covers(&estimates.shares[0], 0.65);
+            covered[1] += covers(&estimates.probabilities[0][1][yes], 0.28);
+            covered[2] += covers(&estimates.means[0][1], 2.0);
+            covered[3] += covers(&estimates.variances[0][1], 2.25);
+        }
+        for (what, hits) in ["share", "probability", "mean", "variance"].into_iter().zip(covered) {
+            assert_rate(&format!("95% interval of a {what}, {name}"), hits, total, (0.925, 0.975));
+        }
+    }
+}
+
+#[test]
+fn the_bootstrap_test_holds_its_size() {
+    let (total, mut rejected) = (runs(20, 400), 0);
+    for run in 0..total {
+        let classes = fit_run(
+            &survey(run, 400, &UNRELATED, json!({})),
+            run,
+            json!({ "categorical": ITEMS, "classes": [2, 3], "starts": 40 }),
+        );
+        rejected += usize::from(bootstrap(classes.fitted(1).unwrap(), 19).ratio.unwrap().p() <= 0.05);
+    }
+    assert_rate("bootstrap rejections of a true K = 2 at 5%", rejected, total as usize, (0.02, 0.08));
+}
+
+#[test]
+fn a_comparison_recovers_the_true_gap() {
+    let (total, mut gaps, mut covered, mut means_covered) = (runs(30, 500), Vec::new(), 0, 0);
+    for run in 0..total {
+        let records = survey(run, 1000, &RELATED, json!({}));
+        let classes = fit_run(&records, run, json!({ "categorical": ITEMS, "classes": [2], "starts": 10 }));
+        let (fitted, truth) = (classes.fitted(0).unwrap(), 0.30 - 0.5 * 0.38);
+        let comparison = compare(fitted, &records, "g");
+        assert!(comparison.has_converged() && comparison.findings.verdict.associated);
+        let class = usize::from(comparison.findings.cells[0].gap.mean < 0.0);
+        let gap = comparison.findings.cells[3 * class].gap;
+        gaps.push(gap.mean / truth);
+        covered += usize::from(!gap.excludes(truth));
+        means_covered +=
+            covers(&fitted.class_means(&records, "x", Level::new(0.95).unwrap()).unwrap().means[1 - class], 2.0);
+    }
+    println!("share of the gap recovered: {:.1}%", 100.0 * mean(&gaps));
+    assert_near(mean(&gaps), 1.0, 0.1, "share of the gap");
+    assert_rate("90% interval of the gap", covered, total as usize, (0.82, 1.0));
+    assert_rate("95% interval of a BCH mean", means_covered, total as usize, (0.82, 1.0));
+}
+
+#[test]
+fn an_unrelated_column_seldom_raises_an_alarm() {
+    for (name, n, reading) in [("n = 1000", 1000, json!({})), ("n = 150, weighted", 150, json!({ "weight": "w" }))] {
+        let (total, mut alarms) = (runs(40, 1000), 0);
+        for run in 0..total {
+            let records = survey(run, n, &UNRELATED, reading.clone());
+            let settings = from_value(json!({ "categorical": ITEMS, "classes": [2], "starts": 10 })).unwrap();
+            let classes =
+                Classes::fit(&records, &settings, latentable::stats::Sampling::new(run, 0.9, 100).unwrap()).unwrap();
+            alarms += usize::from(compare(classes.fitted(0).unwrap(), &records, "g").findings.verdict.associated);
+        }
+        assert_rate(&format!("false alarms of a comparison, {name}"), alarms, total as usize, (0.0, 0.12));
+    }
+}
+
+#[test]
+fn the_overview_ranks_related_columns_first() {
+    let records = survey(1, 1000, &UNRELATED, json!({ "variables": { "w": { "type": "categorical" } } }));
+    let overview = fit(&records, json!({ "categorical": ITEMS, "classes": [2] })).fitted(0).unwrap().overview(&records);
+    assert_eq!(overview.iter().map(|column| column.associated).collect::<Vec<_>>(), [true, false, false]);
+    assert_eq!(overview[0].column, "x");
+}

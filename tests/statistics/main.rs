@@ -1,0 +1,10 @@
+//! The statistics against outside reference values, identities and seeded simulations.
+
+mod classes_faults;
+mod classes_reference;
+mod classes_simulation;
+mod common;
+mod summaries;
+mod table_faults;
+mod table_reference;
+mod table_simulation;
