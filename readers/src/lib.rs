@@ -9,6 +9,7 @@ mod declared;
 #[path = "../../src/data/limits.rs"]
 mod limits;
 mod output;
+mod repeats;
 mod spss;
 mod stata;
 mod text;

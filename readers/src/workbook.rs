@@ -1,12 +1,12 @@
 //! xlsx, xlsb, xls and ods: one sheet's values as text, in their places.
 
-use std::io::{Cursor, Read};
+use std::io::{BufReader, Cursor, Read};
 
 use calamine::{Data, Ods, OdsError, Reader, SheetType, SheetVisible, Sheets, Xls, XlsError, Xlsb, Xlsx, XlsxError};
 
 use crate::declared::{Declared, FileFault};
 use crate::output::{Output, check_size};
-use crate::{Outcome, damaged};
+use crate::{Outcome, damaged, repeats};
 
 /// The sheets of an xlsx file are read as a stream. All other parts are held in memory, several times over.
 const MOST_STREAMED_BYTES: u64 = 2_000_000_000;
@@ -21,6 +21,9 @@ type Visit<'a> = &'a mut dyn FnMut(usize, usize, &Data) -> Result<bool, FileFaul
 pub fn read_zipped(bytes: &[u8], sheet: Option<&str>) -> Outcome {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged("xlsx/ods", error))?;
     check_unpacked_size(&mut archive)?;
+    if let Ok(content) = archive.by_name("content.xml") {
+        repeats::check_expanded_size(BufReader::new(content))?;
+    }
     let has = |name| archive.index_for_name(name).is_some();
     let workbook = if has("content.xml") {
         Sheets::Ods(Ods::new(Cursor::new(bytes)).map_err(|error| match error {

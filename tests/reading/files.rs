@@ -19,14 +19,19 @@ fn outcome(bytes: Vec<u8>) -> &'static str {
 
 /// The workbook with other rows in each of its sheets.
 fn workbook_with(rows: &str) -> Vec<u8> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(fixture(WORKBOOK))).unwrap();
+    repack(WORKBOOK, "xl/worksheets/sheet", &|_| format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"))
+}
+
+/// A zipped fixture, with the parts whose names start so changed.
+fn repack(file: &str, parts: &str, change: &dyn Fn(&str) -> String) -> Vec<u8> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(fixture(file))).unwrap();
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for index in 0..archive.len() {
         let (mut part, mut content) = (archive.by_index(index).unwrap(), String::new());
         part.read_to_string(&mut content).unwrap();
         let name = String::from_utf8_lossy(part.name_raw()).into_owned();
-        if name.starts_with("xl/worksheets/sheet") {
-            content = format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
+        if name.starts_with(parts) {
+            content = change(&content);
         }
         writer.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         writer.write_all(content.as_bytes()).unwrap();
@@ -74,6 +79,16 @@ fn files_that_hold_no_table_are_named() {
 fn a_small_workbook_that_unpacks_to_a_huge_one_is_refused() {
     let corners = r#"<row r="1"><c r="XFD1"><v>1</v></c></row><row r="1048576"><c r="A1048576"><v>1</v></c></row>"#;
     assert_eq!(outcome(workbook_with(corners)), "tooLarge");
+    for (rows, columns, text) in [(1_000_000, 16_000, "x".into()), (10_000, 1_000, "x".repeat(200))] {
+        let row = format!(
+            r#"<table:table-row table:number-rows-repeated="{rows}">
+                <table:table-cell table:number-columns-repeated="{columns}" office:value-type="string">
+                <text:p>{text}</text:p></table:table-cell></table:table-row><table:table-row"#
+        );
+        let repeated =
+            repack("inputs/c25_libreoffice.ods", "content.xml", &|xml| xml.replacen("<table:table-row", &row, 1));
+        assert_eq!(outcome(repeated), "tooLarge");
+    }
     // An archive's directory holds each part's unpacked size 24 bytes into its entry.
     let mut bytes = fixture(WORKBOOK);
     let entry = bytes.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
