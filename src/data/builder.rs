@@ -11,8 +11,8 @@ use super::{Decimal, ReadNotice};
 
 /// With this many different texts, a column of numbers is cheaper to parse than to look up.
 const MANY_NUMBERS: usize = 256;
-/// Room for two spellings of each level.
-const MOST_TEXTS: usize = 2 * MOST_LEVELS;
+/// With room for other spellings of some levels.
+const MOST_TEXTS: usize = MOST_LEVELS + MOST_LEVELS / 4;
 const MOST_STRAYS: usize = 200;
 
 /// A column's cells, trimmed and otherwise as written.
