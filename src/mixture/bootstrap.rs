@@ -155,6 +155,12 @@ impl Work for Bootstrap {
     }
 }
 
+impl Replicates {
+    pub fn is_done(&self) -> bool {
+        self.done == self.planned
+    }
+}
+
 impl Job<Bootstrap> for Replicates {
     fn next_task(&mut self, _: &Bootstrap) -> Option<Replicate> {
         self.waiting.pop()

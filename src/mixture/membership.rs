@@ -1,6 +1,7 @@
 //! Each row's class probabilities, for the rows that were fitted or for new ones.
 
 use super::fit::posteriors;
+use super::sample::BLANK;
 use super::{ClassError, ClassNotice, Fitted, Place};
 use crate::data::Records;
 
@@ -26,6 +27,30 @@ impl Fitted<'_> {
             notices: Vec::new(),
             classes: self.class_count(),
             posteriors: self.posteriors(),
+        }
+    }
+
+    /// Whether it is the plain maximum likelihood fit that other programs give.
+    pub fn is_plain(self) -> bool {
+        !self.classes.is_weighted && self.fit.model.prior == 0.0
+    }
+
+    /// Visits each pattern's cases, values and class probabilities. The values are the levels from 1,
+    /// then the numbers, then the covariates' terms; NaN is missing.
+    pub fn visit_patterns(self, visit: &mut dyn FnMut(f64, &[f64], &[f64])) {
+        let (sample, numeric) = (self.sample(), &self.classes.items.numeric);
+        for (pattern, posterior) in self.posteriors().chunks(self.class_count()).enumerate() {
+            let levels = sample
+                .codes_of(pattern)
+                .iter()
+                .map(|&code| if code == BLANK { f64::NAN } else { f64::from(code) + 1.0 });
+            let numbers = sample.values_of(pattern).iter().zip(numeric).map(|(&value, item)| item.scale.restore(value));
+            let terms = sample.groups.get(pattern).map_or(&[][..], |&group| &sample.frame.design[group as usize][1..]);
+            visit(
+                sample.masses[pattern].cases,
+                &levels.chain(numbers).chain(terms.iter().copied()).collect::<Vec<_>>(),
+                posterior,
+            );
         }
     }
 

@@ -52,11 +52,6 @@ impl Ladder {
         Ladder { sample, rungs: Default::default() }
     }
 
-    /// About how much memory a worker needs for it: the patterns, their packed form and the message that brought them.
-    pub fn bytes(&self) -> usize {
-        3 * (self.sample.codes.len() + 8 * self.sample.values.len() + 32 * self.sample.len())
-    }
-
     fn cases_on(rung: usize) -> usize {
         LOWEST_RUNG << (2 * rung)
     }

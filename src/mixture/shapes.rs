@@ -37,8 +37,8 @@ impl Fitted<'_> {
         Histogram { start, width, densities: densities.iter().map(|weight| weight / area).collect() }
     }
 
-    /// The patterns that have both items, and whether they had to be binned.
-    pub fn scatter(self, x: usize, y: usize) -> (Vec<Scatter>, bool) {
+    /// The patterns that have both items, and the size of a square if they had to be binned.
+    pub fn scatter(self, x: usize, y: usize) -> (Vec<Scatter>, Option<(f64, f64)>) {
         const MOST_POINTS: usize = 2000;
         const GRID: usize = 56;
         let (sample, classes, posteriors) = (self.sample(), self.class_count(), self.posteriors());
@@ -53,11 +53,12 @@ impl Fitted<'_> {
         };
         let points = posteriors.chunks(classes).enumerate().filter_map(point);
         if sample.len() <= MOST_POINTS {
-            return (points.collect(), false);
+            return (points.collect(), None);
         }
         let bin =
             |value: f64, (low, high): (f64, f64)| (((value - low) / (high - low) * GRID as f64) as usize).min(GRID - 1);
         let centre = |bin: usize, (low, high): (f64, f64)| low + (bin as f64 + 0.5) / GRID as f64 * (high - low);
+        let size = [x_scale, y_scale].map(|scale| (scale.range.1 - scale.range.0) / GRID as f64).into();
         let mut grid = vec![0.0; GRID * GRID * classes];
         for point in points {
             grid[(bin(point.at.0, x_scale.range) * GRID + bin(point.at.1, y_scale.range)) * classes + point.class] +=
@@ -68,6 +69,6 @@ impl Fitted<'_> {
             class: largest(cases),
             cases: cases.iter().sum(),
         };
-        (grid.chunks(classes).enumerate().map(square).filter(|square| square.cases > 0.0).collect(), true)
+        (grid.chunks(classes).enumerate().map(square).filter(|square| square.cases > 0.0).collect(), Some(size))
     }
 }

@@ -1,6 +1,30 @@
 //! Results as one document of sentences, tables and chart descriptions, in either language.
 
+mod classes;
+mod document;
+pub mod figure;
+pub(crate) mod format;
+mod glossary;
 mod language;
+mod messages;
 pub mod reading;
+mod table;
 
+pub use classes::{ClassDocument, class_names};
+pub use document::{
+    Block, Card, Change, Column, Control, ControlStyle, Document, Heading, Point, Row, SectionId, Table, Tone,
+};
+pub use figure::Chart;
+pub(crate) use language::tr;
 pub use language::{Language, Message, Worded};
+pub use table::TableDocument;
+
+/// The last sentence of a methods paragraph.
+fn software(settings: &crate::study::Settings, language: Language) -> String {
+    let (version, seed) = (env!("CARGO_PKG_VERSION"), settings.seed());
+    tr!(
+        language,
+        "The analysis used Latentable {version} with seed {seed}.",
+        "分析にはLatentable {version}（乱数シード {seed}）を用いた。"
+    )
+}

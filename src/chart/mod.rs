@@ -1,0 +1,36 @@
+//! Chart descriptions as drawings: marks and hover regions in CSS pixels, which plotters paints on a canvas or as SVG.
+
+mod dots;
+mod drawing;
+mod flow;
+mod grid;
+mod mosaic;
+mod paint;
+mod palette;
+mod plot;
+mod scale;
+mod stacks;
+mod text;
+
+pub use drawing::{Bitmap, Drawing, Region};
+pub use paint::{FONT, SUBPIXELS};
+pub use palette::Theme;
+pub use text::{FONT_SIZE, Measure, guess_width};
+
+use crate::report::Chart;
+
+impl Drawing {
+    /// Lays a chart out at `width`. It takes the height that it needs.
+    pub fn new(chart: &Chart, width: f64, theme: Theme, measure: Measure) -> Drawing {
+        let mut sheet = drawing::Sheet::new(width.max(240.0), theme, measure);
+        match chart {
+            Chart::Grid(grid) => sheet.grid(grid),
+            Chart::Mosaic(mosaic) => sheet.mosaic(mosaic),
+            Chart::Dots(dots) => sheet.dots(dots),
+            Chart::Stacks(stacks) => sheet.stacks(stacks),
+            Chart::Plot(plot) => sheet.plot(plot),
+            Chart::Flow(flow) => sheet.flow(flow),
+        }
+        sheet.drawing
+    }
+}

@@ -1,0 +1,95 @@
+//! Paints a drawing through plotters. The canvas and the SVG get the same marks.
+
+use plotters::coord::Shift;
+use plotters::drawing::{DrawingArea, DrawingAreaErrorKind, IntoDrawingArea};
+use plotters::element::{Circle, PathElement, Polygon, Rectangle};
+use plotters::prelude::SVGBackend;
+use plotters::style::text_anchor::{Pos, VPos};
+use plotters::style::{Color, FontTransform, IntoFont, RGBAColor};
+use plotters_backend::DrawingBackend;
+
+use super::drawing::{Area, Mark, Point};
+use super::{Drawing, FONT_SIZE};
+
+/// Plotters has whole-number coordinates, so it is given this many units to a CSS pixel.
+pub const SUBPIXELS: f64 = 4.0;
+pub const FONT: &str = "system-ui, sans-serif";
+
+fn units((x, y): Point) -> (i32, i32) {
+    ((x * SUBPIXELS).round() as i32, (y * SUBPIXELS).round() as i32)
+}
+
+impl Drawing {
+    /// Paints all but the bitmap, on a backend that has [`SUBPIXELS`] units to a pixel.
+    pub fn paint<B: DrawingBackend>(&self, backend: B) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
+        self.paint_marks(&backend.into_drawing_area(), 1.0, &[])
+    }
+
+    fn paint_marks<B: DrawingBackend>(
+        &self,
+        area: &DrawingArea<B, Shift>,
+        font_scale: f64,
+        tiles: &[(Mark, RGBAColor)],
+    ) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
+        let background = (
+            Mark::Rectangle(Area { left: 0.0, top: 0.0, width: self.width + 1.0, height: self.height + 1.0 }),
+            self.theme.background(),
+        );
+        for (mark, colour) in [&background].into_iter().chain(tiles).chain(&self.marks) {
+            let path = |points: &[Point]| points.iter().copied().map(units).collect::<Vec<_>>();
+            match mark {
+                Mark::Line { points, width } => {
+                    area.draw(&PathElement::new(path(points), colour.stroke_width((width * SUBPIXELS) as u32)))?
+                }
+                Mark::Polygon(points) => area.draw(&Polygon::new(path(points), colour.filled()))?,
+                Mark::Rectangle(place) => area.draw(&Rectangle::new(
+                    [(place.left, place.top), (place.right(), place.bottom())].map(units),
+                    colour.filled(),
+                ))?,
+                Mark::Circle { centre, radius } => {
+                    area.draw(&Circle::new(units(*centre), (radius * SUBPIXELS) as i32, colour.filled()))?
+                }
+                Mark::Text { text, at, anchor, is_upright } => {
+                    let turn = if *is_upright { FontTransform::Rotate270 } else { FontTransform::None };
+                    let font = (FONT, FONT_SIZE * SUBPIXELS * font_scale).into_font().transform(turn);
+                    area.draw_text(text, &font.color(colour).pos(Pos::new(*anchor, VPos::Center)), units(*at))?;
+                }
+            }
+        }
+        area.present()
+    }
+
+    pub fn svg(&self) -> String {
+        let (mut svg, (width, height)) = (String::new(), units((self.width, self.height)));
+        let area = SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area();
+        // That backend divides font sizes by 1.24.
+        self.paint_marks(&area, 1.24, &self.bitmap_tiles()).expect("writing to a string cannot fail");
+        drop(area);
+        svg.replacen(
+            &format!(r#"width="{width}" height="{height}""#),
+            &format!(r#"width="{}" height="{}""#, self.width, self.height),
+            1,
+        )
+    }
+
+    /// The bitmap as rectangles, one for each run of a colour.
+    fn bitmap_tiles(&self) -> Vec<(Mark, RGBAColor)> {
+        let Some(bitmap) = &self.bitmap else { return Vec::new() };
+        let (width, height) = (
+            bitmap.area.width / bitmap.columns as f64,
+            bitmap.area.height / (bitmap.pixels.len() / bitmap.columns) as f64,
+        );
+        let mut tiles = Vec::new();
+        for (row, pixels) in bitmap.pixels.chunks(bitmap.columns).enumerate() {
+            let mut area = Area { top: bitmap.area.top + row as f64 * height, width: 0.0, height, ..bitmap.area };
+            for run in pixels.chunk_by(|a, b| a == b) {
+                (area.left, area.width) = (area.right(), run.len() as f64 * width);
+                tiles.push((
+                    Mark::Rectangle(area),
+                    RGBAColor(run[0][0], run[0][1], run[0][2], f64::from(run[0][3]) / 255.0),
+                ));
+            }
+        }
+        tiles
+    }
+}

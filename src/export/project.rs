@@ -1,0 +1,117 @@
+//! Data with its settings, as a project file or as the fragment of a share link.
+//!
+//! What a release wrote must open in every later one: a change of format takes a new version and a migration.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde::Serialize;
+use serde_json::Value;
+use strum::IntoStaticStr;
+
+use crate::data::Source;
+use crate::report::{Language, Worded, tr};
+use crate::study::Settings;
+
+const FORMAT: &str = "latentable";
+const VERSION: u32 = 1;
+/// Browsers take longer addresses, but mail and chat programs cut them.
+pub const MOST_LINK_LETTERS: usize = 32_000;
+const MOST_UNPACKED_BYTES: usize = 40_000_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Project {
+    pub source: Source,
+    pub settings: Settings,
+}
+
+#[derive(Serialize)]
+struct Stored<'a> {
+    format: &'a str,
+    version: u32,
+    settings: Value,
+    source: &'a Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "camelCase")]
+pub enum ProjectError {
+    DamagedProject,
+    DamagedLink,
+    NewerFormat,
+}
+
+impl Project {
+    /// Whether a file's bytes are meant as a project.
+    pub fn is_one(bytes: &[u8]) -> bool {
+        let start = String::from_utf8_lossy(&bytes[..bytes.len().min(80)]).replace(char::is_whitespace, "");
+        start.trim_start_matches('\u{feff}').starts_with(&format!(r#"{{"format":"{FORMAT}""#))
+    }
+
+    pub fn write(source: &Source, settings: &Settings) -> Vec<u8> {
+        serde_json::to_vec(&Stored { format: FORMAT, version: VERSION, settings: settings.to_value(), source })
+            .expect("projects are plain data")
+    }
+
+    pub fn read(bytes: &[u8]) -> Result<Project, ProjectError> {
+        let text = std::str::from_utf8(bytes).map_err(|_| ProjectError::DamagedProject)?;
+        let mut stored: Value =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|_| ProjectError::DamagedProject)?;
+        match stored.get("version").and_then(Value::as_u64) {
+            Some(version) if version == u64::from(VERSION) => {}
+            Some(version) if version > u64::from(VERSION) => return Err(ProjectError::NewerFormat),
+            _ => return Err(ProjectError::DamagedProject),
+        }
+        let (source, settings) = (
+            serde_json::from_value(stored["source"].take()).ok(),
+            Settings::from_value(stored["settings"].take()).ok(),
+        );
+        source.zip(settings).map(|(source, settings)| Project { source, settings }).ok_or(ProjectError::DamagedProject)
+    }
+
+    /// `v1.` and then the project file, zlib-compressed, in base64url.
+    pub fn link(&self) -> String {
+        format!(
+            "v{VERSION}.{}",
+            URL_SAFE_NO_PAD
+                .encode(miniz_oxide::deflate::compress_to_vec_zlib(&Project::write(&self.source, &self.settings), 9))
+        )
+    }
+
+    pub fn from_link(fragment: &str) -> Result<Project, ProjectError> {
+        let (version, letters) =
+            fragment.strip_prefix('v').and_then(|rest| rest.split_once('.')).ok_or(ProjectError::DamagedLink)?;
+        if version.parse::<u32>().is_ok_and(|version| version > VERSION) {
+            return Err(ProjectError::NewerFormat);
+        }
+        let packed = URL_SAFE_NO_PAD.decode(letters).map_err(|_| ProjectError::DamagedLink)?;
+        let bytes = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MOST_UNPACKED_BYTES)
+            .map_err(|_| ProjectError::DamagedLink)?;
+        Project::read(&bytes).map_err(|_| ProjectError::DamagedLink)
+    }
+}
+
+impl Worded for ProjectError {
+    fn code(&self) -> &'static str {
+        self.into()
+    }
+
+    fn text(&self, l: Language) -> String {
+        match self {
+            Self::DamagedProject => tr!(
+                l,
+                "This project file is damaged or incomplete. Save or download it again.",
+                "このプロジェクトファイルは壊れているか、途中で切れています。保存またはダウンロードし直してください。"
+            ),
+            Self::DamagedLink => tr!(
+                l,
+                "This link is damaged, perhaps cut short by a mail or chat program. Ask for it again, or for the project file.",
+                "このリンクは壊れています。メールやチャットで途中が切れたのかもしれません。リンクかプロジェクトファイルを送り直してもらってください。"
+            ),
+            Self::NewerFormat => tr!(
+                l,
+                "This was saved by a newer Latentable. Open it in the latest version.",
+                "新しいバージョンのLatentableで保存されたものです。最新版で開いてください。"
+            ),
+        }
+    }
+}

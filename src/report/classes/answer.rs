@@ -1,0 +1,202 @@
+//! The first screen of a class analysis: how many classes, and what sets each apart.
+
+use serde_json::json;
+
+use super::{Writer, model_name, numbered};
+use crate::mixture::{Estimates, MOST_CLASSES, Trait};
+use crate::report::document::{Block, Card, Change, Column, Control, ControlStyle, Point, Table, Tone};
+use crate::report::format::{amount, decimals, fixed, optional, percent};
+use crate::report::{glossary, tr};
+
+impl Writer<'_> {
+    pub(super) fn answer(self) -> Vec<Block> {
+        let (classes, l, count) = (&self.study.classes, self.l, self.fitted.class_count());
+        let (cases, is_recommended) = (amount(classes.cases), classes.recommended() == Some(self.fitted.index));
+        let text = match (is_recommended, count) {
+            (true, 1) => tr!(
+                l,
+                "The {cases} cases show no sign of hidden groups.",
+                "{cases}件のデータに、隠れたグループの兆しはありません。"
+            ),
+            (true, _) => tr!(
+                l,
+                "The {cases} cases are best described by {count} hidden groups, or classes.",
+                "{cases}件のデータは、{count}つの隠れたグループ（クラス）で最もよく説明できます。"
+            ),
+            (false, _) => tr!(
+                l,
+                "The {cases} cases as {}.",
+                "{cases}件のデータを{}に分けた結果です。",
+                model_name(self.fitted.fit.choice, classes.items.numeric.len(), l)
+            ),
+        };
+        // Japanese counts with つ only up to nine.
+        let mut blocks = vec![
+            Block::Headline { text: if count > 9 { text.replace("つの", "個の") } else { text } },
+            Block::paragraph(self.reason()),
+        ];
+        blocks.extend(self.offer_of_more());
+        if !self.fitted.fit.is_sound() || self.fitted.solution.is_tied {
+            blocks.push(Block::note(
+                Tone::Warning,
+                l.pick(
+                    "These classes cannot be relied on: see “Can I trust this fit?” below.",
+                    "このクラス分けは信頼できません。下の「この結果は信頼できるか」を見てください。",
+                ),
+            ));
+        }
+        if count > 1 {
+            let estimates = self.fitted.point_estimates();
+            blocks.push(Block::Classes {
+                key: self.fitted.fit.choice.key(),
+                cards: (0..count).map(|class| self.card(&estimates, class)).collect(),
+            });
+        }
+        blocks.extend(classes.notices.iter().map(|notice| Block::notice(notice, l)));
+        blocks
+    }
+
+    /// Why the recommended model is recommended.
+    fn reason(self) -> String {
+        let (classes, l) = (&self.study.classes, self.l);
+        let name = |fitted: crate::mixture::Fitted| model_name(fitted.fit.choice, classes.items.numeric.len(), l);
+        let Some(best) = classes.recommended().and_then(|index| classes.fitted(index)) else {
+            return tr!(
+                l,
+                "None of the models tried is sound enough to recommend.",
+                "試したモデルの中に、推奨できるものはありません。"
+            );
+        };
+        let behind = |other: crate::mixture::Fitted| fixed(other.solution.criteria.bic - best.solution.criteria.bic, 1);
+        if best.index != self.fitted.index {
+            return tr!(
+                l,
+                "You chose this model. The recommended one has {}.",
+                "選択中のモデルを表示しています。推奨モデルは{}です。",
+                name(best)
+            );
+        }
+        let rivals = classes.solved().filter(|other| other.fit.is_sound() && other.class_count() != best.class_count());
+        let Some(next) = rivals.min_by(|a, b| a.solution.criteria.bic.total_cmp(&b.solution.criteria.bic)) else {
+            return tr!(
+                l,
+                "No sound model with another number of classes was there to compare it with.",
+                "比較できる他のクラス数の適切なモデルはありません。"
+            );
+        };
+        let (tried, is_close) = (classes.fits.len(), next.solution.criteria.bic - best.solution.criteria.bic < 6.0);
+        let closeness = if is_close {
+            l.pick(" That is close, so look at both.", "差は小さいので、両方を見比べてください。")
+        } else {
+            ""
+        };
+        tr!(
+            l,
+            "Of the {tried} models tried, this one best balances fit and simplicity (the lowest BIC). Next comes {}, {} behind.{closeness}",
+            "試した{tried}個のモデルのうち、当てはまりと単純さのバランスが最もよいモデルです（BICが最小）。次点は{}で、差は{}です。{closeness}",
+            name(next),
+            behind(next)
+        )
+    }
+
+    /// Where the best model is the largest tried, a larger one may be better still.
+    fn offer_of_more(self) -> Vec<Block> {
+        let (classes, l, count) = (&self.study.classes, self.l, self.fitted.class_count());
+        let mut tried: Vec<usize> = classes.choices().map(|choice| choice.classes).collect();
+        tried.dedup();
+        if classes.recommended() != Some(self.fitted.index)
+            || tried.iter().any(|&other| other > count)
+            || count == MOST_CLASSES
+        {
+            return Vec::new();
+        }
+        let most = (count + 3).min(MOST_CLASSES);
+        tried.extend(count + 1..=most);
+        let change =
+            Change::new(tr!(l, "Try up to {most} classes", "{most}クラスまで試す"), json!({ "classes": tried }), false);
+        vec![
+            Block::note(
+                Tone::Info,
+                l.pick(
+                    "This is the largest number of classes tried, so more might fit better.",
+                    "試した中で最大のクラス数です。さらに増やすと、もっとよく当てはまるかもしれません。",
+                ),
+            ),
+            Block::controls(vec![Control::new("", ControlStyle::Buttons, vec![change])]),
+        ]
+    }
+
+    fn card(self, estimates: &Estimates, class: usize) -> Card {
+        let (items, l, titles) = (&self.study.classes.items, self.l, self.item_titles());
+        let point = |Trait { item, level, in_class, overall }| {
+            let text = match level {
+                Some(level) => {
+                    let (answer, own, all) =
+                        (&items.categorical[item].labels[level], percent(in_class, 0), percent(overall, 0));
+                    tr!(l, "{}: {answer}, {own} (all: {all})", "{}:「{answer}」が{own}（全体 {all}）", titles[item])
+                }
+                None => {
+                    let digits = decimals(items.numeric[item - items.categorical.len()].scale.sd, 3);
+                    tr!(
+                        l,
+                        "{}: mean {} (all: {})",
+                        "{}: 平均 {}（全体 {}）",
+                        titles[item],
+                        fixed(in_class, digits),
+                        fixed(overall, digits)
+                    )
+                }
+            };
+            Point { up: in_class > overall, text }
+        };
+        let traits: Vec<Point> = estimates.traits(class).into_iter().take(4).map(point).collect();
+        Card {
+            number: numbered(class, l),
+            name: self
+                .study
+                .view
+                .names
+                .get(&self.fitted.fit.choice.key())
+                .and_then(|names| names.get(class))
+                .cloned()
+                .unwrap_or_default(),
+            share: percent(self.fitted.solution.shares[class], usize::from(self.fitted.solution.shares[class] < 0.01)),
+            remark: traits.is_empty().then(|| {
+                l.pick("Close to the overall average on every item.", "どの項目も全体の平均に近いクラスです。").into()
+            }),
+            traits,
+        }
+    }
+
+    /// How rows are assigned, and how often that is right.
+    pub(super) fn assignment(self) -> Vec<Block> {
+        let (solution, l) = (self.fitted.solution, self.l);
+        let columns = vec![
+            Column::text(l.pick("Class", "クラス")),
+            glossary::SHARE.column(l),
+            Column::number(l.pick("Cases assigned", "割り当て件数")),
+            glossary::AVERAGE_POSTERIOR.column(l),
+        ];
+        let mut sizes = Table::new(l.pick("Assigned classes", "クラスへの割り当て"), columns);
+        for (class, certainty) in solution.average_posteriors().into_iter().enumerate() {
+            let assigned = solution.classification.iter().map(|row| row[class]).sum();
+            sizes.push(vec![
+                self.names[class].clone(),
+                percent(solution.shares[class], 1),
+                fixed(assigned, 0),
+                optional(certainty, |p| percent(p, 0)),
+            ]);
+        }
+        let errors = solution.assigned_given_true();
+        let corner = l.pick("True class \\ assigned to", "真のクラス ＼ 割り当て先");
+        let table =
+            Table::matrix(l.pick("Classification table", "分類表"), corner, self.names, self.names, &|i, j| {
+                percent(errors[i][j], 1)
+            });
+        let text = l.pick(
+            "Each row gets a probability for every class, and is assigned to the likeliest. To relate the classes to other columns use “Who is in each class?”: tabulating the assigned class understates every difference.",
+            "各行についてクラスごとの所属確率を求め、最も高いクラスに割り当てます。割り当てたクラスをそのまま集計すると差が小さく出るため、他の列との関係は「各クラスはどんな人か」で調べてください。",
+        );
+        vec![Block::paragraph(text), sizes.into(), table.into()]
+    }
+}

@@ -1,0 +1,151 @@
+//! A class analysis's methods paragraph, for a paper.
+
+use super::{Writer, model_name};
+use crate::report::document::Block;
+use crate::report::format::{self, amount, fixed, optional};
+use crate::report::{Worded, software, tr};
+use crate::study::Compared;
+
+impl Writer<'_> {
+    pub(super) fn methods(self) -> Vec<Block> {
+        let (classes, settings, solution, l) =
+            (&self.study.classes, &self.study.settings, self.fitted.solution, self.l);
+        let (categorical, numeric, cases) =
+            (classes.items.categorical.len(), classes.items.numeric.len(), amount(classes.cases));
+        let model = match (categorical, numeric) {
+            (_, 0) => tr!(
+                l,
+                "latent class models to {}",
+                "{}に潜在クラスモデル",
+                self.counted(categorical, "categorical item", "個のカテゴリ項目")
+            ),
+            (0, _) => tr!(
+                l,
+                "normal mixtures to {}",
+                "{}に混合正規分布モデル",
+                self.counted(numeric, "numeric item", "個の数値項目")
+            ),
+            _ => tr!(
+                l,
+                "latent class models to {categorical} categorical and {numeric} normal items",
+                "{categorical}個のカテゴリ項目と{numeric}個の数値項目に潜在クラスモデル"
+            ),
+        };
+        let estimator = match settings.weak_prior {
+            true => {
+                l.pick("posterior modes under a prior of one pseudo-case", "擬似ケース1件の事前分布による事後最頻値")
+            }
+            false => l.pick("maximum likelihood", "最尤法"),
+        };
+        let mut tried: Vec<usize> = classes.choices().map(|choice| choice.classes).collect();
+        tried.dedup();
+        let (items, tried) =
+            (l.quote_all(classes.items.names()), tried.iter().map(usize::to_string).collect::<Vec<_>>().join(", "));
+        let code = self
+            .fitted
+            .fit
+            .choice
+            .covariance
+            .map_or(String::new(), |covariance| format!(" [{}]", <&str>::from(covariance)));
+        let (name, starts, found) = (
+            model_name(self.fitted.fit.choice, numeric, l) + &code,
+            amount(self.fitted.fit.starts as f64),
+            solution.times_found,
+        );
+        let why = if classes.recommended() == Some(self.fitted.index) {
+            l.pick(", which had the lowest BIC among sound fits", "適切な解の中でBICが最小であった")
+        } else {
+            ""
+        };
+        let (likelihood, bic, entropy) = (
+            fixed(solution.log_likelihood, 3),
+            fixed(solution.criteria.bic, 1),
+            optional(solution.entropy, |x| fixed(x, 2)),
+        );
+        let (parameters, level) = (self.fitted.fit.parameters, format::level(self.study.confidence));
+        let errors = if classes.is_weighted {
+            l.pick("the sandwich estimator", "サンドイッチ推定量")
+        } else {
+            l.pick("the observed information", "観測情報行列")
+        };
+        let mut sentences = vec![
+            tr!(
+                l,
+                "We fitted {model} ({items}; n = {cases}) by {estimator}, using accelerated EM and keeping cases with missing answers.",
+                "{model}を当てはめた（{items}、n = {cases}）。推定は加速EMアルゴリズムを用いた{estimator}により、欠損のあるケースも分析に含めた。"
+            ),
+            tr!(
+                l,
+                "Of the models with {tried} classes we report the one with {name}{why} (log-likelihood {likelihood}, {parameters} parameters, BIC {bic}, entropy {entropy}).",
+                "クラス数{tried}のモデルを比較し、{why}{name}のモデルを採用した（対数尤度 {likelihood}、パラメータ数 {parameters}、BIC {bic}、エントロピー {entropy}）。"
+            ),
+            tr!(
+                l,
+                "It had {starts} random starts, of which the most promising were run to convergence and {found} reached this solution.",
+                "{starts}通りの初期値のうち有望なものを収束まで計算し、{found}通りがこの解に達した。"
+            ),
+            tr!(
+                l,
+                "The {level} confidence intervals come from {errors}, on the logit scale for probabilities.",
+                "{level}信頼区間は{errors}から求めた（確率はロジット尺度）。"
+            ),
+        ];
+        sentences.extend(
+            classes
+                .notices
+                .iter()
+                .map(|notice| notice.text(l))
+                .chain(self.further_methods())
+                .chain([software(self.settings, l)]),
+        );
+        vec![Block::paragraph(sentences.join(l.pick(" ", "")))]
+    }
+
+    fn counted(self, count: usize, noun: &str, counter: &str) -> String {
+        self.l.pick(&format::plural(count, noun), &format!("{count}{counter}")).into()
+    }
+
+    fn further_methods(self) -> impl Iterator<Item = String> {
+        let (l, view, covariates) = (self.l, &self.study.view, &self.study.settings.covariates);
+        let column = l.quote(view.compare.as_deref().unwrap_or_default());
+        let comparison = self.study.compared(self.fitted).and_then(|result| result.as_ref().ok()).map(|compared| match compared {
+            Compared::Means(_) => tr!(l, "Class means of {column} were corrected for misclassification by the BCH method.", "{column}のクラス別平均は、BCH法で分類誤差を補正した。"),
+            Compared::Table(comparison) => tr!(
+                l,
+                "The table of classes by {column} was sampled jointly with each case's class by Gibbs sampling, with the item likelihoods fixed, and is reported with {} credible intervals.",
+                "クラスと{column}の分割表は、項目の尤度を固定し、各ケースの所属とともにギブスサンプリングで推定して{}信用区間を示した。",
+                format::level(comparison.findings.level)
+            ),
+        });
+        let bootstrap = self.study.bootstrapped(self.fitted).and_then(|result| result.as_ref().ok());
+        [
+            (!covariates.is_empty()).then(|| {
+                tr!(
+                    l,
+                    "Membership was regressed on {} inside the model.",
+                    "所属確率はモデルの中で{}に回帰した。",
+                    l.quote_all(covariates)
+                )
+            }),
+            bootstrap.map(|result| {
+                tr!(
+                    l,
+                    "Parametric bootstrap tests used {} replicates.",
+                    "パラメトリック・ブートストラップ検定の反復は{}回とした。",
+                    result.requested
+                )
+            }),
+            comparison,
+            (!view.predictors.is_empty()).then(|| {
+                tr!(
+                    l,
+                    "Membership was regressed on {} by the bias-adjusted three-step maximum likelihood method.",
+                    "所属確率は、バイアスを補正した3ステップ最尤法で{}に回帰した。",
+                    l.quote_all(&view.predictors)
+                )
+            }),
+        ]
+        .into_iter()
+        .flatten()
+    }
+}

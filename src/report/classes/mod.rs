@@ -1,0 +1,149 @@
+//! The document of a class analysis.
+
+mod answer;
+mod compare;
+mod covariates;
+mod densities;
+mod estimates;
+mod methods;
+mod models;
+mod profiles;
+mod residuals;
+mod search;
+mod trust;
+
+use super::document::{Block, Document, Heading, SectionId};
+use super::{Language, tr};
+use crate::data::Records;
+use crate::mixture::{Covariance, Estimates, Fitted, ModelChoice};
+use crate::study::{ClassStudy, Settings, ViewSettings};
+
+pub struct ClassDocument<'a> {
+    pub study: &'a ClassStudy,
+    pub records: &'a Records,
+    pub settings: &'a Settings,
+    pub language: Language,
+}
+
+/// The document of the model on view.
+#[derive(Clone, Copy)]
+struct Writer<'a> {
+    study: &'a ClassStudy,
+    records: &'a Records,
+    settings: &'a Settings,
+    fitted: Fitted<'a>,
+    names: &'a [String],
+    l: Language,
+}
+
+/// What each class is called everywhere: the user's name for it, or its number.
+pub fn class_names(view: &ViewSettings, model: ModelChoice, l: Language) -> Vec<String> {
+    let given =
+        |class: usize| view.names.get(&model.key())?.get(class).map(|name| name.trim()).filter(|name| !name.is_empty());
+    (0..model.classes).map(|class| given(class).map_or_else(|| numbered(class, l), String::from)).collect()
+}
+
+fn numbered(class: usize, l: Language) -> String {
+    tr!(l, "Class {}", "クラス{}", class + 1)
+}
+
+/// A covariance structure in plain words. With one numeric item there is only a spread.
+fn spread_name(covariance: Covariance, dimensions: usize, l: Language) -> &'static str {
+    match (covariance, dimensions) {
+        (_, 1) if covariance.is_shared() => l.pick("same spread", "等分散"),
+        (_, 1) => l.pick("own spread", "クラス別分散"),
+        (Covariance::Eii, _) => l.pick("round, same size", "球形・等分散"),
+        (Covariance::Vii, _) => l.pick("round, own size", "球形・クラス別分散"),
+        (Covariance::Eei, _) => l.pick("same spread, uncorrelated", "等分散・無相関"),
+        (Covariance::Vvi, _) => l.pick("own spread, uncorrelated", "クラス別分散・無相関"),
+        (Covariance::Eee, _) => l.pick("same spread and correlation", "等分散・共通の相関"),
+        (Covariance::Vvv, _) => l.pick("own spread and correlation", "クラス別の分散と相関"),
+    }
+}
+
+fn model_name(model: ModelChoice, dimensions: usize, l: Language) -> String {
+    let classes = if model.classes == 1 {
+        tr!(l, "1 class", "1クラス")
+    } else {
+        tr!(l, "{} classes", "{}クラス", model.classes)
+    };
+    match model.covariance {
+        Some(covariance) => tr!(l, "{classes} ({})", "{classes}（{}）", spread_name(covariance, dimensions, l)),
+        None => classes,
+    }
+}
+
+impl Document for ClassDocument<'_> {
+    fn outline(&self) -> Vec<Heading> {
+        use SectionId::*;
+        let (l, view) = (self.language, &self.study.view);
+        let chosen = self.study.chosen().ok().filter(|_| self.study.classes.is_complete());
+        let (has_fit, has_classes) = (chosen.is_some(), chosen.is_some_and(|fitted| fitted.class_count() > 1));
+        let has_covariates = !(view.predictors.is_empty() && self.study.settings.covariates.is_empty());
+        Heading::those_shown(&[
+            (Answer, l.pick("The answer", "結果"), false, self.study.classes.is_complete()),
+            (Profiles, l.pick("What the classes look like", "クラスのプロフィール"), false, has_fit),
+            (Models, l.pick("How many classes?", "クラス数の比較"), false, true),
+            (Trust, l.pick("Can I trust this fit?", "この結果は信頼できるか"), false, has_fit),
+            (Compare, l.pick("Who is in each class?", "各クラスはどんな人か"), view.compare.is_none(), has_classes),
+            (Covariates, l.pick("What predicts membership?", "所属を予測する要因"), !has_covariates, has_classes),
+            (Rows, l.pick("Each row's class", "各行のクラス"), true, has_fit),
+            (Estimates, l.pick("Estimates and intervals", "推定値と信頼区間"), true, has_fit),
+            (
+                Residuals,
+                l.pick("Pairs of items", "項目間に残る関連"),
+                true,
+                has_fit && self.study.classes.items.names().len() > 1,
+            ),
+            (Bootstrap, l.pick("Bootstrap tests", "ブートストラップ検定"), view.bootstrap.is_none(), has_fit),
+            (Search, l.pick("How EM found it", "EMアルゴリズムの経過"), true, has_classes),
+            (Methods, l.pick("Methods", "分析方法"), true, has_fit),
+        ])
+    }
+
+    fn section(&self, id: SectionId) -> Vec<Block> {
+        let (study, l) = (self.study, self.language);
+        let fitted = match (study.chosen(), id) {
+            (_, SectionId::Models) => return models::section(study, l),
+            (Err(error), _) => return vec![Block::obstacle(&error, l)],
+            (Ok(fitted), _) => fitted,
+        };
+        let names = &class_names(&study.view, fitted.fit.choice, l);
+        let writer = Writer { study, records: self.records, settings: self.settings, fitted, names, l };
+        match id {
+            SectionId::Answer => writer.answer(),
+            SectionId::Profiles => writer.profiles(),
+            SectionId::Trust => writer.trust(),
+            SectionId::Compare => writer.compare(),
+            SectionId::Covariates => writer.covariates(),
+            SectionId::Rows => writer.assignment(),
+            SectionId::Estimates => writer.estimates(),
+            SectionId::Residuals => writer.residuals(),
+            SectionId::Bootstrap => writer.bootstrap(),
+            SectionId::Search => writer.search(),
+            SectionId::Methods => writer.methods(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl<'a> Writer<'a> {
+    /// A column's question, where its file gave one, and otherwise its name.
+    fn title(self, name: &'a str) -> &'a str {
+        self.records.variable(name).ok().and_then(|variable| variable.label.as_deref()).unwrap_or(name)
+    }
+
+    /// The items' titles, categorical ones first.
+    fn item_titles(self) -> Vec<String> {
+        self.study.classes.items.names().into_iter().map(|name| self.title(name).into()).collect()
+    }
+
+    /// With errors where they are quick to get. Slower ones wait for the section of estimates.
+    fn quick_estimates(self) -> Estimates {
+        if self.fitted.has_quick_errors() {
+            self.study.estimates(self.fitted).clone()
+        } else {
+            self.fitted.point_estimates()
+        }
+    }
+}

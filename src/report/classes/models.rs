@@ -1,0 +1,138 @@
+//! The comparison of models, whose rows appear as their fits finish.
+
+use serde_json::json;
+
+use super::{model_name, spread_name};
+use crate::mixture::{Classes, Criteria, Fit, Fitted};
+use crate::report::document::{Block, Change, Column, Table};
+use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
+use crate::report::format::{NONE, amount, fixed, optional, p_value, percent};
+use crate::report::{Language, glossary, tr};
+use crate::study::ClassStudy;
+
+pub(super) fn section(study: &ClassStudy, l: Language) -> Vec<Block> {
+    let classes = &study.classes;
+    let has_curve =
+        classes.solved().any(|fitted| classes.solved().any(|other| other.class_count() != fitted.class_count()));
+    has_curve.then(|| criteria_chart(classes, l)).into_iter().chain([comparison(study, l).into()]).collect()
+}
+
+fn remark(fit: &Fit, is_recommended: bool, l: Language) -> &'static str {
+    match &fit.solution {
+        None => l.pick("collapsed", "退化"),
+        Some(_) if !fit.identified => l.pick("not identified", "識別不能"),
+        Some(solution) if !solution.converged => l.pick("not converged", "未収束"),
+        Some(_) if is_recommended => l.pick("recommended", "推奨"),
+        Some(_) => "",
+    }
+}
+
+fn comparison(study: &ClassStudy, l: Language) -> Table {
+    use glossary::*;
+    let (classes, is_complete) = (&study.classes, study.classes.is_complete());
+    let (recommended, chosen) = (
+        classes.recommended().filter(|_| is_complete),
+        study.chosen().ok().filter(|_| is_complete).map(|fitted| fitted.index),
+    );
+    // G² means something only where the table of patterns is well filled; that is the same for every model.
+    let has_goodness = classes
+        .solved()
+        .next()
+        .and_then(Fitted::goodness)
+        .is_some_and(|goodness| goodness.complete_cases >= goodness.df);
+    let mut columns = vec![Column::text(l.pick("Model", "モデル")), Column::text(l.pick("Status", "状態"))];
+    columns.extend(
+        [BIC, ENTROPY, SMALLEST, FOUND, LOG_LIKELIHOOD, PARAMETERS, AIC, ADJUSTED_BIC, CAIC, AWE, ICL]
+            .map(|term| term.column(l)),
+    );
+    columns.extend([G_SQUARE, CHI_SQUARE, DF, P_VALUE].iter().filter(|_| has_goodness).map(|term| term.column(l)));
+    let (width, mut table) = (columns.len(), Table::new(l.pick("Models compared", "比較したモデル"), columns));
+    for (index, fit) in classes.fits.iter().enumerate().filter_map(|(index, fit)| Some((index, fit.as_ref()?))) {
+        let mut cells = vec![
+            model_name(fit.choice, classes.items.numeric.len(), l),
+            remark(fit, recommended == Some(index), l).into(),
+        ];
+        if let Some(fitted) = classes.fitted(index) {
+            let (solution, Criteria { aic, bic, adjusted_bic, caic, awe, icl }) =
+                (fitted.solution, fitted.solution.criteria);
+            let found = if fit.choice.classes == 1 { NONE.into() } else { solution.times_found.to_string() };
+            let smallest = solution.shares.iter().copied().fold(1.0, f64::min);
+            cells.extend([
+                fixed(bic, 1),
+                optional(solution.entropy, |x| fixed(x, 2)),
+                percent(smallest, 1),
+                found,
+                fixed(solution.log_likelihood, 3),
+                amount(fit.parameters as f64),
+            ]);
+            cells.extend([aic, adjusted_bic, caic, awe, icl].map(|criterion| fixed(criterion, 1)));
+            if let Some(goodness) = has_goodness.then(|| fitted.goodness()).flatten() {
+                table.note = (goodness.complete_cases < classes.cases).then(|| {
+                    tr!(
+                        l,
+                        "G² and X² use only the {} complete cases; for their p-values use the bootstrap.",
+                        "G²とX²は欠損のない{}件だけで計算しています。p値はブートストラップで求めてください。",
+                        amount(goodness.complete_cases)
+                    )
+                });
+                cells.extend([
+                    fixed(goodness.g_square, 2),
+                    fixed(goodness.chi_square, 2),
+                    amount(goodness.df),
+                    optional(goodness.log_p.filter(|_| fit.identified), p_value),
+                ]);
+            }
+        }
+        cells.resize(width, NONE.into());
+        let (row, is_chosen) = (table.push(cells), chosen == Some(index));
+        let label = if is_chosen { l.pick("Shown", "表示中") } else { l.pick("Show", "表示") };
+        (row.marked, row.change) = (
+            is_chosen,
+            (is_complete && fit.solution.is_some())
+                .then(|| Change::new(label, json!({ "model": fit.choice }), is_chosen)),
+        );
+    }
+    table
+}
+
+/// BIC for each covariance structure; with only one, BIC beside two other criteria.
+fn criteria_chart(classes: &Classes, l: Language) -> Block {
+    let mut structures: Vec<_> = classes.choices().map(|choice| choice.covariance).collect();
+    structures.sort();
+    structures.dedup();
+    let curve = |series: usize, name: &str, structure, criterion: fn(&Criteria) -> f64| {
+        let fits = classes.solved().filter(|fitted| fitted.fit.choice.covariance == structure);
+        let mut points: Vec<(f64, f64)> =
+            fits.map(|fitted| (fitted.class_count() as f64, criterion(&fitted.solution.criteria))).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Layer::new(Some(name.into()), Ink::Series(series), Shape::MarkedLine, points)
+    };
+    let (title, layers) = match structures[..] {
+        [only] => {
+            let adjusted = curve(1, glossary::ADJUSTED_BIC.name(l), only, |criteria| criteria.adjusted_bic);
+            (
+                l.pick("Criterion", "情報量規準"),
+                vec![
+                    curve(0, "BIC", only, |criteria| criteria.bic),
+                    adjusted,
+                    curve(2, "AIC", only, |criteria| criteria.aic),
+                ],
+            )
+        }
+        _ => {
+            let bic = |(series, &structure)| {
+                curve(series, spread_name(structure, classes.items.numeric.len(), l), Some(structure), |criteria| {
+                    criteria.bic
+                })
+            };
+            ("BIC", structures.iter().flatten().enumerate().map(bic).collect())
+        }
+    };
+    let plot =
+        Plot { x: Axis::titled(l.pick("Number of classes", "クラス数")).whole(), y: Axis::titled(title), layers };
+    let caption = l.pick(
+        "Lower is better. Where the curve flattens, further classes add little.",
+        "低いほどよいモデルです。曲線が平らになった先は、クラスを増やしてもあまり改善しません。",
+    );
+    Block::figure(l.pick("BIC against the number of classes", "クラス数とBIC"), caption, Chart::Plot(plot))
+}

@@ -1,0 +1,92 @@
+//! How the fit was found: the climb, the maxima that the starts reached, and how classes split as K grows.
+
+use super::Writer;
+use crate::mixture::Fitted;
+use crate::report::document::Block;
+use crate::report::figure::{Axis, Chart, Dot, Dots, Flow, Ink, Layer, Plot, Shape};
+use crate::report::format::fixed;
+use crate::report::{glossary, tr};
+
+impl Writer<'_> {
+    pub(super) fn search(self) -> Vec<Block> {
+        let (solution, l) = (self.fitted.solution, self.l);
+        let text = l.pick(
+            "EM starts from a random guess and repeats two steps: it works out each case's class probabilities, and then estimates the classes again from them. The fit can only rise, but it can end on a lower peak, so many starts are tried.",
+            "EMアルゴリズムはランダムな初期値から始め、「各ケースの所属確率を求める」と「その確率でクラスを推定し直す」を繰り返します。当てはまりは必ず上がりますが、低い山で止まることもあるため、多くの初期値を試します。",
+        );
+        let points = solution.trace.iter().enumerate().map(|(step, &value)| (step as f64, value)).collect();
+        let shape = if solution.trace.len() <= 60 { Shape::MarkedLine } else { Shape::Line };
+        let climb = Plot {
+            x: Axis::titled(l.pick("Iteration", "反復回数")).whole(),
+            y: Axis::titled(glossary::LOG_LIKELIHOOD.name(l)),
+            layers: vec![Layer::new(None, Ink::Series(0), shape, points)],
+        };
+        let climb_caption = l.pick(
+            "The winning start. On large data, only its finish on all the rows is shown.",
+            "最良の解に達した初期値の経過です。大きなデータでは、全行での仕上げの部分だけを示します。",
+        );
+
+        let maximum = |(rank, &(value, starts)): (usize, &(f64, usize))| {
+            let dot = Dot {
+                ink: if rank == 0 { Ink::Series(0) } else { Ink::Muted },
+                value: starts as f64,
+                interval: Some((0.0, starts as f64)),
+                text: starts.to_string(),
+            };
+            (fixed(value, 3), vec![dot])
+        };
+        let axis = Axis::titled(l.pick("Starts", "初期値の数")).whole().including(&[0.0]);
+        let maxima = Dots {
+            axis,
+            rows: solution.maxima.iter().take(12).enumerate().map(maximum).collect(),
+            keys: Vec::new(),
+            joined: false,
+        };
+        let mut caption =
+            tr!(l, "The log-likelihood of each peak, best first.", "到達した山の対数尤度を、よい順に示します。");
+        if let collapsed @ 1.. = self.fitted.fit.degenerate_starts {
+            caption += &tr!(
+                l,
+                " Starts that collapsed and were set aside: {collapsed}.",
+                "退化した{collapsed}通りは除いています。"
+            );
+        }
+        let mut blocks = vec![
+            Block::paragraph(text),
+            Block::figure(
+                l.pick("Log-likelihood by iteration", "反復ごとの対数尤度"),
+                climb_caption,
+                Chart::Plot(climb),
+            ),
+            Block::figure(
+                l.pick("Where the finished starts ended", "初期値がたどり着いた解"),
+                caption,
+                Chart::Dots(maxima),
+            ),
+        ];
+        blocks.extend(self.splits());
+        blocks
+    }
+
+    fn splits(self) -> Option<Block> {
+        let (l, covariance) = (self.l, self.fitted.fit.choice.covariance);
+        let mut fits: Vec<Fitted> =
+            self.study.classes.solved().filter(|other| other.fit.choice.covariance == covariance).collect();
+        fits.sort_by_key(|fitted| fitted.class_count());
+        let flow = Flow {
+            stages: fits.iter().map(|fitted| format!("K = {}", fitted.class_count())).collect(),
+            passages: fits.windows(2).map(|pair| pair[0].overlap(pair[1])).collect(),
+        };
+        let caption = l.pick(
+            "Bands follow the cases from their class in one model to their class in the next.",
+            "帯は、あるモデルのクラスから次のモデルのクラスへのケースの移動を表します。",
+        );
+        (fits.len() > 1).then(|| {
+            Block::figure(
+                l.pick("How the classes split as there are more", "クラス数を増やしたときの分かれ方"),
+                caption,
+                Chart::Flow(flow),
+            )
+        })
+    }
+}

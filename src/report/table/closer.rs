@@ -1,0 +1,254 @@
+//! A closer look that the user directs: at one cell, or at two rows.
+
+use serde_json::json;
+
+use super::Writer;
+use crate::crosstab::{CellChoice, Contrast, ContrastChoice, Fixed, TableError};
+use crate::report::document::{Block, Change, Column, Control, ControlStyle, Table};
+use crate::report::figure::{Axis, Chart, Dot, Dots, Ink, Layer, Plot, Shape};
+use crate::report::format::{self, amount, chance, fixed, interval, number, percent, points};
+use crate::report::{glossary, tr};
+use crate::stats::Summary;
+
+fn select(label: &str, levels: &[String], chosen: &str, change: &dyn Fn(&str) -> serde_json::Value) -> Control {
+    Control::new(
+        label,
+        ControlStyle::Select,
+        levels.iter().map(|level| Change::new(level, change(level), level == chosen)).collect(),
+    )
+}
+
+impl Writer<'_> {
+    pub(super) fn cell(self) -> Vec<Block> {
+        let (findings, l, choice) = (&self.crosstab.findings, self.l, &self.settings.view.cell);
+        // A cell that was chosen in another table gives way to the default one.
+        let detail = match findings.detail(choice) {
+            Err(TableError::UnknownLevel { .. }) => {
+                findings.detail(&CellChoice { size: choice.size, ..CellChoice::default() })
+            }
+            detail => detail,
+        };
+        let detail = match detail {
+            Ok(detail) => detail,
+            Err(error) => return vec![Block::obstacle(&error, l)],
+        };
+        let (table, cell, digits) = (&findings.table, findings.cells[detail.cell], self.view.decimals());
+        let ((row, column), [rows, columns]) =
+            (table.labels(detail.cell), [0, 1].map(|side| self.view.cell_columns().swap_remove(side).title));
+        let controls = vec![
+            select(&rows, &table.rows.labels, row, &|row| json!({ "cell": { "row": row, "column": column } })),
+            select(
+                &columns,
+                &table.columns.labels,
+                column,
+                &|column| json!({ "cell": { "row": row, "column": column } }),
+            ),
+        ];
+        let (name, count, expected, lift) = (
+            self.view.name(detail.cell),
+            amount(table.counts[detail.cell]),
+            number(table.expected(detail.cell)),
+            self.view.lift(detail.cell),
+        );
+        let mut blocks = vec![
+            Block::controls(controls),
+            Block::paragraph(tr!(
+                l,
+                "{name} has {count} cases where {expected} would be expected. Lift: {lift}.",
+                "{name}は{count}件で、期待度数は{expected}件です。リフト: {lift}。"
+            )),
+        ];
+        if cell.lift.is_none() {
+            return blocks;
+        }
+        let is_up = cell.positive >= 0.5;
+        let (way, size) =
+            (if is_up { l.pick("more", "多い") } else { l.pick("less", "少ない") }, amount(100.0 * detail.size));
+        let (sure, large) = if is_up { (cell.positive, detail.above) } else { (1.0 - cell.positive, detail.below) };
+        blocks.push(Block::paragraph(tr!(
+            l,
+            "The probability that it is really {way} common than expected is {}, and that the gap is over {size} points, {}.",
+            "本当に期待より{way}確率は{}、その差が{size}ポイントを超える確率は{}です。",
+            chance(sure),
+            chance(large)
+        )));
+        let curve: Vec<(f64, f64)> =
+            detail.gap_density.iter().map(|&(gap, density)| (100.0 * gap, density / 100.0)).collect();
+        let inside = curve
+            .iter()
+            .copied()
+            .filter(|(gap, _)| (cell.gap.lower..=cell.gap.upper).contains(&(gap / 100.0)))
+            .collect();
+        let range = format!(
+            "{} {}",
+            glossary::credible(findings.level, l).title,
+            interval(cell.gap.lower, cell.gap.upper, |x| points(x, digits))
+        );
+        let plot = Plot {
+            x: Axis::titled(glossary::GAP.name(l)).marking(0.0),
+            y: Axis::titled(l.pick("Density", "密度")).including(&[0.0]),
+            layers: vec![
+                Layer::new(Some(range), Ink::Series(0), Shape::Area, inside),
+                Layer::new(None, Ink::Series(0), Shape::Line, curve),
+            ],
+        };
+        blocks.push(Block::figure(
+            tr!(l, "Posterior of the gap: {name}", "乖離の事後分布: {name}"),
+            glossary::GAP.help(l),
+            Chart::Plot(plot),
+        ));
+        blocks
+    }
+
+    pub(super) fn contrast(self) -> Vec<Block> {
+        let (findings, l) = (&self.crosstab.findings, self.l);
+        let contrast = self
+            .crosstab
+            .contrast(&self.settings.view.contrast)
+            .or_else(|_| self.crosstab.contrast(&ContrastChoice::default()));
+        let Ok(contrast) = contrast else { return Vec::new() };
+        let rest = l.pick("all the others", "その他すべて");
+        let (group, other, outcome) = (
+            l.quote(&contrast.group),
+            contrast.against.as_ref().map_or(rest.into(), |label| l.quote(label)),
+            l.quote(&contrast.outcome),
+        );
+        let (rate, other_rate, higher) =
+            (percent(contrast.rate.mean, 1), percent(contrast.other_rate.mean, 1), chance(contrast.higher));
+        let text = tr!(
+            l,
+            "{outcome} is an estimated {rate} of {group}, against {other_rate} of {other}. The probability that {group} is the higher is {higher}.",
+            "{outcome}の割合は、{group}で{rate}、{other}で{other_rate}と推定されます。{group}のほうが高い確率は{higher}です。"
+        );
+        let range = glossary::credible(findings.level, l);
+        let columns = vec![
+            Column::text(""),
+            Column::number(l.pick("Estimate", "推定値")),
+            range.clone(),
+            Column::text(l.pick("Meaning", "意味")),
+        ];
+        let mut sizes = Table::new(tr!(l, "{group} against {other}", "{group}と{other}の比較"), columns);
+        let mut add = |term: glossary::Term, summary: Summary, format: &dyn Fn(f64) -> String| {
+            sizes.push(vec![
+                term.name(l).into(),
+                format(summary.median),
+                interval(summary.lower, summary.upper, format),
+                term.help(l).into(),
+            ]);
+        };
+        add(glossary::DIFFERENCE, contrast.difference, &|x| points(x, 1));
+        add(glossary::RATIO, contrast.ratio, &number);
+        add(glossary::ODDS_RATIO, contrast.odds_ratio, &number);
+
+        let title = tr!(l, "The share of {outcome} in each", "それぞれにおける{outcome}の割合");
+        let (mut rates, mut rows) = (
+            Table::new(
+                &title,
+                vec![Column::text(""), Column::number(l.pick("Share", "割合")), range, glossary::HIGHEST.column(l)],
+            ),
+            Vec::new(),
+        );
+        for each in &contrast.groups {
+            let (value, range) =
+                (percent(each.rate.mean, 1), interval(each.rate.lower, each.rate.upper, |x| percent(x, 1)));
+            let ink = if each.label == contrast.group { Ink::Series(0) } else { Ink::Muted };
+            rows.push((
+                each.label.clone(),
+                vec![Dot {
+                    ink,
+                    value: each.rate.mean,
+                    interval: Some((each.rate.lower, each.rate.upper)),
+                    text: format!("{value} {range}"),
+                }],
+            ));
+            rates.push(vec![each.label.clone(), value, range, chance(each.highest)]).marked =
+                each.label == contrast.group;
+        }
+        let chart = Chart::Dots(Dots {
+            axis: Axis::titled(&contrast.outcome).percent().including(&[0.0]),
+            rows,
+            keys: Vec::new(),
+            joined: false,
+        });
+        let caption = tr!(l, "Lines are {} credible intervals.", "線は{}信用区間です。", format::level(findings.level));
+        vec![
+            self.contrast_controls(&contrast, rest),
+            Block::paragraph(text),
+            sizes.into(),
+            Block::figure(title, caption, chart),
+            rates.into(),
+        ]
+    }
+
+    fn contrast_controls(self, contrast: &Contrast, rest: &str) -> Block {
+        let (table, l) = (&self.crosstab.findings.table, self.l);
+        let (groups, outcomes) = if self.study.settings.fixed == Fixed::Columns {
+            (&table.columns, &table.rows)
+        } else {
+            (&table.rows, &table.columns)
+        };
+        let Contrast { group, against, outcome, .. } = contrast;
+        let change = |group: &str, against: Option<&str>, outcome: &str| json!({ "contrast": { "group": group, "against": against, "outcome": outcome } });
+        let others: Vec<String> = groups.labels.iter().filter(|&label| label != group).cloned().collect();
+        let mut second =
+            select(l.pick("with", "比べる相手"), &others, against.as_deref().unwrap_or_default(), &|other| {
+                change(group, Some(other), outcome)
+            });
+        second.options.splice(
+            0..0,
+            (others.len() > 1).then(|| Change::new(rest, change(group, None, outcome), against.is_none())),
+        );
+        Block::controls(vec![
+            select(l.pick("Compare", "対象"), &groups.labels, group, &|group| {
+                change(group, against.as_deref(), outcome)
+            }),
+            second,
+            select(l.pick("on", "比べる回答"), &outcomes.labels, outcome, &|outcome| {
+                change(group, against.as_deref(), outcome)
+            }),
+        ])
+    }
+
+    pub(super) fn measures(self) -> Vec<Block> {
+        let (findings, l) = (&self.crosstab.findings, self.l);
+        let (measures, three) = (findings.measures(), |value| fixed(value, 3));
+        let titles = [l.pick("Observed", "観測値"), l.pick("Posterior median", "事後中央値")].map(Column::number);
+        let columns = [
+            vec![Column::text("")],
+            titles.into(),
+            vec![glossary::credible(findings.level, l), Column::text(l.pick("Meaning", "意味"))],
+        ]
+        .concat();
+        let mut table = Table::new(l.pick("Measures of association", "関連の指標"), columns);
+        for (term, measure) in [
+            (glossary::CRAMERS_V, Some(measures.cramers_v)),
+            (glossary::GAMMA, measures.gamma),
+            (glossary::TAU_B, measures.tau_b),
+        ] {
+            if let Some(crate::crosstab::Measure { observed, posterior }) = measure {
+                table.push(vec![
+                    term.name(l).into(),
+                    three(observed),
+                    three(posterior.median),
+                    interval(posterior.lower, posterior.upper, three),
+                    term.help(l).into(),
+                ]);
+            }
+        }
+        table.push(vec![
+            glossary::STRENGTH.name(l).into(),
+            three(findings.table.strength()),
+            format::NONE.into(),
+            format::NONE.into(),
+            glossary::STRENGTH.help(l).into(),
+        ]);
+        table.note = measures.gamma.is_none().then(|| {
+            tr!(
+                l,
+                "For gamma and tau-b, mark both sides as ordered under “What was read”.",
+                "ガンマとτbを見るには、「読み取った内容」で行と列の両方を順序ありにしてください。"
+            )
+        });
+        vec![table.into()]
+    }
+}

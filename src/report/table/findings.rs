@@ -1,0 +1,314 @@
+//! The sentences, charts and tables that any table's findings get, a comparison of classes included.
+
+use serde_json::{Value, json};
+
+use crate::crosstab::{Findings, Scanned};
+use crate::report::document::{Block, Change, Column, Point, Table};
+use crate::report::figure::{Axis, Chart, Dot, Dots, Grid, Ink, Key, Mosaic, Tile};
+use crate::report::format::{self, amount, chance, decimals, fixed, interval, number, p_value, percent, points};
+use crate::report::{Language, glossary, tr};
+use crate::stats::extent;
+
+/// The most cells that a table lists, and that a chart of intervals shows.
+const MOST_LISTED: usize = 2500;
+const MOST_RANKED: usize = 20;
+
+#[derive(Clone, Copy)]
+pub struct FindingsView<'a> {
+    findings: &'a Findings,
+    rows: &'a [String],
+    /// Whether the counts were observed. Those of classes were sampled, so shares of the row are shown instead.
+    is_observed: bool,
+    l: Language,
+}
+
+impl<'a> FindingsView<'a> {
+    pub fn of_table(findings: &'a Findings, l: Language) -> Self {
+        FindingsView { findings, rows: &findings.table.rows.labels, is_observed: true, l }
+    }
+
+    pub fn of_classes(findings: &'a Findings, names: &'a [String], l: Language) -> Self {
+        FindingsView { findings, rows: names, is_observed: false, l }
+    }
+
+    /// A cell's row and column. Labels that are only numbers come with their column's name.
+    pub fn labels(self, cell: usize) -> (String, String) {
+        let (table, (i, j)) = (&self.findings.table, self.findings.table.place(cell));
+        let is_plain = |label: &String| {
+            label.parse::<f64>().is_ok() || (self.rows.contains(label) && table.columns.labels.contains(label))
+        };
+        let named = |name: &Option<String>, side: &str, label: &String| match is_plain(label) {
+            true => format!("{} {label}", name.as_deref().unwrap_or(side)),
+            false => label.clone(),
+        };
+        (
+            named(&table.rows.name, self.l.pick("row", "行"), &self.rows[i]),
+            named(&table.columns.name, self.l.pick("column", "列"), &table.columns.labels[j]),
+        )
+    }
+
+    pub fn name(self, cell: usize) -> String {
+        let (row, column) = self.labels(cell);
+        format!("{row} × {column}")
+    }
+
+    /// The decimals that percentages of this table need.
+    pub fn decimals(self) -> usize {
+        decimals(100.0 * extent(self.findings.cells.iter().map(|cell| cell.gap.sd)).1, 1).clamp(1, 4)
+    }
+
+    /// Up to `most` cells, in the table's order; of more than that, those furthest from expected. The note says so.
+    pub fn listed(self, most: usize) -> (Vec<usize>, Option<String>) {
+        let (mut cells, all) = (self.findings.ranked(), amount(self.findings.cells.len() as f64));
+        let note = (cells.len() > most).then(|| {
+            tr!(
+                self.l,
+                "Of the {all} cells, the {most} furthest from expected. The command gives them all.",
+                "全{all}セルのうち、期待から最も離れた{most}セルです。すべてのセルはコマンドで得られます。"
+            )
+        });
+        cells.truncate(most);
+        cells.sort_unstable();
+        (cells, note)
+    }
+
+    pub fn standing_out(self) -> usize {
+        self.findings.cells.iter().filter(|cell| cell.stands_out).count()
+    }
+
+    /// The clearest cells in each direction.
+    pub fn points(self) -> Vec<Point> {
+        let ranked = self.findings.ranked();
+        let pointing = |up: bool| ranked.iter().copied().filter(move |&cell| self.arrow(cell) == Some(up));
+        let most = if self.findings.cells.len() == 4 { [2, 0] } else { [3, 2] };
+        let chosen = pointing(true).take(most[0]).chain(pointing(false).take(most[1]));
+        chosen.map(|cell| Point { up: self.arrow(cell) == Some(true), text: self.sentence(cell) }).collect()
+    }
+
+    fn sentence(self, cell: usize) -> String {
+        let (table, l, (i, j), (row, column)) =
+            (&self.findings.table, self.l, self.findings.table.place(cell), self.labels(cell));
+        let (within, overall) = (table.counts[cell] / table.row_totals[i], table.column_totals[j] / table.total);
+        let digits = decimals(100.0 * (within - overall).abs(), 1).max(usize::from(within.max(overall) < 0.1));
+        let (row, column, within, overall) =
+            (l.quote(&row), l.quote(&column), percent(within, digits), percent(overall, digits));
+        if self.findings.posterior.fixed() == crate::crosstab::Fixed::Columns {
+            let (within, overall) = (
+                percent(table.counts[cell] / table.column_totals[j], digits),
+                percent(table.row_totals[i] / table.total, digits),
+            );
+            return tr!(
+                l,
+                "In {column}, {row} makes up {within}, against {overall} overall.",
+                "{column}では{row}が{within}を占めます（全体では{overall}）。"
+            );
+        }
+        tr!(
+            l,
+            "In {row}, {column} makes up {within}, against {overall} overall.",
+            "{row}では{column}が{within}を占めます（全体では{overall}）。"
+        )
+    }
+
+    fn arrow(self, cell: usize) -> Option<bool> {
+        let cell = &self.findings.cells[cell];
+        cell.stands_out.then_some(cell.gap.mean > 0.0)
+    }
+
+    pub fn lift(self, cell: usize) -> String {
+        let lift = self.findings.cells[cell].lift;
+        lift.map_or(self.l.pick("too few cases", "ケース数が不足").into(), |lift| {
+            format!("{}× {}", fixed(lift.median, 2), interval(lift.lower, lift.upper, |x| fixed(x, 2)))
+        })
+    }
+
+    pub fn choice(self, cell: usize) -> Value {
+        let (row, column) = self.findings.table.labels(cell);
+        json!({ "cell": { "row": row, "column": column } })
+    }
+
+    fn keys(self, neither: Ink) -> Vec<Key> {
+        let key = |ink, english, japanese| (ink, self.l.pick(english, japanese).into());
+        vec![
+            key(Ink::Shade(0.8), "▲ more than expected", "▲ 期待より多い"),
+            key(Ink::Shade(-0.8), "▼ fewer than expected", "▼ 期待より少ない"),
+            key(neither, "within chance", "偶然の範囲"),
+        ]
+    }
+
+    fn grid(self, is_clickable: bool) -> Grid {
+        let (table, l) = (&self.findings.table, self.l);
+        let tile = |cell: usize| {
+            let (count, arrow) = (table.counts[cell], self.arrow(cell));
+            // Full colour at four times, or a quarter of, the expected count.
+            let depth = self.findings.cells[cell]
+                .lift
+                .map_or(0.0, |lift| 0.25 + 0.75 * (lift.median.log2().abs() / 2.0).min(1.0));
+            let (cases, expected, lift) =
+                (fixed(count, usize::from(count.fract() != 0.0)), number(table.expected(cell)), self.lift(cell));
+            Tile {
+                shade: arrow.map_or(0.0, |up| if up { depth } else { -depth }),
+                hint: tr!(
+                    l,
+                    "{}\n{cases} cases, {expected} expected\nLift {lift}",
+                    "{}\n{cases}件（期待度数 {expected}）\nリフト {lift}",
+                    self.name(cell)
+                ),
+                text: if self.is_observed { cases } else { percent(count / table.row_totals[table.place(cell).0], 0) },
+                arrow,
+                change: is_clickable.then(|| self.choice(cell).to_string()),
+            }
+        };
+        Grid {
+            rows: self.rows.to_vec(),
+            columns: table.columns.labels.clone(),
+            tiles: (0..table.counts.len()).map(tile).collect(),
+            keys: self.keys(Ink::Shade(0.0)),
+        }
+    }
+
+    pub fn shaded(self, title: String, is_clickable: bool) -> Block {
+        let caption = match self.is_observed {
+            true => self.l.pick(
+                "Counts. “Expected” is what a cell would hold if rows and columns were unrelated. Only cells beyond chance are shaded.",
+                "数値は度数です。「期待」は行と列が無関係だった場合の度数で、偶然の範囲を超えたセルだけに色をつけています。",
+            ),
+            false => self.l.pick(
+                "The share of each class, allowing for uncertain membership. Only cells beyond chance are shaded.",
+                "所属の不確かさを考慮した、各クラスの中での割合です。偶然の範囲を超えたセルだけに色をつけています。",
+            ),
+        };
+        Block::figure(title, caption, Chart::Grid(self.grid(is_clickable)))
+    }
+
+    pub fn mosaic(self) -> Block {
+        let caption = self.l.pick(
+            "Each tile's area is its share of all cases, in the order of the table's columns.",
+            "タイルの面積は全体に占める割合で、並び順は表の列と同じです。",
+        );
+        Block::figure(
+            self.l.pick("Mosaic", "モザイク図"),
+            caption,
+            Chart::Mosaic(Mosaic { grid: self.grid(true), sizes: self.findings.table.counts.clone() }),
+        )
+    }
+
+    pub fn ranking(self) -> Block {
+        let (l, digits, level) = (self.l, self.decimals(), format::level(self.findings.level));
+        let mut cells = self.listed(MOST_RANKED).0;
+        cells.sort_by(|&a, &b| self.findings.cells[b].gap.mean.total_cmp(&self.findings.cells[a].gap.mean));
+        let row = |&cell: &usize| {
+            let gap = self.findings.cells[cell].gap;
+            let ink = self.arrow(cell).map_or(Ink::Muted, |up| Ink::Shade(if up { 0.8 } else { -0.8 }));
+            let text =
+                format!("{} {}", points(gap.mean, digits), interval(gap.lower, gap.upper, |x| points(x, digits)));
+            (
+                self.name(cell),
+                vec![Dot {
+                    ink,
+                    value: 100.0 * gap.mean,
+                    interval: Some((100.0 * gap.lower, 100.0 * gap.upper)),
+                    text,
+                }],
+            )
+        };
+        let title = match self.findings.cells.len() > MOST_RANKED {
+            true => tr!(l, "The {MOST_RANKED} cells furthest from expected", "期待から最も離れた{MOST_RANKED}セル"),
+            false => tr!(l, "Each cell against expected", "各セルの期待からの隔たり"),
+        };
+        let caption =
+            tr!(l, "{} Lines are {level} credible intervals.", "{}線は{level}信用区間です。", glossary::GAP.help(l));
+        let axis = Axis::titled(glossary::GAP.name(l)).marking(0.0);
+        Block::figure(
+            title,
+            caption,
+            Chart::Dots(Dots {
+                axis,
+                rows: cells.iter().map(row).collect(),
+                keys: self.keys(Ink::Muted),
+                joined: false,
+            }),
+        )
+    }
+
+    /// The two columns that say which cell a row is about.
+    pub fn cell_columns(self) -> Vec<Column> {
+        let (table, l) = (&self.findings.table, self.l);
+        let rows = if self.is_observed { l.pick("Row", "行") } else { l.pick("Class", "クラス") };
+        vec![
+            Column::text(table.rows.name.as_deref().unwrap_or(rows)),
+            Column::text(table.columns.name.as_deref().unwrap_or(l.pick("Column", "列"))),
+        ]
+    }
+
+    pub fn cell_labels(self, cell: usize) -> Vec<String> {
+        let (i, j) = self.findings.table.place(cell);
+        vec![self.rows[i].clone(), self.findings.table.columns.labels[j].clone()]
+    }
+
+    pub fn cell_table(self) -> Table {
+        use glossary::*;
+        let (l, digits, (cells, note), range) =
+            (self.l, self.decimals(), self.listed(MOST_LISTED), credible(self.findings.level, self.l));
+        let [count, expected, probability, gap, lift, positive, stands_out] =
+            [COUNT, EXPECTED, PROBABILITY, GAP, LIFT, POSITIVE, STANDS_OUT].map(|term| term.column(l));
+        let columns = [
+            self.cell_columns(),
+            vec![count, expected, probability, range.clone(), gap, range, lift, positive, stands_out],
+        ]
+        .concat();
+        let mut table = Table { note, ..Table::new(l.pick("Every cell", "全セル"), columns) };
+        for index in cells {
+            let (cell, counts) = (self.findings.cells[index], &self.findings.table);
+            let verdict = match self.arrow(index) {
+                Some(up) => {
+                    if up {
+                        l.pick("▲ more", "▲ 多い")
+                    } else {
+                        l.pick("▼ fewer", "▼ 少ない")
+                    }
+                }
+                None if cell.excludes_zero => l.pick("interval only", "区間のみ"),
+                None => "",
+            };
+            let values = vec![
+                amount(counts.counts[index]),
+                fixed(counts.expected(index), 1),
+                percent(cell.probability.mean, digits),
+                interval(cell.probability.lower, cell.probability.upper, |x| percent(x, digits)),
+                points(cell.gap.mean, digits),
+                interval(cell.gap.lower, cell.gap.upper, |x| points(x, digits)),
+                self.lift(index),
+                chance(cell.positive),
+                verdict.into(),
+            ];
+            table.push([self.cell_labels(index), values].concat()).marked = cell.stands_out;
+        }
+        table
+    }
+}
+
+/// Columns ranked by their association with one thing; `change` gives the settings that open each.
+pub fn scan_table(title: String, scanned: &[Scanned], change: &dyn Fn(&str) -> Value, l: Language) -> Table {
+    let columns = [
+        Column::text(l.pick("Column", "列")),
+        Column::text(l.pick("Evidence", "関連")),
+        glossary::STRENGTH.column(l),
+        glossary::ADJUSTED_P.column(l),
+        Column::number("n"),
+    ];
+    let mut table = Table::new(title, columns.into());
+    for column in scanned {
+        let verdict = if column.associated { l.pick("clear", "あり") } else { l.pick("not clear", "不明確") };
+        let row = table.push(vec![
+            column.column.clone(),
+            verdict.into(),
+            fixed(column.strength, 2),
+            p_value(column.log_p),
+            fixed(column.n, 0),
+        ]);
+        (row.marked, row.change) =
+            (column.associated, Some(Change::new(l.pick("Open", "表示"), change(&column.column), false)));
+    }
+    table
+}

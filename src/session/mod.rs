@@ -1,0 +1,204 @@
+//! One user's data and the analyses on it: all that the page and the command do, apart from carrying bytes.
+
+mod failure;
+mod sharing;
+mod taking;
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+pub use failure::Failure;
+pub use sharing::Link;
+pub use taking::{Export, ExportKind};
+
+use crate::crosstab::Progress;
+use crate::data::{self, Content, Dataset, Opened, ReadSettings, Records, Shape, Source};
+use crate::export::Project;
+use crate::mixture::ClassError;
+use crate::report::reading::{self, Preview};
+use crate::report::{ClassDocument, Document, Language, Message, TableDocument, Worded};
+use crate::study::{Analysis, ClassStudy, Compared, Scope, Settings, TableStudy};
+
+/// What a file turned out to be.
+pub enum Opening {
+    Data(Source),
+    Project(Box<Project>),
+    /// Its bytes again, for the readers' module, whose output goes to [`Source::from_readers`].
+    NeedsReaders(Vec<u8>),
+}
+
+impl Opening {
+    pub fn of(bytes: Vec<u8>) -> Result<Opening, Failure> {
+        if Project::is_one(&bytes) {
+            return Ok(Opening::Project(Box::new(Project::read(&bytes)?)));
+        }
+        Ok(match Source::open(bytes)? {
+            Opened::Source(source) => Opening::Data(source),
+            Opened::NeedsReaders(bytes) => Opening::NeedsReaders(bytes),
+        })
+    }
+}
+
+/// It keeps both analyses, and whatever else a change of settings leaves valid.
+pub struct Session {
+    source: Source,
+    settings: Settings,
+    scope: Scope,
+    dataset: Option<(ReadSettings, Dataset)>,
+    table: Option<TableStudy>,
+    classes: Option<ClassStudy>,
+}
+
+impl Session {
+    pub fn new(source: Source, scope: Scope) -> Self {
+        Session { source, settings: Settings::default(), scope, dataset: None, table: None, classes: None }
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Takes new settings, and reads the data again if they call for it.
+    pub fn read(&mut self, settings: Settings) -> Result<(), Failure> {
+        self.settings = settings;
+        if self.settings.analysis != Analysis::Classes {
+            self.abandon_job();
+        }
+        let mut reading = self.settings.reading.clone();
+        let names_columns = self.settings.named_columns().next().is_some();
+        if self.dataset.as_ref().is_some_and(|(known, dataset)| {
+            *known == reading && !(names_columns && reading.shape.is_none() && dataset.shape() == Shape::Counts)
+        }) {
+            return Ok(());
+        }
+        (self.dataset, self.table, self.classes) = (None, None, None);
+        let mut dataset = data::read(&self.source, &reading);
+        // Naming columns settles what a few rows of numbers are.
+        if names_columns
+            && reading.shape.is_none()
+            && dataset.as_ref().map_or(true, |dataset| dataset.shape() == Shape::Counts)
+        {
+            reading.shape = Some(Shape::Records);
+            let has_named = |dataset: &Dataset| {
+                records(dataset)
+                    .is_ok_and(|records| self.settings.named_columns().all(|name| records.variable(name).is_ok()))
+            };
+            dataset = data::read(&self.source, &reading).ok().filter(has_named).map_or(dataset, Ok);
+        }
+        self.dataset = Some((self.settings.reading.clone(), dataset?));
+        Ok(())
+    }
+
+    fn dataset(&self) -> Result<&Dataset, Failure> {
+        self.dataset.as_ref().map(|(_, dataset)| dataset).ok_or(Failure::NothingToExport)
+    }
+
+    pub fn preview(&self, language: Language) -> Option<Preview> {
+        Some(reading::preview(&self.source, self.dataset().ok()?, &self.settings.reading, language))
+    }
+
+    /// Works out a cross table, or plans the jobs of a class analysis; see [`Session::class_jobs`] and [`Session::finish`].
+    pub fn analyse(&mut self, progress: Progress) -> Result<(), Failure> {
+        let (Some((_, dataset)), settings) = (&self.dataset, &self.settings) else {
+            return Err(Failure::NothingToExport);
+        };
+        match settings.analysis {
+            Analysis::Describe => {}
+            Analysis::Crosstab => {
+                let earlier = self.table.take();
+                let sampling = settings.sampling().map_err(crate::crosstab::TableError::from)?;
+                self.table = Some(
+                    match earlier.filter(|study| (&study.settings, study.sampling) == (&settings.table, sampling)) {
+                        Some(study) => study,
+                        None => TableStudy::new(dataset, &settings.table, sampling, progress)?,
+                    },
+                );
+            }
+            Analysis::Classes => {
+                self.classes = Some(ClassStudy::new(records(dataset)?, settings, self.scope, self.classes.take())?)
+            }
+        }
+        Ok(())
+    }
+
+    /// The class analysis on view, for a host that runs its jobs on workers.
+    pub fn class_jobs(&mut self) -> Option<(&mut ClassStudy, &Records)> {
+        let study = self.classes.as_mut().filter(|_| self.settings.analysis == Analysis::Classes)?;
+        Some((study, records(&self.dataset.as_ref()?.1).ok()?))
+    }
+
+    /// Forgets the running job, as when its workers were ended.
+    pub fn abandon_job(&mut self) {
+        self.classes.iter_mut().for_each(ClassStudy::abandon_job);
+    }
+
+    /// Runs the planned jobs on this thread.
+    pub fn finish(&mut self) {
+        if let Some((study, records)) = self.class_jobs() {
+            study.finish(records);
+        }
+    }
+
+    pub fn document(&self, language: Language) -> Option<Box<dyn Document + '_>> {
+        let settings = &self.settings;
+        Some(match settings.analysis {
+            Analysis::Describe => return None,
+            Analysis::Crosstab => Box::new(TableDocument { study: self.table.as_ref()?, settings, language }),
+            Analysis::Classes => Box::new(ClassDocument {
+                study: self.classes.as_ref()?,
+                records: records(self.dataset().ok()?).ok()?,
+                settings,
+                language,
+            }),
+        })
+    }
+
+    /// Reads, analyses on this thread, and gives the command's result. `clock` is any steady time.
+    pub fn run(
+        &mut self,
+        settings: Settings,
+        language: Language,
+        clock: &dyn Fn() -> Duration,
+    ) -> Result<Value, Failure> {
+        self.read(settings)?;
+        let start = clock();
+        self.analyse(&mut |_| ())?;
+        self.finish();
+        let (dataset, Settings { analysis, view, detail, .. }) = (self.dataset()?, &self.settings);
+        let mut result = match (analysis, &self.table, &self.classes) {
+            (Analysis::Crosstab, Some(study), _) => study.result(view, *detail)?.into(),
+            (Analysis::Classes, _, Some(study)) => study.result(records(dataset)?, *detail)?.into(),
+            _ => reading::describe(dataset),
+        };
+        result["notices"] = serde_json::json!(self.notices(dataset, language));
+        result["seconds"] = (clock() - start).as_secs_f64().into();
+        Ok(result)
+    }
+
+    fn notices(&self, dataset: &Dataset, language: Language) -> Vec<Message> {
+        let mut notices: Vec<Message> = dataset.notices.iter().map(|notice| notice.message(language)).collect();
+        match (self.settings.analysis, &self.table, &self.classes) {
+            (Analysis::Crosstab, Some(study), _) => {
+                notices.extend(study.notices().map(|notice| notice.message(language)))
+            }
+            (Analysis::Classes, _, Some(study)) => {
+                let compared = study.classes.solved().find_map(|fitted| study.compared(fitted)?.as_ref().ok());
+                let lacking = compared.map_or(&[][..], |compared| match compared {
+                    Compared::Table(comparison) => &comparison.notices,
+                    Compared::Means(means) => &means.notices,
+                });
+                notices.extend(study.classes.notices.iter().chain(lacking).map(|notice| notice.message(language)));
+            }
+            _ => {}
+        }
+        notices
+    }
+}
+
+fn records(dataset: &Dataset) -> Result<&Records, ClassError> {
+    match &dataset.content {
+        Content::Records(records) => Ok(records),
+        Content::Counts(_) => Err(ClassError::NeedsRecords),
+    }
+}

@@ -1,0 +1,120 @@
+//! The files that a session can save.
+
+use serde::Serialize;
+use strum::EnumString;
+use tsify::Tsify;
+
+use super::{Failure, Session, records};
+use crate::crosstab::{Crosstab, Findings};
+use crate::data::{self, ReadSettings, Source};
+use crate::export::{Project, class_script, draws_csv, report_html, rows_csv, table_script};
+use crate::mixture::Fitted;
+use crate::report::{Language, Message, Worded, class_names};
+use crate::study::{Analysis, Compared};
+
+const MOST_SAVED_DRAWS: usize = 10_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumString, Tsify)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum ExportKind {
+    Report,
+    Script,
+    Rows,
+    Draws,
+    Project,
+}
+
+/// New rows with their classes, and what is to be known about them.
+pub struct Export {
+    pub bytes: Vec<u8>,
+    pub notices: Vec<Message>,
+}
+
+impl Session {
+    pub(super) fn crosstab(&self) -> Option<&Crosstab> {
+        self.table.as_ref().filter(|_| self.settings.analysis == Analysis::Crosstab)?.crosstab.as_ref().ok()
+    }
+
+    fn fitted(&self) -> Result<Fitted<'_>, Failure> {
+        let study = self
+            .classes
+            .as_ref()
+            .filter(|study| self.settings.analysis == Analysis::Classes && study.classes.is_complete());
+        Ok(study.ok_or(Failure::NothingToExport)?.chosen()?)
+    }
+
+    /// The cross table on view, or the classes' comparison.
+    fn findings(&self) -> Option<&Findings> {
+        let compared = || match self.classes.as_ref()?.compared(self.fitted().ok()?)? {
+            Ok(Compared::Table(comparison)) => Some(&comparison.findings),
+            _ => None,
+        };
+        self.crosstab().map(|crosstab| &crosstab.findings).or_else(compared)
+    }
+
+    /// The files that there are results for.
+    pub fn exports(&self) -> Vec<ExportKind> {
+        let (has_fit, has_table) = (self.fitted().is_ok(), self.crosstab().is_some());
+        let kinds = [
+            (ExportKind::Report, has_fit || has_table),
+            (ExportKind::Rows, has_fit),
+            (ExportKind::Draws, self.findings().is_some()),
+            (ExportKind::Script, has_fit || has_table),
+            (ExportKind::Project, true),
+        ];
+        kinds.into_iter().filter_map(|(kind, is_there)| is_there.then_some(kind)).collect()
+    }
+
+    pub fn export(&self, kind: ExportKind, language: Language) -> Result<Vec<u8>, Failure> {
+        Ok(match kind {
+            ExportKind::Project => Project::write(&self.source, &self.settings),
+            ExportKind::Report => {
+                let (document, preview) =
+                    self.document(language).zip(self.preview(language)).ok_or(Failure::NothingToExport)?;
+                let reading: Vec<String> = [preview.summary]
+                    .into_iter()
+                    .chain(preview.notices.into_iter().map(|notice| notice.message))
+                    .collect();
+                report_html(&*document, &reading, &self.settings, language).into()
+            }
+            ExportKind::Script => match self.crosstab() {
+                Some(crosstab) => table_script(crosstab, language).into(),
+                None => class_script(self.fitted()?, language).ok_or(Failure::NoScriptForModel)?.into(),
+            },
+            ExportKind::Rows => {
+                let fitted = self.fitted()?;
+                let names = class_names(&self.settings.view, fitted.fit.choice, language);
+                rows_csv(&self.source, records(self.dataset()?)?, &fitted.membership(), &names, language)
+            }
+            ExportKind::Draws => {
+                let findings = self.findings().ok_or(Failure::NothingToExport)?;
+                if findings.cells.len() > MOST_SAVED_DRAWS / findings.posterior.draws() {
+                    return Err(Failure::TooManyDrawsToSave { most: MOST_SAVED_DRAWS });
+                }
+                draws_csv(findings)
+            }
+        })
+    }
+
+    /// Classifies other rows with the model on view. They are read with the same missing codes and merged levels.
+    pub fn classify(&self, source: &Source, language: Language) -> Result<Export, Failure> {
+        let (fitted, own) = (self.fitted()?, &self.settings.reading);
+        let reading = ReadSettings {
+            shape: Some(data::Shape::Records),
+            missing: own.missing.clone(),
+            variables: own.variables.clone(),
+            ..ReadSettings::default()
+        };
+        let dataset = data::read(source, &reading)?;
+        let membership = fitted.classify(records(&dataset)?)?;
+        let bytes = rows_csv(
+            source,
+            records(&dataset)?,
+            &membership,
+            &class_names(&self.settings.view, fitted.fit.choice, language),
+            language,
+        );
+        Ok(Export { bytes, notices: membership.notices.iter().map(|notice| notice.message(language)).collect() })
+    }
+}

@@ -1,0 +1,48 @@
+//! A cross table of a data set.
+
+use crate::crosstab::{
+    Crosstab, Progress, Scanned, TableError, TableNotice, TableSettings, Tabulated, scan, tabulate, tabulate_groups,
+};
+use crate::data::{Content, Dataset};
+use crate::stats::Sampling;
+
+pub struct TableStudy {
+    pub settings: TableSettings,
+    /// With its empty levels.
+    pub tabulated: Tabulated,
+    /// The counts can be shown even where they cannot be analysed.
+    pub crosstab: Result<Crosstab, TableError>,
+    /// One for each answer of the splitting column.
+    pub groups: Vec<(String, Result<Crosstab, TableError>)>,
+    pub scanned: Vec<Scanned>,
+    pub sampling: Sampling,
+}
+
+impl TableStudy {
+    pub fn new(
+        dataset: &Dataset,
+        settings: &TableSettings,
+        sampling: Sampling,
+        progress: Progress,
+    ) -> Result<Self, TableError> {
+        let (tabulated, groups) = (tabulate(dataset, settings)?, tabulate_groups(dataset, settings)?);
+        let tables = (groups.len() + 1) as f64;
+        let mut analyse = |table: &Tabulated, index: usize, sampling| {
+            Crosstab::new(&table.counts, settings, sampling, &mut |done| progress((index as f64 + done) / tables))
+        };
+        let crosstab = analyse(&tabulated, 0, sampling);
+        let group = |((label, table), index): ((String, Tabulated), usize)| {
+            (label, analyse(&table, index, sampling.with_seed(sampling.seed.at(index))))
+        };
+        let groups = groups.into_iter().zip(1..).map(group).collect();
+        let scanned = match &dataset.content {
+            Content::Records(records) if settings.scan => scan(records, settings, sampling)?,
+            _ => Vec::new(),
+        };
+        Ok(TableStudy { settings: settings.clone(), tabulated, crosstab, groups, scanned, sampling })
+    }
+
+    pub fn notices(&self) -> impl Iterator<Item = &TableNotice> {
+        self.tabulated.notices.iter().chain(self.crosstab.iter().flat_map(|crosstab| &crosstab.notices))
+    }
+}

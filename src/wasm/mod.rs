@@ -1,0 +1,42 @@
+//! The wasm-bindgen boundary. It only converts.
+
+mod drawing;
+mod session;
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::report::Language;
+use crate::study::Workload;
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    value
+        .serialize(&serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true))
+        .expect("results are plain data")
+}
+
+fn language(code: &str) -> Language {
+    if code == "ja" { Language::Ja } else { Language::En }
+}
+
+/// A seed from the system's source of randomness, for a user who asks for another.
+#[wasm_bindgen(js_name = freshSeed)]
+pub fn fresh_seed() -> Result<u32, JsError> {
+    getrandom::u32().map(|bits| bits % 1_000_000).map_err(|error| JsError::new(&error.to_string()))
+}
+
+/// A pool worker's side of a job.
+#[wasm_bindgen]
+pub struct TaskRunner(Workload);
+
+#[wasm_bindgen]
+impl TaskRunner {
+    #[wasm_bindgen(constructor)]
+    pub fn new(workload: &[u8]) -> TaskRunner {
+        TaskRunner(Workload::new(workload))
+    }
+
+    pub fn run(&self, task: &[u8]) -> Vec<u8> {
+        self.0.run(task)
+    }
+}

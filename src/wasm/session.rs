@@ -1,0 +1,218 @@
+//! A session for the data worker and the command. A method that fails throws a `Decision`.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+use super::{language, to_js};
+use crate::data::Source;
+use crate::export::Project;
+use crate::report::reading::{Decision, refusal};
+use crate::report::{Language, Worded};
+use crate::session::{Failure, Opening, Session};
+use crate::study::{Phase, Scope, Settings};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+#[derive(Serialize, Tsify)]
+pub struct JobState {
+    number: u32,
+    phase: Phase,
+    done: f64,
+}
+
+#[wasm_bindgen]
+pub struct Analyst {
+    session: Session,
+    scope: Scope,
+    settings: Settings,
+    language: Language,
+}
+
+#[wasm_bindgen]
+impl Analyst {
+    /// The command works on every fit, and the page on the one on view.
+    #[wasm_bindgen(constructor)]
+    pub fn new(works_on_every_fit: bool) -> Analyst {
+        let scope = if works_on_every_fit { Scope::All } else { Scope::Recommended };
+        Analyst {
+            session: Session::new(Source::default(), scope),
+            scope,
+            settings: Settings::default(),
+            language: Language::En,
+        }
+    }
+
+    fn thrown(&self, failure: impl Into<Failure>) -> JsValue {
+        to_js(&match failure.into() {
+            Failure::Read(error) => refusal(&error, &self.settings.reading, self.language),
+            failure => Decision {
+                code: failure.code().into(),
+                message: failure.text(self.language),
+                doubt: false,
+                choices: Vec::new(),
+            },
+        })
+    }
+
+    #[wasm_bindgen(js_name = setLanguage)]
+    pub fn set_language(&mut self, #[wasm_bindgen(unchecked_param_type = "Language")] code: &str) {
+        self.language = language(code);
+    }
+
+    #[wasm_bindgen(js_name = setSettings)]
+    pub fn set_settings(&mut self, json: &str) -> Result<(), JsValue> {
+        self.settings = Settings::from_json(json).map_err(|error| self.thrown(error))?;
+        Ok(())
+    }
+
+    /// Only the keys that differ from their defaults.
+    #[wasm_bindgen(unchecked_return_type = "Settings")]
+    pub fn settings(&self) -> JsValue {
+        to_js(&self.settings.to_value())
+    }
+
+    /// A project brings its settings with it. For any other result, see `openConverted`.
+    #[wasm_bindgen(unchecked_return_type = "\"data\" | \"project\" | \"needsReaders\"")]
+    pub fn open(&mut self, bytes: Vec<u8>) -> Result<String, JsValue> {
+        self.take(Source::default());
+        let kind = match Opening::of(bytes).map_err(|failure| self.thrown(failure))? {
+            Opening::Data(source) => {
+                self.take(source);
+                "data"
+            }
+            Opening::Project(project) => {
+                self.take_project(*project);
+                "project"
+            }
+            Opening::NeedsReaders(_) => "needsReaders",
+        };
+        Ok(kind.into())
+    }
+
+    /// Takes what the readers' module made of a file.
+    #[wasm_bindgen(js_name = openConverted)]
+    pub fn open_converted(&mut self, output: Vec<u8>) -> Result<(), JsValue> {
+        Source::from_readers(output).map(|source| self.take(source)).map_err(|error| self.thrown(error))
+    }
+
+    #[wasm_bindgen(js_name = openLink)]
+    pub fn open_link(&mut self, fragment: &str) -> Result<(), JsValue> {
+        Project::from_link(fragment).map(|project| self.take_project(project)).map_err(|error| self.thrown(error))
+    }
+
+    fn take(&mut self, source: Source) {
+        self.session = Session::new(source, self.scope);
+    }
+
+    fn take_project(&mut self, project: Project) {
+        self.take(project.source);
+        self.settings = project.settings;
+    }
+
+    #[wasm_bindgen(js_name = needsOtherSheet)]
+    pub fn needs_other_sheet(&self) -> bool {
+        self.session.source().needs_other_sheet(&self.settings.reading)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Preview")]
+    pub fn read(&mut self) -> Result<JsValue, JsValue> {
+        self.session.read(self.settings.clone()).map_err(|failure| self.thrown(failure))?;
+        Ok(to_js(&self.session.preview(self.language)))
+    }
+
+    pub fn analyse(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "(done: number) => void")] progress: &js_sys::Function,
+    ) -> Result<(), JsValue> {
+        self.session
+            .analyse(&mut |done| drop(progress.call1(&JsValue::NULL, &done.into())))
+            .map_err(|failure| self.thrown(failure))
+    }
+
+    /// Reads and analyses on this thread, and gives the command's line of JSON.
+    pub fn run(&mut self) -> Result<String, JsValue> {
+        let result =
+            self.session.run(self.settings.clone(), self.language, &|| Duration::from_secs_f64(now() / 1000.0));
+        result.map(|result| result.to_string()).map_err(|failure| self.thrown(failure))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "JobState | undefined")]
+    pub fn job(&mut self) -> JsValue {
+        to_js(&self.session.class_jobs().and_then(|(study, _)| study.job()).map(|(number, phase, done)| JobState {
+            number,
+            phase,
+            done,
+        }))
+    }
+
+    pub fn workload(&mut self) -> Option<Vec<u8>> {
+        self.session.class_jobs()?.0.workload()
+    }
+
+    #[wasm_bindgen(js_name = nextTask)]
+    pub fn next_task(&mut self) -> Option<Vec<u8>> {
+        self.session.class_jobs()?.0.next_task()
+    }
+
+    /// Whether there is something new to show.
+    pub fn accept(&mut self, outcome: &[u8]) -> bool {
+        self.session.class_jobs().is_some_and(|(study, records)| study.accept(records, outcome))
+    }
+
+    #[wasm_bindgen(js_name = abandonJob)]
+    pub fn abandon_job(&mut self) {
+        self.session.abandon_job();
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Heading[]")]
+    pub fn outline(&self) -> JsValue {
+        to_js(&self.session.document(self.language).map_or(Vec::new(), |document| document.outline()))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Block[]")]
+    pub fn section(&self, #[wasm_bindgen(unchecked_param_type = "SectionId")] id: &str) -> JsValue {
+        to_js(
+            &self
+                .session
+                .document(self.language)
+                .zip(id.parse().ok())
+                .map_or(Vec::new(), |(document, id)| document.section(id)),
+        )
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "ExportKind[]")]
+    pub fn exports(&self) -> JsValue {
+        to_js(&self.session.exports())
+    }
+
+    #[wasm_bindgen(js_name = exportFile)]
+    pub fn export_file(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "ExportKind")] kind: &str,
+    ) -> Result<Vec<u8>, JsValue> {
+        kind.parse()
+            .map_err(|_| Failure::NothingToExport)
+            .and_then(|kind| self.session.export(kind, self.language))
+            .map_err(|failure| self.thrown(failure))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Link")]
+    pub fn link(&self) -> Result<JsValue, JsValue> {
+        self.session.link(self.language).map(|link| to_js(&link)).map_err(|failure| self.thrown(failure))
+    }
+
+    /// The rows as CSV with their classes, and notices about them.
+    #[wasm_bindgen(unchecked_return_type = "[Uint8Array, Message[]]")]
+    pub fn classify(&self, text: String) -> Result<JsValue, JsValue> {
+        let export =
+            self.session.classify(&Source::from_text(text), self.language).map_err(|failure| self.thrown(failure))?;
+        Ok(js_sys::Array::of2(&js_sys::Uint8Array::from(&export.bytes[..]), &to_js(&export.notices)).into())
+    }
+}
