@@ -167,7 +167,7 @@ pub struct Column {
 pub struct Row {
     pub cells: Vec<String>,
     pub marked: bool,
-    #[serde(skip_deserializing)]
+    #[serde(default, deserialize_with = "forget")]
     pub change: Option<Change>,
 }
 
@@ -261,4 +261,9 @@ impl Heading {
             .map(|&(id, title, folded, _)| Heading { id, title: title.into(), folded })
             .collect()
     }
+}
+
+/// A table comes back from the page only to be exported, which needs no buttons.
+fn forget<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Change>, D::Error> {
+    serde::de::IgnoredAny::deserialize(deserializer).map(|_| None)
 }

@@ -18,7 +18,7 @@ use crate::export::Project;
 use crate::mixture::ClassError;
 use crate::report::reading::{self, Preview};
 use crate::report::{ClassDocument, Document, Language, Message, TableDocument, Worded};
-use crate::study::{Analysis, ClassStudy, Compared, Scope, Settings, TableStudy};
+use crate::study::{Analysis, ClassStudy, Compared, Scope, Settings, SettingsError, TableStudy};
 
 /// What a file turned out to be.
 pub enum Opening {
@@ -38,6 +38,19 @@ impl Opening {
             Opened::NeedsReaders(bytes) => Opening::NeedsReaders(bytes),
         })
     }
+}
+
+/// Settings from JSON or from a project file. Those that the JSON lacks come from `base`, if there is one.
+pub fn settings_from(bytes: &[u8], base: Option<&Settings>) -> Result<Settings, Failure> {
+    if Project::is_one(bytes) {
+        return Ok(Project::read(bytes)?.settings);
+    }
+    let text = String::from_utf8_lossy(bytes);
+    let mut keys: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| SettingsError::SettingsNotJson { detail: error.to_string() })?;
+    if let (Value::Object(keys), Some(Value::Object(base))) = (&mut keys, base.map(Settings::to_value)) {
+        base.into_iter().for_each(|(key, value)| _ = keys.entry(key).or_insert(value));
+    }
+    Ok(Settings::from_value(keys)?)
 }
 
 /// It keeps both analyses, and whatever else a change of settings leaves valid.

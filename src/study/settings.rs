@@ -89,12 +89,6 @@ pub enum SettingsError {
 
 impl Settings {
     /// Names the key that is unknown or has the wrong type. A null is the same as no value.
-    pub fn from_json(json: &str) -> Result<Self, SettingsError> {
-        let value =
-            serde_json::from_str(json).map_err(|error| SettingsError::SettingsNotJson { detail: error.to_string() })?;
-        Self::from_value(value)
-    }
-
     pub fn from_value(value: Value) -> Result<Self, SettingsError> {
         let Value::Object(mut keys) = value else {
             return Err(SettingsError::SettingsNotJson { detail: value.to_string() });

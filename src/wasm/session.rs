@@ -7,11 +7,12 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::{language, to_js};
-use crate::data::Source;
+use crate::data::limits::MOST_BYTES;
+use crate::data::{Limit, ReadError, Source};
 use crate::export::Project;
 use crate::report::reading::{Decision, refusal};
 use crate::report::{Language, Worded};
-use crate::session::{Failure, Opening, Session};
+use crate::session::{Failure, Opening, Session, settings_from};
 use crate::study::{Phase, Scope, Settings};
 
 #[wasm_bindgen]
@@ -66,10 +67,18 @@ impl Analyst {
         self.language = language(code);
     }
 
-    #[wasm_bindgen(js_name = setSettings)]
-    pub fn set_settings(&mut self, json: &str) -> Result<(), JsValue> {
-        self.settings = Settings::from_json(json).map_err(|error| self.thrown(error))?;
+    /// Takes JSON, or the settings of a project file. With `is_update`, keys that it lacks keep their values.
+    #[wasm_bindgen(js_name = applySettings)]
+    pub fn apply_settings(&mut self, given: Option<Vec<u8>>, is_update: bool) -> Result<(), JsValue> {
+        let settings = settings_from(given.as_deref().unwrap_or(b"{}"), is_update.then_some(&self.settings));
+        self.settings = settings.map_err(|failure| self.thrown(failure))?;
         Ok(())
+    }
+
+    /// Refuses a file that is too large before it is loaded.
+    #[wasm_bindgen(js_name = checkSize)]
+    pub fn check_size(&self, bytes: f64) -> Result<(), JsValue> {
+        if bytes > MOST_BYTES as f64 { Err(self.thrown(ReadError::TooLarge(Limit::Bytes))) } else { Ok(()) }
     }
 
     /// Only the keys that differ from their defaults.
@@ -141,6 +150,13 @@ impl Analyst {
         let result =
             self.session.run(self.settings.clone(), self.language, &|| Duration::from_secs_f64(now() / 1000.0));
         result.map(|result| result.to_string()).map_err(|failure| self.thrown(failure))
+    }
+
+    #[wasm_bindgen(js_name = runAndExport)]
+    pub fn run_and_export(&mut self, #[wasm_bindgen(unchecked_param_type = "ExportKind")] kind: &str) -> Result<Vec<u8>, JsValue> {
+        self.session.read(self.settings.clone()).and_then(|()| self.session.analyse(&mut |_| ())).map_err(|failure| self.thrown(failure))?;
+        self.session.finish();
+        self.export_file(kind)
     }
 
     #[wasm_bindgen(unchecked_return_type = "JobState | undefined")]

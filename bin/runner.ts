@@ -1,0 +1,74 @@
+// Opens files and runs analyses on this thread.
+
+import { readFileSync } from "node:fs";
+import {
+  __wbg_reset_state,
+  Analyst,
+  type ExportKind,
+  initSync,
+  type Language,
+  type Message,
+} from "#wasm/latentable.js";
+import * as readers from "#wasm/latentable-readers.js";
+import { isDecision } from "../www/engine/decision";
+
+const moduleBytes = (name: string) => readFileSync(new URL(`${name}_bg.wasm`, import.meta.url));
+
+export function describeFailure(error: unknown): Message {
+  if (isDecision(error)) {
+    return { code: error.code, message: error.message };
+  }
+  if (error instanceof WebAssembly.RuntimeError) {
+    return {
+      code: "outOfMemory",
+      message: "The file is damaged, or the work needs more than WebAssembly's 4 GB of memory.",
+    };
+  }
+  return { code: "cannotOpenFile", message: error instanceof Error ? error.message : String(error) };
+}
+
+export class Runner {
+  #analyst: Analyst;
+
+  constructor(readonly language: Language) {
+    initSync({ module: moduleBytes("latentable") });
+    this.#analyst = this.#newAnalyst();
+  }
+
+  #newAnalyst(): Analyst {
+    const analyst = new Analyst(true);
+    analyst.setLanguage(this.language);
+    return analyst;
+  }
+
+  /** Settings given with a project replace its own, key by key. */
+  open(file: Uint8Array, settings: string | Uint8Array | undefined): void {
+    const kind = this.#analyst.open(file);
+    this.#analyst.applySettings(typeof settings === "string" ? Buffer.from(settings) : settings, kind === "project");
+    if (kind === "needsReaders") {
+      readers.initSync({ module: moduleBytes("latentable-readers") });
+      try {
+        this.#analyst.openConverted(readers.readFile(file, this.#analyst.settings().sheet));
+      } finally {
+        // A damaged file can trap, and a large one leaves its memory behind.
+        readers.__wbg_reset_state();
+      }
+    }
+  }
+
+  run(): string {
+    return this.#analyst.run();
+  }
+
+  export(kind: ExportKind): Uint8Array {
+    return this.#analyst.runAndExport(kind);
+  }
+
+  /** After a trap the module's memory cannot be trusted. */
+  recoverFrom(error: unknown): void {
+    if (error instanceof WebAssembly.RuntimeError) {
+      __wbg_reset_state();
+      this.#analyst = this.#newAnalyst();
+    }
+  }
+}

@@ -1,0 +1,11 @@
+import type { Decision } from "#wasm/latentable.js";
+
+/** Whether something thrown is a worded refusal from the engine, and not a crash. */
+export function isDecision(error: unknown): error is Decision {
+  return typeof error === "object" && error !== null && "choices" in error;
+}
+
+/** A refusal of the page's own. */
+export function refusal(message: string, code: string): Decision {
+  return { code, message, doubt: false, choices: [] };
+}

@@ -1,0 +1,12 @@
+// The single file holds its wasm modules as base64, since a page opened from disk cannot fetch.
+
+export const IS_SINGLE_FILE: boolean = true;
+
+export function compile(name: "latentable" | "latentable-readers"): Promise<WebAssembly.Module> {
+  const letters = atob(document.getElementById(name)?.textContent ?? "");
+  const bytes = new Uint8Array(letters.length);
+  for (let index = 0; index < bytes.length; index++) {
+    bytes[index] = letters.charCodeAt(index);
+  }
+  return WebAssembly.compile(bytes);
+}

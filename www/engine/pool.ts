@@ -1,0 +1,102 @@
+// Carries a job's tasks from the data worker to the pool, and their outcomes back. Rust plans and merges them.
+
+import type { JobState } from "#wasm/latentable.js";
+import { type CoreThread, spawn } from "./core";
+import { Stopped } from "./thread";
+
+const MOST_WORKERS = 12;
+/** Each worker holds the workload about four times over: as a message, decoded and packed. */
+const MEMORY_FOR_WORKLOADS = 1e9 / 4;
+const IDLE_MILLISECONDS = 15_000;
+
+export interface PoolListener {
+  /** `undefined` once there is no job left. */
+  progress(state: JobState | undefined): void;
+  news(): void;
+  failure(error: unknown): void;
+}
+
+interface Run {
+  data: CoreThread;
+  job: number;
+  idle: CoreThread[];
+}
+
+export class Pool {
+  #workers: CoreThread[] = [];
+  #run: Run | undefined;
+  #retirement: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(readonly listener: PoolListener) {}
+
+  /** Works on this job and those that follow it, and drops any other. */
+  follow(data: CoreThread, state: JobState | undefined): void {
+    this.listener.progress(state);
+    if (this.#run?.data === data && this.#run.job === state?.number) return;
+    this.#retire((worker) => worker.isBusy || !worker.isAlive);
+    clearTimeout(this.#retirement);
+    this.#run = state && { data, job: state.number, idle: [] };
+    if (this.#run) {
+      this.#guard(this.#run, this.#begin(this.#run));
+    } else {
+      this.#retirement = setTimeout(() => this.stop(), IDLE_MILLISECONDS);
+    }
+  }
+
+  stop(): void {
+    this.#run = undefined;
+    this.#retire(() => true);
+  }
+
+  #retire(shouldGo: (worker: CoreThread, index: number) => boolean): void {
+    const going = this.#workers.filter(shouldGo);
+    this.#workers = this.#workers.filter((worker) => !going.includes(worker));
+    for (const worker of going) worker.stop();
+  }
+
+  #guard(run: Run, step: Promise<void>): void {
+    step.catch((error) => {
+      if (run === this.#run && !(error instanceof Stopped)) this.listener.failure(error);
+    });
+  }
+
+  async #begin(run: Run): Promise<void> {
+    const workload = await run.data.call((api) => api.workload(run.job));
+    if (workload === undefined || run !== this.#run) return;
+    const size = Math.max(
+      1,
+      Math.min(navigator.hardwareConcurrency, MOST_WORKERS, Math.floor(MEMORY_FOR_WORKLOADS / workload.size)),
+    );
+    this.#retire((_, index) => index >= size);
+    while (this.#workers.length < size) this.#workers.push(spawn());
+    const enlist = async (worker: CoreThread) => {
+      await worker.call((api) => api.takeWorkload(workload));
+      run.idle.push(worker);
+      await this.#exchange(run);
+    };
+    for (const worker of this.#workers) this.#guard(run, enlist(worker));
+  }
+
+  async #exchange(run: Run, outcome?: Uint8Array): Promise<void> {
+    if (run !== this.#run) return;
+    const free = run.idle.splice(0);
+    const { tasks, hasNews, state } = await run.data.call((api) => api.exchange(run.job, outcome, free.length));
+    if (run !== this.#run) return;
+    this.follow(run.data, state);
+    if (hasNews) this.listener.news();
+    // Workers that came free meanwhile were not counted, and there may be tasks for them too.
+    const mayBeMore = tasks.length > 0 && tasks.length === free.length && run.idle.length > 0;
+    for (const [index, worker] of free.entries()) {
+      const task = tasks[index];
+      if (task) this.#guard(run, this.#work(run, worker, task));
+      else run.idle.push(worker);
+    }
+    if (mayBeMore) await this.#exchange(run);
+  }
+
+  async #work(run: Run, worker: CoreThread, task: Uint8Array): Promise<void> {
+    const outcome = await worker.call((api) => api.runTask(task));
+    run.idle.push(worker);
+    await this.#exchange(run, outcome);
+  }
+}

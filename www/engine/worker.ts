@@ -1,0 +1,94 @@
+// One worker script with two roles: the long-lived worker that owns the data, and the pool's workers that run tasks.
+
+import { expose, transfer } from "comlink";
+import {
+  Analyst,
+  type ExportKind,
+  initSync,
+  type Language,
+  type SectionId,
+  type Settings,
+  TaskRunner,
+} from "#wasm/latentable.js";
+import { holdLifeline } from "./lifeline";
+
+let analyst: Analyst;
+let runner: TaskRunner | undefined;
+
+const bytesOf = async (blob: Blob) => new Uint8Array(await blob.arrayBuffer());
+const blobOf = (bytes: Uint8Array) => new Blob([bytes as Uint8Array<ArrayBuffer>]);
+
+const api = {
+  start(module: WebAssembly.Module) {
+    initSync({ module });
+    analyst = new Analyst(false);
+    return holdLifeline();
+  },
+
+  async open(input: Blob | { fragment: string }, language: Language) {
+    analyst.setLanguage(language);
+    if (input instanceof Blob) {
+      analyst.checkSize(input.size);
+      const kind = analyst.open(await bytesOf(input));
+      return { kind, settings: analyst.settings() };
+    }
+    analyst.openLink(input.fragment);
+    return { kind: "project" as const, settings: analyst.settings() };
+  },
+  openConverted: async (output: Blob) => analyst.openConverted(await bytesOf(output)),
+  /** Says whether the file must go through the readers again, for another sheet. */
+  configure(settings: Settings, language: Language) {
+    analyst.setLanguage(language);
+    analyst.applySettings(new TextEncoder().encode(JSON.stringify(settings)), false);
+    return analyst.needsOtherSheet();
+  },
+  read: () => analyst.read(),
+  analyse() {
+    let reported = performance.now();
+    analyst.analyse((done) => {
+      if (performance.now() - reported > 100) {
+        reported = performance.now();
+        postMessage({ progress: done });
+      }
+    });
+    return analyst.job();
+  },
+  outline: () => ({ headings: analyst.outline(), exports: analyst.exports() }),
+  section: (id: SectionId) => analyst.section(id),
+  exportFile: (kind: ExportKind) => blobOf(analyst.exportFile(kind)),
+  link: () => analyst.link(),
+  classify(text: string) {
+    const [bytes, notices] = analyst.classify(text);
+    return { file: blobOf(bytes), notices };
+  },
+
+  /** A blob passes through the page without being copied there. */
+  workload: (job: number) =>
+    analyst.job()?.number === job ? blobOf(analyst.workload() ?? new Uint8Array()) : undefined,
+  /** Hands in an outcome and takes up to `wanted` tasks, unless the job has been replaced. */
+  exchange(job: number, outcome: Uint8Array | undefined, wanted: number) {
+    const isCurrent = () => analyst.job()?.number === job;
+    const hasNews = outcome !== undefined && isCurrent() && analyst.accept(outcome);
+    const tasks: Uint8Array[] = [];
+    while (tasks.length < wanted && isCurrent()) {
+      const task = analyst.nextTask();
+      if (task === undefined) break;
+      tasks.push(task);
+    }
+    return { tasks, hasNews, state: analyst.job() };
+  },
+  abandonJob: () => analyst.abandonJob(),
+
+  async takeWorkload(workload: Blob) {
+    const bytes = await bytesOf(workload);
+    runner?.free();
+    runner = new TaskRunner(bytes);
+  },
+  runTask(task: Uint8Array) {
+    const outcome = runner?.run(task) ?? new Uint8Array();
+    return transfer(outcome, [outcome.buffer]);
+  },
+};
+
+export type WorkerApi = typeof api;
+expose(api);

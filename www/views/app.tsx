@@ -1,0 +1,78 @@
+// The page's frame.
+
+import { IS_SINGLE_FILE } from "../engine/modules";
+import { history, speak, undo } from "../state/actions";
+import { hasDoubts, input, preview, settings } from "../state/store";
+import { language, t } from "../text";
+import { Switch } from "./fields";
+import { DataBox, Examples } from "./input";
+import { Reading } from "./reading/reading";
+import { Results } from "./results/results";
+import { Proposals, Setup } from "./setup/setup";
+import { Status } from "./status";
+import { TakeAway } from "./take-away";
+
+export function App() {
+  const hasInput = input.value !== undefined;
+  const isReady = preview.value !== undefined && !hasDoubts.value;
+  const isAnalysed = isReady && settings.value.analysis !== "describe";
+  return (
+    <>
+      <header class="top">
+        <h1>Latentable</h1>
+        {history.value.length > 0 && (
+          <button type="button" class="quiet" onClick={undo}>
+            {t("↶ Undo", "↶ 元に戻す")}
+          </button>
+        )}
+        <Switch
+          label={t("Language", "言語")}
+          value={language.value}
+          options={[
+            ["en", "English"],
+            ["ja", "日本語"],
+          ]}
+          onChange={speak}
+        />
+      </header>
+      <main class={hasInput ? "workspace" : "start"}>
+        {!hasInput && (
+          <div class="intro">
+            <h2>{t("Paste a table. See what is in it.", "表を貼り付けるだけで、中身がわかる。")}</h2>
+            <p>
+              {t(
+                "Find the cells that stand out in a cross table, and the hidden groups behind survey answers or measurements.",
+                "分割表の中で目立つセルや、アンケートの回答・測定値の背後にある隠れたグループを見つけます。",
+              )}
+            </p>
+          </div>
+        )}
+        <div class="side">
+          <DataBox />
+          {isAnalysed && <Setup />}
+          {isAnalysed && <TakeAway />}
+        </div>
+        {hasInput ? (
+          <div class="content">
+            <Reading />
+            {isAnalysed ? <Results /> : isReady && <Proposals />}
+          </div>
+        ) : (
+          <Examples />
+        )}
+      </main>
+      <footer>
+        {t(
+          "Your data stays in this browser. Nothing is uploaded or stored.",
+          "データはこのブラウザの中だけで処理され、送信も保存もされません。",
+        )}{" "}
+        {!IS_SINGLE_FILE && (
+          <a href="latentable.html" download>
+            {t("Download for offline use", "オフライン版をダウンロード")}
+          </a>
+        )}
+      </footer>
+      <Status />
+    </>
+  );
+}

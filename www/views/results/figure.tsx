@@ -1,0 +1,134 @@
+// A chart on a canvas. Rust lays it out and paints it; this only says when, and how wide.
+
+import { signal, useSignal } from "@preact/signals";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { chartTable, Picture } from "#wasm/latentable.js";
+import { download } from "../../save";
+import { t } from "../../text";
+import { apply } from "./apply";
+import { TableView } from "./table";
+
+/** Saved charts are light and of one width, whatever the window. */
+const SAVED_WIDTH = 760;
+const SAVED_PIXEL_RATIO = 3;
+
+const ruler = document.createElement("canvas");
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+const isDark = signal(darkness.matches);
+darkness.addEventListener("change", () => (isDark.value = darkness.matches));
+
+interface Hover {
+  hint: string;
+  x: number;
+  y: number;
+  isClickable: boolean;
+}
+
+function save(chart: Uint8Array, title: string, format: "svg" | "png"): void {
+  const picture = new Picture(chart, SAVED_WIDTH, false, ruler);
+  if (format === "svg") {
+    download(picture.svg(), title, format);
+  } else {
+    const canvas = document.createElement("canvas");
+    picture.paint(canvas, SAVED_PIXEL_RATIO);
+    canvas.toBlob((blob) => blob && download(blob, title, format));
+  }
+  picture.free();
+}
+
+function Canvas({ chart, title }: { chart: Uint8Array; title: string }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const picture = useRef<Picture | undefined>(undefined);
+  const width = useSignal(0);
+  const hover = useSignal<Hover | undefined>(undefined);
+
+  useLayoutEffect(() => {
+    const element = canvas.current as HTMLCanvasElement;
+    const observer = new ResizeObserver(() => (width.value = element.clientWidth));
+    width.value = element.clientWidth;
+    observer.observe(element);
+    return () => {
+      observer.disconnect();
+      picture.current?.free();
+    };
+  }, []);
+
+  useEffect(() => {
+    // One task for each chart, so that many of them cannot block the page.
+    const turn = setTimeout(() => {
+      if (width.value === 0 || !canvas.current) return;
+      picture.current?.free();
+      picture.current = new Picture(chart, width.value, isDark.value, ruler);
+      picture.current.paint(canvas.current, devicePixelRatio);
+    });
+    return () => clearTimeout(turn);
+  }, [chart, width.value, isDark.value]);
+
+  const point = ({ offsetX: x, offsetY: y }: MouseEvent) => {
+    const [hint, change] = picture.current?.regionAt(x, y) ?? [];
+    hover.value = hint ? { hint, x, y, isClickable: change !== undefined } : undefined;
+    return change;
+  };
+  const click = (event: MouseEvent) => {
+    const change = point(event);
+    if (change) apply(JSON.parse(change));
+  };
+  const tip = hover.value;
+  const isRight = tip && tip.x > width.value / 2;
+  return (
+    <div class="canvas">
+      <canvas
+        ref={canvas}
+        width={800}
+        height={0}
+        role="img"
+        aria-label={title}
+        class={tip?.isClickable ? "clickable" : undefined}
+        onPointerMove={point}
+        onPointerLeave={() => (hover.value = undefined)}
+        onClick={click}
+      />
+      {tip && (
+        <div
+          class="tip"
+          style={{
+            top: `${tip.y + 14}px`,
+            [isRight ? "right" : "left"]: `${(isRight ? width.value - tip.x : tip.x) + 10}px`,
+            [isRight ? "left" : "right"]: "auto",
+          }}
+        >
+          {tip.hint}
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function Figure({ title, caption, chart }: { title: string; caption: string; chart: Uint8Array }) {
+  const showsTable = useSignal(false);
+  const table = useMemo(() => showsTable.value && chartTable(chart, title), [chart, title, showsTable.value]);
+  return (
+    <figure>
+      <div class="titled">
+        <h3>{title}</h3>
+        <button
+          type="button"
+          class="quiet"
+          aria-pressed={showsTable.value}
+          onClick={() => (showsTable.value = !showsTable.value)}
+        >
+          {t("Table", "表")}
+        </button>
+        <button type="button" class="quiet" onClick={() => save(chart, title, "png")}>
+          PNG
+        </button>
+        <button type="button" class="quiet" onClick={() => save(chart, title, "svg")}>
+          SVG
+        </button>
+      </div>
+      <Canvas chart={chart} title={title} />
+      {table && <TableView table={table} />}
+      <figcaption class="hint">{caption}</figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,63 @@
+// The document's sections, of which the folded ones are worked out when they are opened.
+
+import type { Heading } from "#wasm/latentable.js";
+import { change, toggle } from "../../state/actions";
+import { failure, fresh, isOpen, outline, sections, settings } from "../../state/store";
+import { t } from "../../text";
+import { NumberEntry } from "../fields";
+import { BlockView } from "./blocks";
+import { NewRows } from "./new-rows";
+
+function GapSize() {
+  const { cell } = settings.value;
+  return (
+    <div class="row fields">
+      <NumberEntry
+        label={t("Smallest gap that matters (points)", "意味のある差の最小値（ポイント）")}
+        unit={100}
+        placeholder="1"
+        value={cell?.size}
+        onChange={(size) => change({ cell: { ...cell, size } })}
+      />
+    </div>
+  );
+}
+
+function Section({ heading }: { heading: Heading }) {
+  const { id, title } = heading;
+  const [blocks, open, isFresh] = [sections.value[id], isOpen(heading), fresh.value.includes(id)];
+  const isStale = open && !isFresh;
+  return (
+    <section id={id} class={`card section ${isStale ? "stale" : ""}`} aria-busy={isStale && !failure.value}>
+      <h2 class={id === "answer" ? "unseen" : undefined}>
+        {id === "answer" ? (
+          title
+        ) : (
+          <button type="button" aria-expanded={open} onClick={() => toggle(id, !open)}>
+            {title}
+          </button>
+        )}
+        {isStale && failure.value && <span class="kind">{t("out of date", "設定変更前の結果")}</span>}
+      </h2>
+      {open && (
+        <div class="stack">
+          {blocks?.map((block, index) => <BlockView key={`${index}${block.kind}`} block={block} />) ?? (
+            <p class="hint">{t("Calculating…", "計算中…")}</p>
+          )}
+          {id === "cell" && <GapSize />}
+          {id === "rows" && <NewRows />}
+        </div>
+      )}
+    </section>
+  );
+}
+
+export function Results() {
+  return (
+    <div class="results">
+      {outline.value.map((heading) => (
+        <Section key={heading.id} heading={heading} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,131 @@
+// The settings of a class analysis.
+
+import type { ColumnPreview, Covariance, Preview, Settings } from "#wasm/latentable.js";
+import { change } from "../../state/actions";
+import { settings } from "../../state/store";
+import { t } from "../../text";
+import { Check, Checks, NumberEntry, type Option, Select } from "../fields";
+
+const MOST_CLASSES = 20;
+
+/** The model that the user picked may not be among the new ones. */
+const refit = (changes: Settings) => change({ ...changes, model: undefined });
+
+const upTo = (most: number) => Array.from({ length: most }, (_, index) => index + 1);
+
+function items(read: Preview): { categorical: string[]; numeric: string[] } {
+  const { categorical, numeric, covariates = [] } = settings.value;
+  if (categorical || numeric) return { categorical: categorical ?? [], numeric: numeric ?? [] };
+  const isFree = (name: string) => !covariates.includes(name);
+  return { categorical: read.proposedCategorical.filter(isFree), numeric: read.proposedNumeric.filter(isFree) };
+}
+
+export function Items({ read }: { read: Preview }) {
+  const chosen = new Set(Object.values(items(read)).flat());
+  const usable = read.variables.filter(({ name, type }) => type !== "ignored" || chosen.has(name));
+  const choose = (isChosen: (column: ColumnPreview) => boolean) => {
+    const picked = usable.filter(isChosen);
+    const names = (isNumeric: boolean) =>
+      picked.filter(({ type }) => (type === "numeric") === isNumeric).map(({ name }) => name);
+    const covariates = settings.value.covariates?.filter((covariate) => !picked.some(({ name }) => name === covariate));
+    refit({ categorical: names(false), numeric: names(true), covariates });
+  };
+  const option = (column: ColumnPreview) => ({
+    label: `${column.name}${column.label ? `: ${column.label}` : ""}${column.type === "numeric" ? t(" (number)", "（数値）") : ""}`,
+    checked: chosen.has(column.name),
+    onChange: (isChosen: boolean) => choose((other) => (other === column ? isChosen : chosen.has(other.name))),
+  });
+  return (
+    <div class="items">
+      <Checks
+        label={t(`Items that define the groups (${chosen.size})`, `グループ分けに使う項目（${chosen.size}）`)}
+        options={usable.map(option)}
+      />
+      {usable.length > 3 && (
+        <div class="row">
+          <button type="button" class="quiet" onClick={() => choose(() => true)}>
+            {t("All", "すべて選択")}
+          </button>
+          <button type="button" class="quiet" onClick={() => choose(() => false)}>
+            {t("None", "すべて解除")}
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function ClassOptions({ read }: { read: Preview }) {
+  const { classes = upTo(6) } = settings.value;
+  const options = upTo(MOST_CLASSES).map(
+    (most): Option<string> => [upTo(most).join(", "), most === 1 ? "1" : t(`1 to ${most}`, `1〜${most}`)],
+  );
+  const value = classes.join(", ");
+  if (!options.some(([list]) => list === value)) options.unshift([value, value]);
+  return (
+    <>
+      <Items read={read} />
+      <Select
+        label={t("Numbers of classes to compare", "比較するクラス数")}
+        value={value}
+        options={options}
+        onChange={(list) => refit({ classes: list.split(", ").map(Number) })}
+      />
+    </>
+  );
+}
+
+export function MoreClassOptions({ read }: { read: Preview }) {
+  const { starts, iterations, weakPrior = false } = settings.value;
+  const dimensions = items(read).numeric.length;
+  const structures: Option<Covariance>[] =
+    dimensions === 1
+      ? [
+          ["EEI", t("Same spread (E)", "等分散（E）")],
+          ["VVI", t("Own spread (V)", "クラス別分散（V）")],
+        ]
+      : [
+          ["EII", t("Round, same size (EII)", "球形・等分散（EII）")],
+          ["VII", t("Round, own size (VII)", "球形・クラス別分散（VII）")],
+          ["EEI", t("Same spread, uncorrelated (EEI)", "等分散・無相関（EEI）")],
+          ["VVI", t("Own spread, uncorrelated (VVI)", "クラス別分散・無相関（VVI）")],
+          ["EEE", t("Same spread and correlation (EEE)", "等分散・共通の相関（EEE）")],
+          ["VVV", t("Own spread and correlation (VVV)", "クラス別の分散と相関（VVV）")],
+        ];
+  const codes = structures.map(([code]) => code);
+  const chosen = settings.value.covariance ?? codes.slice(-4);
+  const option = ([code, label]: Option<Covariance>) => ({
+    label,
+    checked: chosen.includes(code),
+    onChange: (isChosen: boolean) =>
+      refit({ covariance: codes.filter((other) => (other === code ? isChosen : chosen.includes(other))) }),
+  });
+  return (
+    <>
+      {dimensions > 0 && (
+        <Checks label={t("Shapes of the classes to compare", "比較するクラスの形")} options={structures.map(option)} />
+      )}
+      <Check
+        label={t("Weak prior, to keep estimates off 0", "弱い事前分布（推定値が0になるのを防ぐ）")}
+        checked={weakPrior}
+        onChange={(weakPrior) => change({ weakPrior })}
+      />
+      <div class="row fields">
+        <NumberEntry
+          label={t("Random starts", "初期値の数")}
+          isWhole
+          value={starts}
+          placeholder={t("automatic", "自動")}
+          onChange={(starts) => change({ starts })}
+        />
+        <NumberEntry
+          label={t("Most iterations", "反復回数の上限")}
+          isWhole
+          value={iterations}
+          placeholder="5000"
+          onChange={(iterations) => change({ iterations })}
+        />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,141 @@
+// The settings of a cross table.
+
+import { useSignal } from "@preact/signals";
+import type { Fixed, Preview } from "#wasm/latentable.js";
+import { change } from "../../state/actions";
+import { settings } from "../../state/store";
+import { t } from "../../text";
+import { Check, NumberEntry, type Option, Select } from "../fields";
+
+export function categoricalColumns(read: Preview): Option<string>[] {
+  return read.variables
+    .filter(({ type }) => type === "categorical")
+    .map(({ name, label }) => [name, label ? `${name}: ${label}` : name]);
+}
+
+/** The columns in use. A side that is not named takes the first free column, as it does in the engine. */
+function sides(read: Preview): { rows?: string; columns?: string } {
+  const { rows, columns, split } = settings.value;
+  const free = categoricalColumns(read)
+    .map(([name]) => name)
+    .filter((name) => ![rows, columns, split].includes(name));
+  return { rows: rows ?? free.shift(), columns: columns ?? free.shift() };
+}
+
+export function Sides({ read }: { read: Preview }) {
+  const { rows, columns } = sides(read);
+  const options = categoricalColumns(read).filter(([name]) => name !== settings.value.split);
+  return (
+    <>
+      <Select
+        label={t("Rows", "行")}
+        value={rows}
+        options={options}
+        onChange={(name) => change({ rows: name, columns: name === columns ? rows : columns })}
+      />
+      <Select
+        label={t("Columns", "列")}
+        value={columns}
+        options={options}
+        onChange={(name) => change({ columns: name, rows: name === rows ? columns : rows })}
+      />
+    </>
+  );
+}
+
+export function TableOptions({ read }: { read: Preview }) {
+  const { fixed = "total", split, blanks = false, scan = false, transpose = false } = settings.value;
+  const chosen = sides(read);
+  const others = categoricalColumns(read).filter(([name]) => name !== chosen.rows && name !== chosen.columns);
+  const designs: Option<Fixed>[] = [
+    ["total", t("One sample of a set size", "全体の件数を決めて集めた")],
+    ["rows", t("A set number for each row", "行ごとに件数を決めて集めた")],
+    ["columns", t("A set number for each column", "列ごとに件数を決めて集めた")],
+    ["none", t("Whatever came in over a period", "期間内に集まった分をすべて数えた")],
+    ["both", t("Row and column totals both set", "行と列の合計を両方決めていた")],
+  ];
+  const swap = () => {
+    const design = { fixed: ({ rows: "columns", columns: "rows" } as Partial<Record<Fixed, Fixed>>)[fixed] ?? fixed };
+    change(
+      read.shape === "counts"
+        ? { ...design, transpose: !transpose }
+        : { ...design, rows: chosen.columns, columns: chosen.rows },
+    );
+  };
+  return (
+    <>
+      {read.shape !== "counts" && (
+        <>
+          <Sides read={read} />
+          <Select<string | undefined>
+            label={t("Split by", "層別する列")}
+            value={split}
+            options={[[undefined, t("None", "なし")], ...others]}
+            onChange={(split) => change({ ...chosen, split })}
+          />
+          <Check
+            label={t("Show blanks as a level", "空欄も1つの水準として表示")}
+            checked={blanks}
+            onChange={(blanks) => change({ blanks })}
+          />
+          <Check
+            label={t("Scan the rows against every other column", "行に選んだ列と他のすべての列の関連を調べる")}
+            checked={scan}
+            onChange={(scan) => change({ scan })}
+          />
+        </>
+      )}
+      <Select
+        label={t("How was the data collected?", "データはどう集めましたか")}
+        value={fixed}
+        options={designs}
+        onChange={(fixed) => change({ fixed })}
+      />
+      <div class="row">
+        <button type="button" onClick={swap}>
+          {t("Swap rows and columns", "行と列を入れ替える")}
+        </button>
+      </div>
+    </>
+  );
+}
+
+export function MoreTableOptions() {
+  const { prior, margins } = settings.value;
+  const draft = useSignal<string | undefined>(undefined);
+  const pasted = Array.isArray(prior)
+    ? prior.map((row) => row.join("\t")).join("\n")
+    : typeof prior === "string"
+      ? prior
+      : "";
+  return (
+    <>
+      <NumberEntry
+        label={t("Prior: pseudo-count for each cell", "事前分布: 各セルの擬似度数")}
+        value={typeof prior === "number" ? prior : undefined}
+        placeholder={t("automatic", "自動")}
+        onChange={(prior) => change({ prior })}
+      />
+      <label class="field">
+        <span>{t("Or a table of pseudo-counts, such as last year's", "または擬似度数の表（昨年の結果など）")}</span>
+        <textarea
+          value={draft.value ?? pasted}
+          spellcheck={false}
+          onInput={(event) => (draft.value = event.currentTarget.value)}
+          onChange={({ currentTarget: { value } }) => {
+            draft.value = undefined;
+            change({ prior: value.trim() ? value : undefined });
+          }}
+        />
+      </label>
+      <Check
+        label={t(
+          "Estimate the margins separately (overstates the uncertainty)",
+          "周辺確率を別に推定する（不確かさが過大になります）",
+        )}
+        checked={margins === "separate"}
+        onChange={(isSeparate) => change({ margins: isSeparate ? "separate" : undefined })}
+      />
+    </>
+  );
+}
