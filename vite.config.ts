@@ -44,7 +44,7 @@ const singleFile: Plugin = {
     ];
     const hash = (text: string) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
     const module = (name: string) =>
-      `<script type="application/wasm" id="${name}">${readFileSync(`build/wasm/${name}_bg.wasm`, "base64")}</script>`;
+      `<script type="application/wasm" id="wasm-${name}">${readFileSync(`build/wasm/${name}_bg.wasm`, "base64")}</script>`;
     const source = take(".html")
       .replace(/<script type="module".*?<\/script>|<link rel="stylesheet".*?>/g, "")
       .replace(
@@ -54,7 +54,7 @@ const singleFile: Plugin = {
       )
       .replace(
         "</body>",
-        () => `${module("latentable")}${module("latentable-readers")}<script type="module">${script}</script></body>`,
+        () => `${["tables", "core", "readers"].map(module).join("")}<script type="module">${script}</script></body>`,
       );
     this.emitFile({ type: "asset", fileName: "latentable.html", source });
   },

@@ -3,7 +3,7 @@
 
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import type { ExportKind } from "#wasm/latentable.js";
+import type { ExportKind } from "#wasm/core.js";
 import { version } from "../package.json";
 import { describeFailure, Runner } from "./runner";
 import { serve } from "./serve";

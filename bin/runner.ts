@@ -8,8 +8,8 @@ import {
   initSync,
   type Language,
   type Message,
-} from "#wasm/latentable.js";
-import * as readers from "#wasm/latentable-readers.js";
+} from "#wasm/core.js";
+import * as readers from "#wasm/readers.js";
 import { isDecision } from "../www/engine/decision";
 
 const moduleBytes = (name: string) => readFileSync(new URL(`${name}_bg.wasm`, import.meta.url));
@@ -31,7 +31,7 @@ export class Runner {
   #analyst: Analyst;
 
   constructor(readonly language: Language) {
-    initSync({ module: moduleBytes("latentable") });
+    initSync({ module: moduleBytes("core") });
     this.#analyst = this.#newAnalyst();
   }
 
@@ -46,7 +46,7 @@ export class Runner {
     const kind = this.#analyst.open(file);
     this.#analyst.applySettings(typeof settings === "string" ? Buffer.from(settings) : settings, kind === "project");
     if (kind === "needsReaders") {
-      readers.initSync({ module: moduleBytes("latentable-readers") });
+      readers.initSync({ module: moduleBytes("readers") });
       try {
         this.#analyst.openConverted(readers.readFile(file, this.#analyst.settings().sheet));
       } finally {

@@ -19,7 +19,7 @@ buildWasm();
 for (const mode of ["hosted", "offline", "command"]) {
   run("vite", ["build", "--mode", mode]);
 }
-for (const name of ["latentable_bg.wasm", "latentable-readers_bg.wasm"]) {
+for (const name of ["core_bg.wasm", "readers_bg.wasm"]) {
   copyFileSync(join(root, "build", "wasm", name), join(root, "build", "bin", name));
 }
 chmodSync(join(root, "build", "bin", "latentable.js"), 0o755);

@@ -1,4 +1,4 @@
-// Compiles the two wasm modules and writes their bindings to build/wasm.
+// Compiles the wasm modules and writes their bindings to build/wasm.
 
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
@@ -7,8 +7,14 @@ import { output, root, run } from "./shell.js";
 
 export const TARGET = "wasm32-unknown-unknown";
 
-/** @param {string[]} packages */
-export function buildWasm(packages = ["latentable", "latentable-readers"]) {
+/** The page starts with `tables`, which is built for size, and fetches the others when it needs them. */
+export const MODULES = [
+  { name: "core", crate: "latentable", profile: "release", features: [] },
+  { name: "tables", crate: "latentable", profile: "small", features: ["--no-default-features"] },
+  { name: "readers", crate: "latentable-readers", profile: "release", features: [] },
+];
+
+export function buildWasm() {
   if (!existsSync(output("rustc", ["--print", "target-libdir", "--target", TARGET]))) {
     run("rustup", ["target", "add", TARGET]);
   }
@@ -17,10 +23,10 @@ export function buildWasm(packages = ["latentable", "latentable-readers"]) {
   const sources = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
   const remaps = [homedir(), output("rustc", ["--print", "sysroot"]), sources, root];
   const flags = ["-Ctarget-feature=+simd128", ...remaps.map((folder) => `--remap-path-prefix=${folder}=.`)];
-  for (const name of packages) {
-    const options = ["--locked", "--lib", "--release", "--target", TARGET, "--crate-type", "cdylib"];
-    run("cargo", ["rustc", "--package", name, ...options], { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") });
-    const compiled = join(targetFolder, TARGET, "release", `${name.replace("-", "_")}.wasm`);
+  for (const { name, crate, profile, features } of MODULES) {
+    const options = ["--locked", "--lib", "--profile", profile, "--target", TARGET, "--crate-type", "cdylib", ...features];
+    run("cargo", ["rustc", "--package", crate, ...options], { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") });
+    const compiled = join(targetFolder, TARGET, profile, `${crate.replace("-", "_")}.wasm`);
     run("cargo", ["run", "--locked", "--quiet", "--package", "xtask", "--", compiled, join("build", "wasm"), name]);
   }
 }

@@ -1,7 +1,7 @@
 // The page's own labels, in both languages side by side, so that a missing translation does not compile.
 
 import { effect, signal } from "@preact/signals";
-import type { Language } from "#wasm/latentable.js";
+import type { Language } from "#wasm/core.js";
 
 export const language = signal<Language>(navigator.language.startsWith("ja") ? "ja" : "en");
 

@@ -1,12 +1,9 @@
 //! Paints a drawing through plotters. The canvas and the SVG get the same marks.
 
-use plotters::coord::Shift;
-use plotters::drawing::{DrawingArea, DrawingAreaErrorKind, IntoDrawingArea};
-use plotters::element::{Circle, PathElement, Polygon, Rectangle};
 use plotters::prelude::SVGBackend;
 use plotters::style::text_anchor::{Pos, VPos};
 use plotters::style::{Color, FontTransform, IntoFont, RGBAColor};
-use plotters_backend::DrawingBackend;
+use plotters_backend::{DrawingBackend, DrawingErrorKind};
 
 use super::drawing::{Area, Mark, Point};
 use super::{Drawing, FONT_SIZE};
@@ -21,55 +18,54 @@ fn units((x, y): Point) -> (i32, i32) {
 
 impl Drawing {
     /// Paints all but the bitmap, on a backend that has [`SUBPIXELS`] units to a pixel.
-    pub fn paint<B: DrawingBackend>(&self, backend: B) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
-        self.paint_marks(&backend.into_drawing_area(), 1.0, &[])
+    pub fn paint<B: DrawingBackend>(&self, backend: B) -> Result<(), DrawingErrorKind<B::ErrorType>> {
+        self.paint_marks(backend, 1.0, &[])
     }
 
+    /// Straight on the backend: a `DrawingArea` would clip to the canvas's size in pixels, not in these units.
     fn paint_marks<B: DrawingBackend>(
         &self,
-        area: &DrawingArea<B, Shift>,
+        mut backend: B,
         font_scale: f64,
         tiles: &[(Mark, RGBAColor)],
-    ) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
-        let background = (
-            Mark::Rectangle(Area { left: 0.0, top: 0.0, width: self.width + 1.0, height: self.height + 1.0 }),
-            self.theme.background(),
-        );
-        for (mark, colour) in [&background].into_iter().chain(tiles).chain(&self.marks) {
-            let path = |points: &[Point]| points.iter().copied().map(units).collect::<Vec<_>>();
+    ) -> Result<(), DrawingErrorKind<B::ErrorType>> {
+        let whole = Area { left: 0.0, top: 0.0, width: self.width + 1.0, height: self.height + 1.0 };
+        for (mark, colour) in
+            [&(Mark::Rectangle(whole), self.theme.background())].into_iter().chain(tiles).chain(&self.marks)
+        {
+            let (fill, path) =
+                (colour.filled(), |points: &[Point]| points.iter().copied().map(units).collect::<Vec<_>>());
             match mark {
                 Mark::Line { points, width } => {
-                    area.draw(&PathElement::new(path(points), colour.stroke_width((width * SUBPIXELS) as u32)))?
+                    backend.draw_path(path(points), &colour.stroke_width((width * SUBPIXELS) as u32))?
                 }
-                Mark::Polygon(points) => area.draw(&Polygon::new(path(points), colour.filled()))?,
-                Mark::Rectangle(place) => area.draw(&Rectangle::new(
-                    [(place.left, place.top), (place.right(), place.bottom())].map(units),
-                    colour.filled(),
-                ))?,
+                Mark::Polygon(points) => backend.fill_polygon(path(points), &fill)?,
+                Mark::Rectangle(area) => backend.draw_rect(
+                    units((area.left, area.top)),
+                    units((area.right(), area.bottom())),
+                    &fill,
+                    true,
+                )?,
                 Mark::Circle { centre, radius } => {
-                    area.draw(&Circle::new(units(*centre), (radius * SUBPIXELS) as i32, colour.filled()))?
+                    backend.draw_circle(units(*centre), (radius * SUBPIXELS) as u32, &fill, true)?
                 }
                 Mark::Text { text, at, anchor, is_upright } => {
                     let turn = if *is_upright { FontTransform::Rotate270 } else { FontTransform::None };
                     let font = (FONT, FONT_SIZE * SUBPIXELS * font_scale).into_font().transform(turn);
-                    area.draw_text(text, &font.color(colour).pos(Pos::new(*anchor, VPos::Center)), units(*at))?;
+                    backend.draw_text(text, &font.color(colour).pos(Pos::new(*anchor, VPos::Center)), units(*at))?;
                 }
             }
         }
-        area.present()
+        backend.present()
     }
 
     pub fn svg(&self) -> String {
         let (mut svg, (width, height)) = (String::new(), units((self.width, self.height)));
-        let area = SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area();
+        let backend = SVGBackend::with_string(&mut svg, (width as u32, height as u32));
         // That backend divides font sizes by 1.24.
-        self.paint_marks(&area, 1.24, &self.bitmap_tiles()).expect("writing to a string cannot fail");
-        drop(area);
-        svg.replacen(
-            &format!(r#"width="{width}" height="{height}""#),
-            &format!(r#"width="{}" height="{}""#, self.width, self.height),
-            1,
-        )
+        self.paint_marks(backend, 1.24, &self.bitmap_tiles()).expect("writing to a string cannot fail");
+        let size = |width: f64, height: f64| format!(r#"width="{width}" height="{height}""#);
+        svg.replacen(&size(width.into(), height.into()), &size(self.width, self.height), 1)
     }
 
     /// The bitmap as rectangles, one for each run of a colour.

@@ -17,8 +17,8 @@ pub struct Posterior {
     draws: usize,
     shapes: Vec<f64>,
     seed: Seed,
-    /// The weights of the first cells. A Dirichlet draw is its cells' Gamma weights over their sum.
-    kept: Vec<Draws>,
+    /// The weights of the first cells, cell by cell. A Dirichlet draw is its cells' Gamma weights over their sum.
+    kept: Vec<f64>,
     /// What turns weights into probabilities: one for the table, or one for each fixed row or column.
     scales: Vec<Draws>,
     pub rows: Vec<Draws>,
@@ -45,11 +45,9 @@ impl Posterior {
             rows: Vec::new(),
             columns: Vec::new(),
         };
-        for cell in 0..table.counts.len().min(MOST_KEPT / draws) {
-            let mut weights = vec![0.0; draws];
-            posterior.weights(cell, &mut weights);
-            posterior.kept.push(weights);
-        }
+        let mut kept = vec![0.0; table.counts.len().min(MOST_KEPT / draws) * draws];
+        kept.chunks_mut(draws).enumerate().for_each(|(cell, weights)| posterior.weights(cell, weights));
+        posterior.kept = kept;
         posterior.normalise(table, progress);
         posterior
     }
@@ -61,7 +59,7 @@ impl Posterior {
             draws: cells[0].len(),
             shapes: Vec::new(),
             seed: Seed::new(0),
-            kept: cells,
+            kept: cells.concat(),
             scales: Vec::new(),
             rows: Vec::new(),
             columns: Vec::new(),
@@ -141,7 +139,7 @@ impl Posterior {
     }
 
     pub(super) fn weights(&self, cell: usize, out: &mut [f64]) {
-        match self.kept.get(cell) {
+        match self.kept.chunks(self.draws).nth(cell) {
             Some(kept) => out.copy_from_slice(kept),
             None => fill_gamma(&mut self.seed.at(cell).random(), self.shapes[cell], out),
         }

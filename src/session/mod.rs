@@ -20,6 +20,9 @@ use crate::report::reading::{self, Preview};
 use crate::report::{ClassDocument, Document, Language, Message, TableDocument, Worded};
 use crate::study::{Analysis, ClassStudy, Compared, Scope, Settings, SettingsError, TableStudy};
 
+/// Every way into the class analysis checks this, so that a build without it holds none of its code.
+pub const HAS_CLASSES: bool = cfg!(feature = "classes");
+
 /// What a file turned out to be.
 pub enum Opening {
     Data(Source),
@@ -46,7 +49,8 @@ pub fn settings_from(bytes: &[u8], base: Option<&Settings>) -> Result<Settings, 
         return Ok(Project::read(bytes)?.settings);
     }
     let text = String::from_utf8_lossy(bytes);
-    let mut keys: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| SettingsError::SettingsNotJson { detail: error.to_string() })?;
+    let mut keys: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|error| SettingsError::SettingsNotJson { detail: error.to_string() })?;
     if let (Value::Object(keys), Some(Value::Object(base))) = (&mut keys, base.map(Settings::to_value)) {
         base.into_iter().for_each(|(key, value)| _ = keys.entry(key).or_insert(value));
     }
@@ -107,6 +111,10 @@ impl Session {
         self.dataset.as_ref().map(|(_, dataset)| dataset).ok_or(Failure::NothingToExport)
     }
 
+    fn classes(&self) -> Option<&ClassStudy> {
+        self.classes.as_ref().filter(|_| HAS_CLASSES)
+    }
+
     pub fn preview(&self, language: Language) -> Option<Preview> {
         Some(reading::preview(&self.source, self.dataset().ok()?, &self.settings.reading, language))
     }
@@ -128,6 +136,7 @@ impl Session {
                     },
                 );
             }
+            Analysis::Classes if !HAS_CLASSES => {}
             Analysis::Classes => {
                 self.classes = Some(ClassStudy::new(records(dataset)?, settings, self.scope, self.classes.take())?)
             }
@@ -137,7 +146,7 @@ impl Session {
 
     /// The class analysis on view, for a host that runs its jobs on workers.
     pub fn class_jobs(&mut self) -> Option<(&mut ClassStudy, &Records)> {
-        let study = self.classes.as_mut().filter(|_| self.settings.analysis == Analysis::Classes)?;
+        let study = self.classes.as_mut().filter(|_| HAS_CLASSES && self.settings.analysis == Analysis::Classes)?;
         Some((study, records(&self.dataset.as_ref()?.1).ok()?))
     }
 
@@ -159,7 +168,7 @@ impl Session {
             Analysis::Describe => return None,
             Analysis::Crosstab => Box::new(TableDocument { study: self.table.as_ref()?, settings, language }),
             Analysis::Classes => Box::new(ClassDocument {
-                study: self.classes.as_ref()?,
+                study: self.classes()?,
                 records: records(self.dataset().ok()?).ok()?,
                 settings,
                 language,
@@ -179,7 +188,7 @@ impl Session {
         self.analyse(&mut |_| ())?;
         self.finish();
         let (dataset, Settings { analysis, view, detail, .. }) = (self.dataset()?, &self.settings);
-        let mut result = match (analysis, &self.table, &self.classes) {
+        let mut result = match (analysis, &self.table, self.classes()) {
             (Analysis::Crosstab, Some(study), _) => study.result(view, *detail)?.into(),
             (Analysis::Classes, _, Some(study)) => study.result(records(dataset)?, *detail)?.into(),
             _ => reading::describe(dataset),
@@ -191,7 +200,7 @@ impl Session {
 
     fn notices(&self, dataset: &Dataset, language: Language) -> Vec<Message> {
         let mut notices: Vec<Message> = dataset.notices.iter().map(|notice| notice.message(language)).collect();
-        match (self.settings.analysis, &self.table, &self.classes) {
+        match (self.settings.analysis, &self.table, self.classes()) {
             (Analysis::Crosstab, Some(study), _) => {
                 notices.extend(study.notices().map(|notice| notice.message(language)))
             }

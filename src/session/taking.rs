@@ -37,16 +37,14 @@ impl Session {
     }
 
     fn fitted(&self) -> Result<Fitted<'_>, Failure> {
-        let study = self
-            .classes
-            .as_ref()
-            .filter(|study| self.settings.analysis == Analysis::Classes && study.classes.is_complete());
+        let study =
+            self.classes().filter(|study| self.settings.analysis == Analysis::Classes && study.classes.is_complete());
         Ok(study.ok_or(Failure::NothingToExport)?.chosen()?)
     }
 
     /// The cross table on view, or the classes' comparison.
     fn findings(&self) -> Option<&Findings> {
-        let compared = || match self.classes.as_ref()?.compared(self.fitted().ok()?)? {
+        let compared = || match self.classes()?.compared(self.fitted().ok()?)? {
             Ok(Compared::Table(comparison)) => Some(&comparison.findings),
             _ => None,
         };

@@ -7,6 +7,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::report::Language;
+use crate::session::HAS_CLASSES;
 use crate::study::Workload;
 
 fn to_js(value: &impl Serialize) -> JsValue {
@@ -15,8 +16,22 @@ fn to_js(value: &impl Serialize) -> JsValue {
         .expect("results are plain data")
 }
 
+/// In the small module nothing after this is linked.
+fn require_classes() {
+    if !HAS_CLASSES {
+        wasm_bindgen::throw_str("this needs the whole module");
+    }
+}
+
 fn language(code: &str) -> Language {
     if code == "ja" { Language::Ja } else { Language::En }
+}
+
+/// Growing wasm memory is slow, and the allocator does it 64 kB at a time. One early step serves most
+/// work, and pages that are never touched cost nothing.
+#[wasm_bindgen(start)]
+fn reserve_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(32 << 20)));
 }
 
 /// A seed from the system's source of randomness, for a user who asks for another.
@@ -33,6 +48,7 @@ pub struct TaskRunner(Workload);
 impl TaskRunner {
     #[wasm_bindgen(constructor)]
     pub fn new(workload: &[u8]) -> TaskRunner {
+        require_classes();
         TaskRunner(Workload::new(workload))
     }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::{language, to_js};
+use super::{language, require_classes, to_js};
 use crate::data::limits::MOST_BYTES;
 use crate::data::{Limit, ReadError, Source};
 use crate::export::Project;
@@ -147,14 +147,21 @@ impl Analyst {
 
     /// Reads and analyses on this thread, and gives the command's line of JSON.
     pub fn run(&mut self) -> Result<String, JsValue> {
+        require_classes();
         let result =
             self.session.run(self.settings.clone(), self.language, &|| Duration::from_secs_f64(now() / 1000.0));
         result.map(|result| result.to_string()).map_err(|failure| self.thrown(failure))
     }
 
     #[wasm_bindgen(js_name = runAndExport)]
-    pub fn run_and_export(&mut self, #[wasm_bindgen(unchecked_param_type = "ExportKind")] kind: &str) -> Result<Vec<u8>, JsValue> {
-        self.session.read(self.settings.clone()).and_then(|()| self.session.analyse(&mut |_| ())).map_err(|failure| self.thrown(failure))?;
+    pub fn run_and_export(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "ExportKind")] kind: &str,
+    ) -> Result<Vec<u8>, JsValue> {
+        self.session
+            .read(self.settings.clone())
+            .and_then(|()| self.session.analyse(&mut |_| ()))
+            .map_err(|failure| self.thrown(failure))?;
         self.session.finish();
         self.export_file(kind)
     }

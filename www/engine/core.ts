@@ -1,20 +1,19 @@
-// The core module: compiled once, for the workers and for drawing on this thread.
+// The engine comes in two builds with one interface. `tables` is the small one that the page starts
+// with and draws with. `core` has the class analysis too, and is built for speed.
 
-import initialise from "#wasm/latentable.js";
-import { compile } from "./modules";
+import initialise from "#wasm/tables.js";
+import { compile } from "./compile";
 import { Thread } from "./thread";
 import type { WorkerApi } from "./worker";
 import CoreWorker from "./worker?worker&inline";
 
+export type Build = "tables" | "core";
 export type CoreThread = Thread<WorkerApi>;
 
-const module = compile("latentable").then(async (compiled) => {
-  await initialise({ module_or_path: compiled });
-  return compiled;
-});
+export async function prepareDrawing(): Promise<void> {
+  await initialise({ module_or_path: await compile("tables") });
+}
 
-export const coreIsReady: Promise<unknown> = module;
-
-export function spawn(onProgress?: (done: number) => void): CoreThread {
-  return new Thread(new CoreWorker(), module, onProgress);
+export function spawn(build: Build, onProgress?: (done: number) => void): CoreThread {
+  return new Thread(new CoreWorker({ name: build }), compile(build), onProgress);
 }

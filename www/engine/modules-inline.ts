@@ -2,11 +2,11 @@
 
 export const IS_SINGLE_FILE: boolean = true;
 
-export function compile(name: "latentable" | "latentable-readers"): Promise<WebAssembly.Module> {
-  const letters = atob(document.getElementById(name)?.textContent ?? "");
+export async function moduleBytes(name: string): Promise<ArrayBuffer> {
+  const letters = atob(document.getElementById(`wasm-${name}`)?.textContent ?? "");
   const bytes = new Uint8Array(letters.length);
   for (let index = 0; index < bytes.length; index++) {
     bytes[index] = letters.charCodeAt(index);
   }
-  return WebAssembly.compile(bytes);
+  return bytes.buffer;
 }

@@ -1,6 +1,6 @@
 // Carries a job's tasks from the data worker to the pool, and their outcomes back. Rust plans and merges them.
 
-import type { JobState } from "#wasm/latentable.js";
+import type { JobState } from "#wasm/core.js";
 import { type CoreThread, spawn } from "./core";
 import { Stopped } from "./thread";
 
@@ -68,7 +68,7 @@ export class Pool {
       Math.min(navigator.hardwareConcurrency, MOST_WORKERS, Math.floor(MEMORY_FOR_WORKLOADS / workload.size)),
     );
     this.#retire((_, index) => index >= size);
-    while (this.#workers.length < size) this.#workers.push(spawn());
+    while (this.#workers.length < size) this.#workers.push(spawn("core"));
     const enlist = async (worker: CoreThread) => {
       await worker.call((api) => api.takeWorkload(workload));
       run.idle.push(worker);

@@ -1,7 +1,7 @@
 // Converts one file with the readers' module.
 
 import { expose } from "comlink";
-import { initSync, readFile } from "#wasm/latentable-readers.js";
+import { initSync, readFile } from "#wasm/readers.js";
 import { holdLifeline } from "./lifeline";
 
 const api = {

@@ -2,25 +2,16 @@
 
 import { t } from "../text";
 import { refusal } from "./decision";
-import { compile } from "./modules";
+import { compile } from "./compile";
 import type { ReadersApi } from "./readers-worker";
 import ReadersWorker from "./readers-worker?worker&inline";
 import { Stopped, Thread } from "./thread";
 
-let module: WebAssembly.Module | undefined;
 let running: Thread<ReadersApi> | undefined;
 
 /** Each file gets a worker of its own, so that its memory is freed and a crash harms nothing. */
 export async function convert(file: Blob, sheet: string | undefined): Promise<Blob> {
-  module ??= await compile("latentable-readers").catch(() => {
-    throw refusal(
-      t(
-        "The reader for this kind of file could not be downloaded. Check the connection and try again.",
-        "この形式のファイルを読むための部品をダウンロードできませんでした。接続を確認して、もう一度お試しください。",
-      ),
-      "download",
-    );
-  });
+  const module = await compile("readers");
   const thread = new Thread<ReadersApi>(new ReadersWorker(), Promise.resolve(module));
   running = thread;
   try {

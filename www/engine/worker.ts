@@ -1,17 +1,13 @@
 // One worker script with two roles: the long-lived worker that owns the data, and the pool's workers that run tasks.
 
 import { expose, transfer } from "comlink";
-import {
-  Analyst,
-  type ExportKind,
-  initSync,
-  type Language,
-  type SectionId,
-  type Settings,
-  TaskRunner,
-} from "#wasm/latentable.js";
+import type { Analyst, ExportKind, Language, SectionId, Settings, TaskRunner } from "#wasm/core.js";
+import * as core from "#wasm/core.js";
+import * as tables from "#wasm/tables.js";
 import { holdLifeline } from "./lifeline";
 
+// A worker is named after the build that it runs.
+const engine = self.name === "core" ? core : tables;
 let analyst: Analyst;
 let runner: TaskRunner | undefined;
 
@@ -20,8 +16,8 @@ const blobOf = (bytes: Uint8Array) => new Blob([bytes as Uint8Array<ArrayBuffer>
 
 const api = {
   start(module: WebAssembly.Module) {
-    initSync({ module });
-    analyst = new Analyst(false);
+    engine.initSync({ module });
+    analyst = new engine.Analyst(false);
     return holdLifeline();
   },
 
@@ -82,7 +78,7 @@ const api = {
   async takeWorkload(workload: Blob) {
     const bytes = await bytesOf(workload);
     runner?.free();
-    runner = new TaskRunner(bytes);
+    runner = new engine.TaskRunner(bytes);
   },
   runTask(task: Uint8Array) {
     const outcome = runner?.run(task) ?? new Uint8Array();

@@ -1,6 +1,6 @@
 // The one-click examples. Each is fetched when it is chosen.
 
-import type { Settings } from "#wasm/latentable.js";
+import type { Settings } from "#wasm/core.js";
 import { t } from "../text";
 
 export interface Example {
@@ -30,7 +30,7 @@ export function examples(): Example[] {
       settings: {
         analysis: "classes",
         categorical: ["Gore", "Bush"].flatMap((candidate) => TRAITS.map((trait) => `${candidate}: ${trait}`)),
-        model: { classes: 3 },
+        classes: [1, 2, 3],
         compare: "Party",
       },
     },

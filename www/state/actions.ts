@@ -1,7 +1,7 @@
 // What users do to the input and the settings, and how it is undone.
 
 import { batch, signal } from "@preact/signals";
-import type { Language, SectionId, Settings } from "#wasm/latentable.js";
+import type { Language, SectionId, Settings } from "#wasm/core.js";
 import { language, t } from "../text";
 import { redisplay, update } from "./engine";
 import * as store from "./store";

@@ -2,8 +2,8 @@
 
 import { batch } from "@preact/signals";
 import type { Remote } from "comlink";
-import type { Decision } from "#wasm/latentable.js";
-import { type CoreThread, coreIsReady, spawn } from "../engine/core";
+import type { Decision } from "#wasm/core.js";
+import { type Build, type CoreThread, prepareDrawing, spawn } from "../engine/core";
 import { isDecision, refusal } from "../engine/decision";
 import { Pool } from "../engine/pool";
 import { convert, stopConverting } from "../engine/readers";
@@ -12,7 +12,11 @@ import type { WorkerApi } from "../engine/worker";
 import { language, t } from "../text";
 import * as store from "./store";
 
-const spawnData = () => spawn((done) => show("analyse", done));
+/** From this size, the faster build saves more time than its download takes. */
+const LARGE_INPUT_BYTES = 2_000_000;
+
+let build: Build = "tables";
+const spawnData = () => spawn(build, (done) => show("analyse", done));
 let data: CoreThread = spawnData();
 /** The input that the data worker holds, the one whose project settings were taken, and the one last asked for. */
 let opened: store.Input | undefined;
@@ -32,15 +36,8 @@ const pool = new Pool({
   failure: fail,
 });
 
-coreIsReady.catch(() => {
-  store.failure.value = refusal(
-    t(
-      "The statistics module could not be loaded. Reload the page, in a current browser.",
-      "統計モジュールを読み込めませんでした。最新のブラウザでページを再読み込みしてください。",
-    ),
-    "noModule",
-  );
-});
+// A failure shows when the first input needs the module.
+prepareDrawing().catch(() => {});
 
 function show(phase: store.Activity["phase"], done?: number): void {
   const before = store.activity.peek();
@@ -107,11 +104,15 @@ export async function update(): Promise<void> {
 
 async function work(isCurrent: () => boolean): Promise<void> {
   const input = store.input.peek();
-  if (!data.isAlive) [data, opened] = [spawnData(), undefined];
   if (input === undefined) return settle();
   show("read");
   try {
-    await read(input, isCurrent);
+    await prepareDrawing();
+    // A project's own settings can turn out to need the whole engine.
+    do {
+      provideWorker(input);
+      await read(input, isCurrent);
+    } while (isCurrent() && needsCore(input));
   } catch (error) {
     if (!isDecision(error) || !isCurrent()) throw error;
     [store.preview.value, store.unreadable.value, store.outline.value] = [undefined, error, []];
@@ -132,6 +133,19 @@ async function work(isCurrent: () => boolean): Promise<void> {
   if (!isCurrent()) return;
   pool.follow(data, state);
   void redisplay();
+}
+
+function needsCore({ content }: store.Input): boolean {
+  const isLarge = content instanceof Blob && content.size > LARGE_INPUT_BYTES;
+  return build !== "core" && (isLarge || store.settings.peek().analysis === "classes");
+}
+
+function provideWorker(input: store.Input): void {
+  if (needsCore(input)) {
+    build = "core";
+    data.stop();
+  }
+  if (!data.isAlive) [data, opened] = [spawnData(), undefined];
 }
 
 function settle(): void {

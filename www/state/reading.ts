@@ -1,6 +1,6 @@
 // Changes to how the data is read.
 
-import type { LevelSettings, ReadSettings, Settings, VariableSettings } from "#wasm/latentable.js";
+import type { LevelSettings, ReadSettings, Settings, VariableSettings } from "#wasm/core.js";
 import { change } from "./actions";
 import { settings } from "./store";
 

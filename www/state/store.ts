@@ -1,7 +1,7 @@
 // What the page shows. The settings are the only thing that a view changes; all else follows from them.
 
 import { computed, signal } from "@preact/signals";
-import type { Block, Decision, ExportKind, Heading, Phase, Preview, SectionId, Settings } from "#wasm/latentable.js";
+import type { Block, Decision, ExportKind, Heading, Phase, Preview, SectionId, Settings } from "#wasm/core.js";
 
 export interface Input {
   content: Blob | { fragment: string };

@@ -1,7 +1,7 @@
 // Files to save, and the share link.
 
 import { useSignal, useSignalEffect } from "@preact/signals";
-import type { ExportKind, Link } from "#wasm/latentable.js";
+import type { ExportKind, Link } from "#wasm/core.js";
 import { IS_SINGLE_FILE } from "../engine/modules";
 import { copy, download, sayWhy } from "../save";
 import { isUnsaved } from "../state/actions";

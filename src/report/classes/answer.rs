@@ -133,13 +133,18 @@ impl Writer<'_> {
                 Some(level) => {
                     let (answer, own, all) =
                         (&items.categorical[item].labels[level], percent(in_class, 0), percent(overall, 0));
-                    tr!(l, "{}: {answer}, {own} (all: {all})", "{}:「{answer}」が{own}（全体 {all}）", titles[item])
+                    tr!(
+                        l,
+                        "{} “{answer}” {own} (all:\u{a0}{all})",
+                        "{}:「{answer}」が{own}（全体 {all}）",
+                        titles[item]
+                    )
                 }
                 None => {
                     let digits = decimals(items.numeric[item - items.categorical.len()].scale.sd, 3);
                     tr!(
                         l,
-                        "{}: mean {} (all: {})",
+                        "{}: mean {} (all:\u{a0}{})",
                         "{}: 平均 {}（全体 {}）",
                         titles[item],
                         fixed(in_class, digits),

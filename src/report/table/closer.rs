@@ -67,7 +67,7 @@ impl Writer<'_> {
         let (sure, large) = if is_up { (cell.positive, detail.above) } else { (1.0 - cell.positive, detail.below) };
         blocks.push(Block::paragraph(tr!(
             l,
-            "The probability that it is really {way} common than expected is {}, and that the gap is over {size} points, {}.",
+            "The probability that it is really {way} common than expected is {}. The probability that its gap in points exceeds {size} is {}.",
             "本当に期待より{way}確率は{}、その差が{size}ポイントを超える確率は{}です。",
             chance(sure),
             chance(large)

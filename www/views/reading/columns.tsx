@@ -1,6 +1,6 @@
 // Each column of records: its type, levels and blanks.
 
-import type { ColumnPreview, Kind } from "#wasm/latentable.js";
+import type { ColumnPreview, Kind } from "#wasm/core.js";
 import { changeVariable } from "../../state/reading";
 import { settings } from "../../state/store";
 import { count, t } from "../../text";

@@ -1,6 +1,6 @@
 // Conditions that a row must meet to be used.
 
-import type { ColumnPreview, Filter } from "#wasm/latentable.js";
+import type { ColumnPreview, Filter } from "#wasm/core.js";
 import { change } from "../../state/actions";
 import { settings } from "../../state/store";
 import { t } from "../../text";

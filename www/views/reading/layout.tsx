@@ -1,6 +1,6 @@
 // Where the table is in the input, and what shape it has.
 
-import type { Code, Preview, Settings, Shape } from "#wasm/latentable.js";
+import type { Code, Preview, Settings, Shape } from "#wasm/core.js";
 import { change } from "../../state/actions";
 import { NO_COLUMNS } from "../../state/reading";
 import { settings } from "../../state/store";

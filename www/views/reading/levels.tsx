@@ -1,6 +1,6 @@
 // The levels of one column, or of one side of a table of counts.
 
-import type { LevelCount, LevelSettings } from "#wasm/latentable.js";
+import type { LevelCount, LevelSettings } from "#wasm/core.js";
 import { renamed } from "../../state/reading";
 import { count, t } from "../../text";
 import { Check, Entry, useFirst } from "../fields";

@@ -1,6 +1,6 @@
 // "What was read": a summary, every decision with its undo, and the means to overrule the rest.
 
-import type { Decision, Preview } from "#wasm/latentable.js";
+import type { Decision, Preview } from "#wasm/core.js";
 import { change } from "../../state/actions";
 import { update } from "../../state/engine";
 import { replaceReading } from "../../state/reading";

@@ -1,4 +1,4 @@
-import type { SectionId, Settings } from "#wasm/latentable.js";
+import type { SectionId, Settings } from "#wasm/core.js";
 import { change } from "../../state/actions";
 import { settings, toggled } from "../../state/store";
 

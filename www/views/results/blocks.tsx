@@ -1,7 +1,7 @@
 // One view for each kind of block in the document.
 
 import { useMemo } from "preact/hooks";
-import type { Block, Card, Control, Point } from "#wasm/latentable.js";
+import type { Block, Card, Control, Point } from "#wasm/core.js";
 import { change } from "../../state/actions";
 import { settings } from "../../state/store";
 import { t } from "../../text";

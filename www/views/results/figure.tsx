@@ -2,7 +2,7 @@
 
 import { signal, useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { chartTable, Picture } from "#wasm/latentable.js";
+import { chartTable, Picture } from "#wasm/tables.js";
 import { download } from "../../save";
 import { t } from "../../text";
 import { apply } from "./apply";

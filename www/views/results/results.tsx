@@ -1,6 +1,6 @@
 // The document's sections, of which the folded ones are worked out when they are opened.
 
-import type { Heading } from "#wasm/latentable.js";
+import type { Heading } from "#wasm/core.js";
 import { change, toggle } from "../../state/actions";
 import { failure, fresh, isOpen, outline, sections, settings } from "../../state/store";
 import { t } from "../../text";

@@ -1,6 +1,7 @@
 // A table of results, with its exports and the meaning of its columns.
 
-import { type Column, type Row, type Table, tableCsv, tableForClipboard } from "#wasm/latentable.js";
+import type { Column, Row, Table } from "#wasm/core.js";
+import { tableCsv, tableForClipboard } from "#wasm/tables.js";
 import { copy, download } from "../../save";
 import { t } from "../../text";
 import { Fold, useFirst } from "../fields";

@@ -1,6 +1,6 @@
 // The settings of a class analysis.
 
-import type { ColumnPreview, Covariance, Preview, Settings } from "#wasm/latentable.js";
+import type { ColumnPreview, Covariance, Preview, Settings } from "#wasm/core.js";
 import { change } from "../../state/actions";
 import { settings } from "../../state/store";
 import { t } from "../../text";

@@ -1,7 +1,7 @@
 // Choosing an analysis, and its settings.
 
-import type { Analysis, Preview } from "#wasm/latentable.js";
-import { freshSeed } from "#wasm/latentable.js";
+import type { Analysis, Preview } from "#wasm/core.js";
+import { freshSeed } from "#wasm/tables.js";
 import { change } from "../../state/actions";
 import { preview, settings } from "../../state/store";
 import { t } from "../../text";

@@ -1,7 +1,7 @@
 // The settings of a cross table.
 
 import { useSignal } from "@preact/signals";
-import type { Fixed, Preview } from "#wasm/latentable.js";
+import type { Fixed, Preview } from "#wasm/core.js";
 import { change } from "../../state/actions";
 import { settings } from "../../state/store";
 import { t } from "../../text";
