@@ -1,14 +1,7 @@
 // Opens files and runs analyses on this thread.
 
 import { readFileSync } from "node:fs";
-import {
-  __wbg_reset_state,
-  Analyst,
-  type ExportKind,
-  initSync,
-  type Language,
-  type Message,
-} from "#wasm/core.js";
+import { __wbg_reset_state, Analyst, type ExportKind, initSync, type Language, type Message } from "#wasm/core.js";
 import * as readers from "#wasm/readers.js";
 import { isDecision } from "../www/engine/decision";
 

@@ -17,8 +17,7 @@ const env = { ...process.env, PATH: [join(root, "node_modules", ".bin"), process
 export function attempt(command, args, variables = {}) {
   // On Windows npm and its tools are batch files, which only a shell can start.
   const shell = process.platform === "win32" && !["cargo", "rustup", process.execPath].includes(command);
-  // Standard output is kept free for the callers, such as `npm pack --json`.
-  return spawnSync(command, args, { cwd: root, stdio: [0, 2, 2], shell, env: { ...env, ...variables } }).status === 0;
+  return spawnSync(command, args, { cwd: root, stdio: "inherit", shell, env: { ...env, ...variables } }).status === 0;
 }
 
 /**

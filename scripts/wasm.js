@@ -24,7 +24,17 @@ export function buildWasm() {
   const remaps = [homedir(), output("rustc", ["--print", "sysroot"]), sources, root];
   const flags = ["-Ctarget-feature=+simd128", ...remaps.map((folder) => `--remap-path-prefix=${folder}=.`)];
   for (const { name, crate, profile, features } of MODULES) {
-    const options = ["--locked", "--lib", "--profile", profile, "--target", TARGET, "--crate-type", "cdylib", ...features];
+    const options = [
+      "--locked",
+      "--lib",
+      "--profile",
+      profile,
+      "--target",
+      TARGET,
+      "--crate-type",
+      "cdylib",
+      ...features,
+    ];
     run("cargo", ["rustc", "--package", crate, ...options], { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") });
     const compiled = join(targetFolder, TARGET, profile, `${crate.replace("-", "_")}.wasm`);
     run("cargo", ["run", "--locked", "--quiet", "--package", "xtask", "--", compiled, join("build", "wasm"), name]);

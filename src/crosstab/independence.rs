@@ -66,12 +66,20 @@ pub(super) fn simulate(table: &Table, simulations: usize, seed: Seed) -> NullSta
     let whole =
         table.with_counts(rows.iter().flat_map(|row| columns.iter().map(move |column| row * column / total)).collect());
     let inverse_factors: Vec<f64> = (0..whole.counts.len()).map(|cell| 1.0 / whole.variance_factor(cell)).collect();
+    // Logarithms are most of the cost, and small counts recur.
+    let ln_counts: Vec<f64> = (0..1024).map(|count| f64::from(count.max(1)).ln()).collect();
+    let ln_expected: Vec<f64> = whole.counts.iter().map(|expected| expected.max(f64::MIN_POSITIVE).ln()).collect();
     let (mut random, mut counts, mut null) = (seed.random(), whole.counts.clone(), NullStatistics::default());
     for _ in 0..simulations {
         draw_table(&mut random, &rows, &columns, &mut counts);
         let (mut sum, mut largest) = (0.0, 0.0_f64);
-        for ((&count, &expected), inverse_factor) in counts.iter().zip(&whole.counts).zip(&inverse_factors) {
-            let deviance = deviance(count, expected);
+        for (((&count, &expected), ln_expected), inverse_factor) in
+            counts.iter().zip(&whole.counts).zip(&ln_expected).zip(&inverse_factors)
+        {
+            let deviance = match ln_counts.get(count as usize) {
+                Some(ln_count) => 2.0 * (count * (ln_count - ln_expected) - (count - expected)),
+                None => deviance(count, expected),
+            };
             sum += deviance;
             largest = largest.max(deviance * inverse_factor);
         }

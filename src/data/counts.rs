@@ -17,6 +17,7 @@ struct Frame<'a> {
     column_axis: Axis,
 }
 
+#[inline(never)]
 pub(super) fn read(
     region: &Region,
     marks: &MarkRule,

@@ -7,6 +7,7 @@ use super::{Kind, ReadError, ReadNotice, ReadSettings, Shape, Unfit, words};
 
 /// A column is taken for counts if its name says so and no pattern of the other columns comes twice. If
 /// patterns repeat, the rows may be cases and the column something that was counted in each.
+#[inline(never)]
 pub(super) fn count_column(
     drafts: &[Draft],
     context: Context,

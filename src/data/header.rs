@@ -120,6 +120,7 @@ fn is_header(rows: &[Row], left: usize) -> bool {
 
 /// The name and the question of each column. A second header under a full one holds questions; under one with
 /// gaps, it holds the parts of the headings that span them.
+#[inline(never)]
 pub(super) fn names(header: &[Row], left: usize, width: usize) -> Vec<(String, Option<String>)> {
     let (upper, lower) = match header {
         [] => return vec![Default::default(); width],

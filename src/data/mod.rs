@@ -9,6 +9,8 @@
 //! 5. For records (`assemble`): one pass into compact columns (`scan`, `builder`); their answers (`levels`,
 //!    `order`); their types and doubts (`frequencies`, `variables`, `kinds`, `suspects`); the user's changes
 //!    (`recode`); and the rows in use (`select`).
+//!
+//! The stages are `#[inline(never)]`: as one huge function they hold up the JIT compiler's work on the statistics.
 
 mod assemble;
 mod builder;

@@ -62,6 +62,7 @@ pub(super) struct Region<'a> {
 
 impl<'a> Region<'a> {
     /// `names_first` says that the file is known to be one line of names and then records.
+    #[inline(never)]
     pub fn find(
         rows: Rows<'a>,
         settings: &ReadSettings,

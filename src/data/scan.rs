@@ -30,6 +30,7 @@ enum Foot {
 
 impl<'a, 'r> Scan<'a, 'r> {
     /// Reads all of the rows under the header. `keep_texts` has one entry a column.
+    #[inline(never)]
     pub fn run(
         mut rows: Rows<'a>,
         region: &'r Region<'a>,

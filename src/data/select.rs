@@ -8,6 +8,7 @@ use super::{Filter, Kind, LeftOut, ReadError, ReadNotice, ReadSettings, Records,
 const LARGEST_AMOUNT: f64 = 1e18;
 
 impl Records {
+    #[inline(never)]
     pub(super) fn select(
         mut variables: Vec<Variable>,
         left_out: Vec<Option<LeftOut>>,

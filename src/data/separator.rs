@@ -7,6 +7,7 @@ use super::{Decimal, Separator, printed};
 
 const SAMPLE_LINES: usize = 100;
 
+#[inline(never)]
 pub(super) fn guess(text: &str) -> Separator {
     let sample = sample(text);
     // The rarer a character is within cells, the less evenness it needs.
@@ -36,6 +37,7 @@ pub(super) fn guess(text: &str) -> Separator {
 }
 
 /// Whether the text is sentences, and so no table.
+#[inline(never)]
 pub(super) fn is_prose(text: &str, separator: Separator) -> bool {
     let lines: Vec<&str> = lines(sample(text)).collect();
     let flowing = |line: &str| {

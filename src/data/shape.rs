@@ -94,6 +94,7 @@ pub(super) fn has_labels(region: &Region) -> bool {
     texts > 0 || header.cell(place).is_empty() || are_scale_points(header, place) || steps && region.width > place + 2
 }
 
+#[inline(never)]
 pub(super) fn guess(region: &Region) -> Guess {
     let labelled = has_labels(region);
     let cells = survey(region, label_place(region) + usize::from(labelled));

@@ -23,6 +23,7 @@ pub(super) struct Table<'a> {
 }
 
 impl Table<'_> {
+    #[inline(never)]
     pub fn variables(&self, drafts: Vec<Draft>, notices: &mut Vec<ReadNotice>) -> Result<Vec<Variable>, ReadError> {
         let boxes: Vec<Option<bool>> = drafts.iter().map(|draft| suspects::tick_box(draft, self.rows)).collect();
         let (mut variables, mut columns) = (Vec::new(), drafts.len());
@@ -175,6 +176,7 @@ fn is_ordered(draft: &Draft) -> bool {
 }
 
 impl Variable {
+    #[inline(never)]
     pub(super) fn new(name: String, label: Option<String>, kind: Kind, ordered: bool, values: Values) -> Variable {
         Variable { name, label, kind, ordered, summary: Summary::default(), values }
     }

@@ -15,6 +15,8 @@ use crate::stats::{Job, Seed, Work, descending, run_here};
 
 /// Log-likelihoods this close are the same maximum.
 pub const SAME_MAXIMUM: f64 = 1e-3;
+/// How far behind the best, in log-likelihood, a straggler is.
+const HOPELESS: f64 = 15.0;
 const WANTED_REPEATS: usize = 3;
 /// Each rung of the ladder has four times the cases of the one below.
 const LOWEST_RUNG: usize = 2048;
@@ -161,6 +163,8 @@ struct Stage {
     rung: usize,
     survivors: usize,
     effort: Effort,
+    /// Whether those that end far behind the best, and are no longer gaining on it, go no further.
+    drops_stragglers: bool,
 }
 
 struct Search {
@@ -236,11 +240,15 @@ impl Search {
             let most_steps = wanted_steps.map_or(steps_left, |wanted| wanted.min(steps_left / 3));
             steps_left -= most_steps;
             let tolerance = tolerance.max(plan.tolerance) * ladder.inflation(rung);
-            Stage { rung, survivors, effort: Effort { plain_steps, most_steps, tolerance } }
+            Stage { rung, survivors, effort: Effort { plain_steps, most_steps, tolerance }, drops_stragglers: false }
         };
         let mut stages = vec![stage(rungs[0], if is_single { 1 } else { plan.starts }, 5, Some(15), 1e-2)];
         let mut survivors = plan.finalists.min(plan.starts);
         for &rung in &rungs {
+            if rung == RUNGS && rungs.len() > 1 {
+                // A few steps on all the data show which of the thinned sample's maxima are real.
+                stages.push(Stage { drops_stragglers: true, ..stage(rung, survivors, 0, Some(12), 1e-3) });
+            }
             stages.push(stage(rung, survivors, 0, Some(1000), 1e-3));
             survivors = if rung == RUNGS { survivors } else { survivors.div_ceil(2).max(3) };
         }
@@ -264,7 +272,7 @@ impl Search {
     }
 
     fn begin_stage(&mut self, index: usize, ladder: &Ladder, survivors: Vec<Maximum>) {
-        let Stage { rung, survivors: most, effort } = self.stages[self.stage];
+        let Stage { rung, survivors: most, effort, .. } = self.stages[self.stage];
         self.entrants =
             if self.stage == 0 { vec![None; most] } else { survivors.into_iter().take(most).map(Some).collect() };
         let origin = |(place, entrant): (usize, &Option<Maximum>)| match entrant {
@@ -290,7 +298,7 @@ impl Search {
     }
 
     fn end_stage(&mut self, index: usize, ladder: &Ladder) {
-        let Stage { rung, effort, .. } = self.stages[self.stage];
+        let Stage { rung, effort, drops_stragglers, .. } = self.stages[self.stage];
         let continues_trace = self.stage > 0 && self.stages[self.stage - 1].rung == rung;
         if self.stage == 0 {
             self.found.starts += self.entrants.len();
@@ -312,8 +320,13 @@ impl Search {
         if is_round_over {
             survivors.append(&mut self.found.maxima);
         }
-        let survivors =
+        let mut survivors =
             self.ranked(ladder, survivors, (self.stage > 1).then_some(SAME_MAXIMUM.max(10.0 * effort.tolerance)));
+        if let Some(best) =
+            survivors.first().filter(|_| drops_stragglers && !is_round_over).map(|best| best.climb.objective)
+        {
+            survivors.retain(|rival| rival.climb.reach() > best - HOPELESS);
+        }
         if !is_round_over {
             return self.begin_stage(index, ladder, survivors);
         }

@@ -16,7 +16,13 @@ export function compile(name: Name): Promise<WebAssembly.Module> {
       .then((bytes) => WebAssembly.compile(bytes))
       .catch(() => {
         compiled.delete(name);
-        throw refusal(t("A part of Latentable could not be downloaded or started. Check the connection and that the browser is up to date, then try again.", "Latentableの部品をダウンロードまたは起動できませんでした。接続とブラウザのバージョンを確認して、もう一度お試しください。"), "download");
+        throw refusal(
+          t(
+            "A part of Latentable could not be downloaded or started. Check the connection and that the browser is up to date, then try again.",
+            "Latentableの部品をダウンロードまたは起動できませんでした。接続とブラウザのバージョンを確認して、もう一度お試しください。",
+          ),
+          "download",
+        );
       });
   compiled.set(name, module);
   return module;

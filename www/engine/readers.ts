@@ -1,8 +1,8 @@
 // Workbooks, statistics files and text that is not UTF-8. Their module is fetched on first use.
 
 import { t } from "../text";
-import { refusal } from "./decision";
 import { compile } from "./compile";
+import { refusal } from "./decision";
 import type { ReadersApi } from "./readers-worker";
 import ReadersWorker from "./readers-worker?worker&inline";
 import { Stopped, Thread } from "./thread";

@@ -12,8 +12,8 @@ import type { WorkerApi } from "../engine/worker";
 import { language, t } from "../text";
 import * as store from "./store";
 
-/** From this size, the faster build saves more time than its download takes. */
-const LARGE_INPUT_BYTES = 2_000_000;
+/** From this size, the faster build is worth its download. */
+const LARGE_INPUT_BYTES = 20_000;
 
 let build: Build = "tables";
 const spawnData = () => spawn(build, (done) => show("analyse", done));

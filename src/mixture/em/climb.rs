@@ -42,6 +42,13 @@ pub struct Climb {
     pub ending: Ending,
 }
 
+impl Climb {
+    /// A generous guess at where it will end: twenty more steps at the pace of the last five.
+    pub fn reach(&self) -> f64 {
+        self.objective + 4.0 * (self.objective - self.trace[self.trace.len().saturating_sub(6)])
+    }
+}
+
 /// One step's changes of the parameters, and the matching falls of the gradient and of the EM step.
 struct Secant {
     moved: Vec<f64>,

@@ -26,7 +26,7 @@ pub(super) struct Normal<'a> {
 struct Class {
     is_full: bool,
     mean: Vec<f64>,
-    /// The inverse of the Cholesky factor, by rows of its lower triangle; for a diagonal covariance, 1 / sd.
+    /// Of a full covariance, the inverse of the Cholesky factor: two rows at a time, interleaved, up to the diagonal.
     whitener: Vec<f64>,
     /// Stored as the covariance is: whole, or its diagonal.
     precision: Vec<f64>,
@@ -38,7 +38,7 @@ struct Class {
     /// The block's values minus the mean: chunk by chunk, item by item.
     centred: Vec<f64x8>,
     ln_densities: [f64x8; CHUNKS],
-    /// Weighted sums of the centred values, and of their products in the whitener's layout.
+    /// Weighted sums of the centred values, and of their products: the lower triangle by rows, or the diagonal.
     sums: Vec<f64x2>,
     products: Vec<f64x2>,
 }
@@ -138,10 +138,13 @@ impl Class {
             let factor = layout.covariance_matrix(theta, index).cholesky()?.unpack();
             let inverse = factor.solve_lower_triangular(&DMatrix::identity(dimensions, dimensions))?;
             pivots = factor.diagonal().iter().map(|root| root * root).collect();
-            self.whitener = (0..dimensions).flat_map(|a| (0..=a).map(move |b| (a, b))).map(|at| inverse[at]).collect();
+            let entry = |row: usize, column: usize| inverse.get((row, column)).copied().unwrap_or(0.0);
+            let pair = |row: usize| {
+                (0..dimensions.min(row + 2)).flat_map(move |column| [entry(row, column), entry(row + 1, column)])
+            };
+            self.whitener = (0..dimensions).step_by(2).flat_map(pair).collect();
             self.precision = inverse.tr_mul(&inverse).data.into();
         } else {
-            self.whitener = variances.iter().map(|variance| 1.0 / variance.sqrt()).collect();
             self.precision = variances.iter().map(|variance| 1.0 / variance).collect();
         }
         let floors = variances
@@ -151,7 +154,7 @@ impl Class {
         pivots.iter().zip(floors).all(|(&pivot, floor)| pivot > floor).then_some(())?;
         self.ln_determinant = pivots.iter().map(|pivot| pivot.ln()).sum();
         self.sums = vec![f64x2::ZERO; dimensions];
-        self.products = vec![f64x2::ZERO; self.whitener.len()];
+        self.products = vec![f64x2::ZERO; self.product_at(dimensions - 1, dimensions - 1) + 1];
         self.condition(&[]);
         Some(())
     }
@@ -191,13 +194,14 @@ impl Class {
                     centred[item] = -dot(covariances, &pulls);
                 }
             }
-            let (mut squares, mut rest) = (f64x8::ZERO, self.whitener.as_slice());
-            for (item, &value) in centred.iter().enumerate() {
-                let row;
-                (row, rest) = rest.split_at(if self.is_full { item + 1 } else { 1 });
-                let whitened = if self.is_full { dot(row, centred) } else { value * row[0] };
-                squares += whitened * whitened;
-            }
+            let squares = if self.is_full {
+                whitened_squares(self.whitener.as_chunks().0, centred)
+            } else {
+                centred
+                    .iter()
+                    .zip(&self.precision)
+                    .fold(f64x8::ZERO, |sum, (&value, &precision)| sum + value * value * precision)
+            };
             *ln_density = squares * -0.5 + self.ln_peak;
         }
     }
@@ -251,6 +255,23 @@ impl Class {
             .flat_map(|a| self.times_precision(&right.iter().map(|row| row[a]).collect::<Vec<_>>()))
             .collect()
     }
+}
+
+/// The squared length of whitener x values. Two rows share each load of a value.
+#[inline(always)]
+fn whitened_squares(mut whitener: &[[f64; 2]], values: &[f64x8]) -> f64x8 {
+    let mut squares = f64x8::ZERO;
+    for row in (0..values.len()).step_by(2) {
+        let (mut upper, mut lower, pair);
+        (pair, whitener) = whitener.split_at(values.len().min(row + 2));
+        (upper, lower) = (f64x8::ZERO, f64x8::ZERO);
+        for (&[above, below], &value) in pair.iter().zip(values) {
+            upper += value * above;
+            lower += value * below;
+        }
+        squares += upper * upper + lower * lower;
+    }
+    squares
 }
 
 #[inline(always)]

@@ -7,7 +7,7 @@ use crate::report::document::{Block, Change, Column, Point, Table};
 use crate::report::figure::{Axis, Chart, Dot, Dots, Grid, Ink, Key, Mosaic, Tile};
 use crate::report::format::{self, amount, chance, decimals, fixed, interval, number, p_value, percent, points};
 use crate::report::{Language, glossary, tr};
-use crate::stats::extent;
+use crate::stats::{descending, extent};
 
 /// The most cells that a table lists, and that a chart of intervals shows.
 const MOST_LISTED: usize = 2500;
@@ -59,7 +59,7 @@ impl<'a> FindingsView<'a> {
 
     /// Up to `most` cells, in the table's order; of more than that, those furthest from expected. The note says so.
     pub fn listed(self, most: usize) -> (Vec<usize>, Option<String>) {
-        let (mut cells, all) = (self.findings.ranked(), amount(self.findings.cells.len() as f64));
+        let (cells, all) = (self.findings.ranked(), amount(self.findings.cells.len() as f64));
         let note = (cells.len() > most).then(|| {
             tr!(
                 self.l,
@@ -67,9 +67,9 @@ impl<'a> FindingsView<'a> {
                 "全{all}セルのうち、期待から最も離れた{most}セルです。すべてのセルはコマンドで得られます。"
             )
         });
-        cells.truncate(most);
-        cells.sort_unstable();
-        (cells, note)
+        let mut is_listed = vec![false; cells.len()];
+        cells.iter().take(most).for_each(|&cell| is_listed[cell] = true);
+        ((0..cells.len()).filter(|&cell| is_listed[cell]).collect(), note)
     }
 
     pub fn standing_out(self) -> usize {
@@ -195,8 +195,9 @@ impl<'a> FindingsView<'a> {
 
     pub fn ranking(self) -> Block {
         let (l, digits, level) = (self.l, self.decimals(), format::level(self.findings.level));
-        let mut cells = self.listed(MOST_RANKED).0;
-        cells.sort_by(|&a, &b| self.findings.cells[b].gap.mean.total_cmp(&self.findings.cells[a].gap.mean));
+        let listed = self.listed(MOST_RANKED).0;
+        let gaps: Vec<f64> = listed.iter().map(|&cell| self.findings.cells[cell].gap.mean).collect();
+        let cells: Vec<usize> = descending(&gaps).into_iter().map(|place| listed[place]).collect();
         let row = |&cell: &usize| {
             let gap = self.findings.cells[cell].gap;
             let ink = self.arrow(cell).map_or(Ink::Muted, |up| Ink::Shade(if up { 0.8 } else { -0.8 }));

@@ -1,0 +1,131 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  assertShows,
+  cells,
+  choose,
+  click,
+  enter,
+  everything,
+  findElectionClasses,
+  fixture,
+  fixturePath,
+  mixture,
+  openEverySection,
+  paste,
+  saved,
+  section,
+  settled,
+  tick,
+  upload,
+  useBrowser,
+} from "./support.js";
+
+const visit = useBrowser();
+
+test("default settings reach the published log-likelihoods", async () => {
+  const page = await visit();
+  for (const [name, row] of [
+    ["carcinoma", /3 classes\s+recommended.*-293\.705/],
+    ["gss82", /3 classes.*-2,754\.545/],
+  ]) {
+    await paste(page, mixture(name));
+    await click(page, "Find hidden groups");
+    await assertShows(page.locator("#models"), row);
+  }
+  await click(page, "Start again");
+  await page.getByText("Old Faithful").click();
+  await page.locator("#answer").waitFor();
+  await settled(page);
+  await assertShows(page.locator("#models"), /2 classes \(same spread\)\s+recommended.*-1,034\.002/);
+});
+
+test("from pasting the election survey to its classes compared by party, alike on one worker and on three", async () => {
+  const results = [];
+  for (const workers of [1, 3]) {
+    const page = await visit({ workers });
+    await findElectionClasses(page);
+    await assertShows(page.locator("#models"), /3 classes\s+recommended.*-21,311\.536/);
+    await choose(await section(page, "compare"), "Compare classes by", "PARTY");
+    await assertShows(page.locator("#compare"), /The classes differ by “PARTY”.*R-hat 1\.00.*25 cases with no value/s);
+    await click(await section(page, "bootstrap"), "Run 99 replicates");
+    await assertShows(page.locator("#bootstrap"), /0 of 99 replicates\s+≤0\.010/);
+    await openEverySection(page);
+    assert.equal(page.workers().length, workers + 1);
+    results.push([
+      await everything(page),
+      await saved(page, "Each row's class (CSV)"),
+      await saved(page, "Posterior draws (CSV)"),
+    ]);
+  }
+  assert.deepEqual(results[0], results[1]);
+});
+
+test("covariates, means, other models and a pair's cross table are each a click away", async () => {
+  const page = await visit();
+  await findElectionClasses(page);
+  await choose(await section(page, "compare"), "Compare classes by", "AGE");
+  await assertShows(page.locator("#compare"), /Mean AGE by class.*Differences between classes/s);
+  const covariates = await section(page, "covariates");
+  await tick(covariates, "PARTY");
+  await assertShows(covariates, /classes stay as they are.*PARTY, for each 1 more/s);
+  await click(covariates, "Inside the model");
+  await assertShows(page.locator("#models"), /-20,609\.273/);
+  assert.deepEqual((await cells(covariates))[2].slice(4), ["0.780", "0.0558"]);
+  await choose(covariates, "Odds against", "Class 2");
+  assert.equal((await cells(covariates))[2][4], "-0.780");
+  for (const view of ["Answers", "Stacked bars", "Heat map"]) await click(page.locator("#profiles"), view);
+  await click(page, "Try up to 6 classes");
+  await page.getByRole("button", { name: "Show: 2 classes" }).click();
+  await settled(page);
+  await assertShows(page.locator("#answer"), /as 2 classes/);
+  await (await section(page, "residuals"))
+    .getByRole("button", { name: /^Cross table/ })
+    .first()
+    .click();
+  await settled(page);
+  await assertShows(page.locator("#answer"), /strong association between “[A-Z]+” and “[A-Z]+”/);
+});
+
+test("a sociologist goes from an SPSS file to named classes and a methods paragraph, in Japanese", async () => {
+  const page = await visit({ locale: "ja-JP" });
+  await upload(page, fixturePath("product/survey.sav"));
+  await assertShows(page.getByRole("alert"), /weight/);
+  await page.getByRole("alert").getByRole("button").first().click();
+  await tick(page, "region: 地域", false);
+  await click(page, "隠れたグループを探す");
+  await assertShows(page.locator("#answer"), /2つの隠れたグループ.*Kish/s);
+  await enter(page, "クラス1の名前", "地域志向");
+  await choose(await section(page, "compare"), "クラスを比べる列", "地域");
+  await assertShows(page.locator("#compare"), /「地域」はクラスによって異なります.*「地域志向」では/s);
+  await tick(await section(page, "covariates"), "年齢");
+  await assertShows(await section(page, "methods"), /サンドイッチ推定量.*ギブスサンプリング.*3ステップ/s);
+  assert.match(String(await saved(page, "レポート（HTML）")), /<html lang="ja">.*地域志向.*<svg.*層化や集落抽出/s);
+  assert.match(String(await saved(page, "各行のクラス（CSV）")), /P\(地域志向\)/);
+});
+
+test("a student pastes one column and sees two normals and how EM found them", async () => {
+  const page = await visit();
+  await paste(page, fixture("inputs/r20_one_column_no_header.tsv"));
+  await click(page, "Find hidden groups");
+  await assertShows(page.locator("#answer"), /best described by 2 hidden groups/);
+  await assertShows(page.locator("#profiles"), /fitted curves/);
+  await click(await section(page, "search"), "Table");
+  const climb = (await cells(page.locator("#search"))).slice(1).map((row) => Number(row[2]));
+  assert.ok(climb.length > 5 && climb.every((value, step) => step === 0 || value >= climb[step - 1]));
+});
+
+test("new rows are classified, and an unseen level is named", async () => {
+  const page = await visit();
+  await paste(page, mixture("gss82"));
+  await click(page, "Find hidden groups");
+  const rows = await section(page, "rows");
+  await rows
+    .getByRole("textbox")
+    .fill("PURPOSE,ACCURACY,UNDERSTA,COOPERAT\nGood,Mostly true,Good,Interested\nSuperb,Not true,Good,Interested");
+  assert.match(
+    String(await saved(rows, "Classify and save (CSV)")),
+    /Interested,Class 1,0\.9\d+,.*\r\nSuperb,Not true,Good,Interested,Class \d/,
+  );
+  await assertShows(rows, /never seen “Superb”/);
+});

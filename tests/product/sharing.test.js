@@ -1,0 +1,187 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { inflateSync } from "node:zlib";
+import { root } from "../../scripts/shell.js";
+import {
+  assertShows,
+  choose,
+  click,
+  enter,
+  everything,
+  findElectionClasses,
+  fixturePath,
+  HOUSETASKS,
+  mixture,
+  openEverySection,
+  paste,
+  saved,
+  scratchFile,
+  section,
+  settled,
+  tick,
+  upload,
+  useBrowser,
+} from "./support.js";
+
+const visit = useBrowser();
+const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
+
+const withContacts = mixture("gss82")
+  .trim()
+  .split("\n")
+  .map((line, row) => (row ? `${1000 + row},p${row}@example.org,${line}` : `id,email,${line}`))
+  .join("\n");
+
+async function copyLink(page) {
+  await click(page, "Share a link…");
+  await page.getByRole("button", { name: "Copy link" }).click();
+  await page.getByText("Copied.").waitFor();
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+test("a link gives the same numbers in a fresh profile, and holds only the columns in use", async () => {
+  for (const start of ["Find hidden groups", "Make the cross table"]) {
+    const page = await visit(CLIPBOARD);
+    await paste(page, withContacts);
+    await tick(page, "COOPERAT", false);
+    await click(page, start);
+    await openEverySection(page);
+    const link = await copyLink(page);
+    assert.doesNotMatch(
+      String(inflateSync(Buffer.from(link.split("#v1.")[1], "base64url"))),
+      /email|example\.org|"id|COOPERAT/,
+    );
+    assert.deepEqual(
+      await page.evaluate(async () => [
+        location.hash,
+        localStorage.length,
+        sessionStorage.length,
+        document.cookie,
+        await indexedDB.databases(),
+      ]),
+      ["", 0, 0, "", []],
+    );
+
+    const other = await visit({ url: link });
+    await settled(other);
+    await openEverySection(other);
+    // These two list the columns that the link leaves out.
+    for (const each of [page, other])
+      await each.locator("#compare, #covariates").evaluateAll((all) => all.map((one) => one.remove()));
+    assert.deepEqual(await everything(other), await everything(page));
+  }
+});
+
+test("a cut link and an overlong one each get a message", async () => {
+  const page = await visit(CLIPBOARD);
+  await paste(page, HOUSETASKS);
+  const cut = await visit({ url: (await copyLink(page)).slice(0, -20) });
+  await settled(cut);
+  await assertShows(cut, /link is damaged/);
+  await paste(page, `x\n${Array.from({ length: 9000 }, (_, row) => Math.sin(row).toFixed(9)).join("\n")}`);
+  await page.getByRole("button", { name: "Find hidden groups" }).click();
+  await choose(page, "Numbers of classes to compare", "1");
+  await click(page, "Share a link…");
+  await assertShows(page.locator(".share"), /too large for a link.*project file/);
+});
+
+test("a project round-trips, leaving with unsaved work asks, and new data can be undone", async () => {
+  const page = await visit();
+  const asksBeforeLeaving = () => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  await findElectionClasses(page);
+  await enter(page, "Name of Class 2", "Bush's fans");
+  const before = await everything(page);
+  assert.ok(await asksBeforeLeaving());
+  const project = scratchFile("saved.latentable", await saved(page, "Project file"));
+  assert.ok(!(await asksBeforeLeaving()));
+
+  const other = await visit();
+  await upload(other, project);
+  assert.deepEqual(await everything(other), before);
+  await paste(page, HOUSETASKS);
+  await click(page, "↶ Undo");
+  assert.deepEqual(await everything(page), before);
+  assert.equal(await page.getByLabel("Name of Class 2").inputValue(), "Bush's fans");
+});
+
+test("labels stay text in the page, the clipboard, CSV, SVG and the report", async () => {
+  const page = await visit(CLIPBOARD);
+  await paste(page, ",<b>x</b>,=1+1\n<img src=x>,30,10\n@日本語,10,30");
+  const table = await section(page, "cells");
+  await assertShows(table, /<img src=x>\s+<b>x<\/b>/);
+  assert.equal(await page.locator("main b, main img").count(), 0);
+  assert.match(String(await saved(table, "CSV")), /^\uFEFFRow,.*\r\n'@日本語,'=1\+1,30,/s);
+  await click(table, "Copy");
+  const html = await page.evaluate(async () =>
+    (await (await navigator.clipboard.read())[0].getType("text/html")).text(),
+  );
+  assert.match(html, /<table.*&lt;b&gt;x&lt;\/b&gt;.*'=1\+1/s);
+  for (const file of [await saved(page.locator("#answer"), "SVG"), await saved(page, "Report (HTML)")].map(String)) {
+    assert.ok(file.includes("&lt;b&gt;x&lt;/b&gt;") && !/<b>|<img/.test(file));
+  }
+});
+
+test("the single file reads xlsx and Shift_JIS and runs both analyses with the network off", async () => {
+  const page = await visit({ url: pathToFileURL(join(root, "dist", "latentable.html")).href, offline: true });
+  await upload(page, fixturePath("inputs/c24_report_with_cover.xlsx"));
+  await assertShows(page.locator("#answer"), /association.*本店/s);
+  await upload(page, fixturePath("inputs/r10_kana_widths_cp932.csv"));
+  await assertShows(page, /購入場所/);
+  await paste(page, mixture("carcinoma"));
+  await click(page, "Find hidden groups");
+  await assertShows(page.locator("#models"), /-293\.705/);
+  await click(page, "Share a link…");
+  await assertShows(page.locator(".share"), /project file instead/);
+});
+
+test("axe finds nothing serious, light or dark, wide or narrow, and nothing overflows", async () => {
+  const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core"), "utf8");
+  for (const options of [{ colorScheme: "light" }, { colorScheme: "dark", viewport: { width: 390, height: 800 } }]) {
+    const page = await visit(options);
+    await page.evaluate(axe);
+    const check = async () => {
+      const { violations } = await page.evaluate(() => window.axe.run());
+      const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+      assert.deepEqual(
+        serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+        [],
+      );
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    };
+    await check();
+    await paste(page, ",x,y\na,8,2\nb,2,8");
+    await openEverySection(page);
+    await check();
+    await paste(page, mixture("cheating"));
+    await tick(page, "GPA", false);
+    await page.getByText("Check or change how it was read").click();
+    await page.locator(".columns summary").first().click();
+    await check();
+    await click(page, "Find hidden groups");
+    await page.getByText("Expert settings").click();
+    await openEverySection(page);
+    await check();
+  }
+});
+
+test("an example and its details can be reached by keyboard alone", async () => {
+  const page = await visit();
+  const press = async (text) => {
+    for (
+      let tabs = 0;
+      tabs < 60 && !(await page.evaluate(() => document.activeElement.innerText))?.startsWith(text);
+      tabs++
+    )
+      await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    await page.locator("#answer").waitFor();
+    await settled(page);
+  };
+  await press("Household tasks");
+  await press("One cell, closely");
+  await assertShows(page.locator("#cell"), /Repairs × Husband has 160 cases/);
+});
