@@ -8,7 +8,7 @@
 //! # fn main() -> Result<(), latentable::session::Failure> {
 //! let dataset = read(&Source::from_text(",Tea,Coffee\nMorning,40,60\nEvening,60,40".into()), &ReadSettings::default())?;
 //! let settings = TableSettings::default();
-//! let table = Crosstab::new(&tabulate(&dataset, &settings)?.counts, &settings, Sampling::default(), &mut |_| ())?;
+//! let table = Crosstab::new(&tabulate(&dataset, &settings)?, &settings, Sampling::default(), &mut |_| ())?;
 //! assert!(table.findings.cells[0].stands_out);
 //! # Ok(())
 //! # }

@@ -1,10 +1,9 @@
 //! The analysis of one observed table, from its counts to its findings.
 
 use super::{
-    Classical, Findings, Fixed, Margins, Posterior, Prior, Table, TableError, TableNotice, TableSettings, Verdict,
-    ln_bayes_factor,
+    Classical, Findings, Fixed, Margins, Posterior, Prior, Table, TableError, TableNotice, TableSettings, Tabulated,
+    Verdict, ln_bayes_factor,
 };
-use crate::data::CountTable;
 use crate::stats::Sampling;
 
 /// Told the share done, from 0 to 1.
@@ -26,14 +25,14 @@ pub struct Crosstab {
 
 impl Crosstab {
     pub fn new(
-        counts: &CountTable,
+        tabulated: &Tabulated,
         settings: &TableSettings,
         sampling: Sampling,
         progress: Progress,
     ) -> Result<Self, TableError> {
         let mut notices = Vec::new();
-        let table = Table::new(counts, &mut notices)?;
-        let prior = Prior::new(settings.prior.as_ref(), counts, &table)?;
+        let table = Table::new(tabulated, &mut notices)?;
+        let prior = Prior::new(settings.prior.as_ref(), &tabulated.counts, &table)?;
         let most_draws = MOST_MARGIN_VALUES / (table.height() + table.width());
         if sampling.draws() > most_draws {
             return Err(TableError::TooManyDraws { most: most_draws });

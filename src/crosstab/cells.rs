@@ -62,6 +62,19 @@ impl Findings {
         progress: Progress,
     ) -> Self {
         let (mut draws, mut summariser) = (CellDraws::default(), Summariser::default());
+        let (mut open_rows, mut open_columns) = (vec![false; table.height()], vec![false; table.width()]);
+        for (i, j) in
+            (0..table.counts.len()).filter(|&cell| prior.is_too_sure(&table, cell)).map(|cell| table.place(cell))
+        {
+            (open_rows[i], open_columns[j]) = (true, true);
+        }
+        // The cases in a cell's row or column, if it has an empty cell of which the prior is too sure.
+        let thinnest_side = |cell: usize| {
+            let (i, j) = table.place(cell);
+            let sides =
+                [open_rows[i].then_some(table.row_totals[i]), open_columns[j].then_some(table.column_totals[j])];
+            sides.into_iter().flatten().reduce(f64::min).map(|cases| cases / table.effects[cell])
+        };
         let summarise = |index: usize| {
             posterior.cell(&table, index, &mut draws);
             let mut probability = summariser.summarise(&draws.probability, level);
@@ -71,11 +84,21 @@ impl Findings {
             let mut positive = share(&draws.gap, |gap| gap > 0.0);
             if prior.is_too_sure(&table, index) {
                 // The exact upper bound for no success in n trials.
-                let (n, independent) = (posterior.base(&table, index), probability.mean - gap.mean);
+                let (n, independent) =
+                    (posterior.base(&table, index) / table.effects[index], probability.mean - gap.mean);
                 (probability.lower, probability.upper) = (0.0, probability.upper.max(1.0 - level.tail().powf(1.0 / n)));
                 gap.upper = gap.upper.max(probability.upper - independent);
                 (lift.lower, lift.upper) = (0.0, lift.upper.max(probability.upper / independent));
                 positive = positive.max((1.0 - independent).powf(n));
+            } else if let Some(n) = thinnest_side(index) {
+                // What an empty cell beside it might hold would come out of this one.
+                let (kept, independent) = (level.tail().powf(1.0 / n), probability.mean - gap.mean);
+                if lift.median * kept < lift.lower {
+                    lift.lower = lift.median * kept;
+                    gap.lower = gap.lower.min(independent * (lift.lower - 1.0));
+                    probability.lower = probability.lower.min(probability.median * kept);
+                    positive = positive.min(if lift.median > 1.0 { 1.0 - lift.median.powf(-n) } else { 0.5 });
+                }
             }
             let lift = (!has_too_few_cases(&table, index)).then_some(lift);
             let excludes_zero = gap.excludes(0.0);

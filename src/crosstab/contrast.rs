@@ -32,6 +32,13 @@ pub struct GroupRate {
     pub highest: f64,
 }
 
+/// The mean and variance of a Gamma weight, which are both its shape without survey weights.
+type Moments = (f64, f64);
+
+fn pooled(parts: impl Iterator<Item = Moments>) -> Moments {
+    parts.fold((0.0, 0.0), |sum, part| (sum.0 + part.0, sum.1 + part.1))
+}
+
 impl Crosstab {
     /// By default the first cell in rank gives the group and the outcome; a 2x2 compares its first cell.
     pub fn contrast(&self, choice: &ContrastChoice) -> Result<Contrast, TableError> {
@@ -48,11 +55,17 @@ impl Crosstab {
         let against = against.filter(|&other| other != group).or((table.height() == 2).then(|| 1 - group));
 
         // Given its group, the outcome's rate is Beta(cell, rest of the group) under every design.
-        let split = |row: &[f64]| [row[outcome], row[..outcome].iter().chain(&row[outcome + 1..]).sum()];
-        let parts: Vec<[f64; 2]> = shapes.chunks(table.width()).map(split).collect();
+        let moments: Vec<Moments> = shapes
+            .iter()
+            .zip(&table.effects)
+            .map(|(shape, effect)| (shape * effect, shape * effect * effect))
+            .collect();
+        let split = |row: &[Moments]| [row[outcome], pooled(row[..outcome].iter().chain(&row[outcome + 1..]).copied())];
+        let parts: Vec<[Moments; 2]> = moments.chunks(table.width()).map(split).collect();
         let odds: Vec<Vec<f64>> =
             parts.iter().enumerate().map(|(stream, &parts)| self.draw_odds(parts, stream)).collect();
-        let rest = |side: usize| (0..parts.len()).filter(|&other| other != group).map(|other| parts[other][side]).sum();
+        let rest =
+            |side: usize| pooled((0..parts.len()).filter(|&other| other != group).map(|other| parts[other][side]));
         let other_odds =
             against.map_or_else(|| self.draw_odds([rest(0), rest(1)], parts.len()), |other| odds[other].clone());
 
@@ -84,13 +97,14 @@ impl Crosstab {
         })
     }
 
-    fn draw_odds(&self, shapes: [f64; 2], stream: usize) -> Vec<f64> {
+    fn draw_odds(&self, parts: [Moments; 2], stream: usize) -> Vec<f64> {
         // The default prior would make a ratio with an empty cell all but infinite: use Jeffreys' half a case.
         let floor = if self.prior.is_default() { 0.5 } else { 0.0 };
         let mut random = self.sampling.seed.named("contrast").at(stream).random();
-        let [yes, no] = shapes.map(|shape| {
+        let [yes, no] = parts.map(|(mean, variance)| {
             let mut weights = vec![0.0; self.sampling.draws()];
-            fill_gamma(&mut random, shape.max(floor), &mut weights);
+            fill_gamma(&mut random, (mean * mean / variance).max(floor), &mut weights);
+            weights.iter_mut().for_each(|weight| *weight *= variance / mean);
             weights
         });
         yes.iter().zip(no).map(|(yes, no)| (yes / no).clamp(1e-70, 1e70)).collect()

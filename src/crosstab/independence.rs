@@ -2,9 +2,7 @@
 
 use super::Table;
 use super::cells::has_too_few_cases;
-use crate::stats::{
-    Level, Random, Seed, descending, hypergeometric, ln_chi_square_tail, mean, monte_carlo_p, x_ln_ratio,
-};
+use crate::stats::{Level, Random, Seed, hypergeometric, ln_chi_square_tail, mean, monte_carlo_p, x_ln_ratio};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
@@ -41,6 +39,7 @@ impl Verdict {
     }
 
     pub fn of_table(table: &Table, level: Level, seed: Seed) -> Self {
+        let table = &table.effective();
         let null = simulate(table, level.simulations((400_000 / table.counts.len()).clamp(199, 1999)), seed);
         let score = |cell: usize| {
             let (count, expected) = (table.counts[cell], table.expected(cell));
@@ -60,21 +59,19 @@ pub(super) fn g_squared(table: &Table) -> f64 {
     (0..table.counts.len()).map(|cell| deviance(table.counts[cell], table.expected(cell))).sum()
 }
 
+/// `table` has whole counts.
 pub(super) fn simulate(table: &Table, simulations: usize, seed: Seed) -> NullStatistics {
-    let total = table.total.round().max(1.0);
-    let (rows, columns) = (apportion(&table.row_totals, total), apportion(&table.column_totals, total));
-    let whole =
-        table.with_counts(rows.iter().flat_map(|row| columns.iter().map(move |column| row * column / total)).collect());
-    let inverse_factors: Vec<f64> = (0..whole.counts.len()).map(|cell| 1.0 / whole.variance_factor(cell)).collect();
+    let expected: Vec<f64> = (0..table.counts.len()).map(|cell| table.expected(cell)).collect();
+    let inverse_factors: Vec<f64> = (0..expected.len()).map(|cell| 1.0 / table.variance_factor(cell)).collect();
     // Logarithms are most of the cost, and small counts recur.
     let ln_counts: Vec<f64> = (0..1024).map(|count| f64::from(count.max(1)).ln()).collect();
-    let ln_expected: Vec<f64> = whole.counts.iter().map(|expected| expected.max(f64::MIN_POSITIVE).ln()).collect();
-    let (mut random, mut counts, mut null) = (seed.random(), whole.counts.clone(), NullStatistics::default());
+    let ln_expected: Vec<f64> = expected.iter().map(|expected| expected.max(f64::MIN_POSITIVE).ln()).collect();
+    let (mut random, mut counts, mut null) = (seed.random(), expected.clone(), NullStatistics::default());
     for _ in 0..simulations {
-        draw_table(&mut random, &rows, &columns, &mut counts);
+        draw_table(&mut random, &table.row_totals, &table.column_totals, &mut counts);
         let (mut sum, mut largest) = (0.0, 0.0_f64);
         for (((&count, &expected), ln_expected), inverse_factor) in
-            counts.iter().zip(&whole.counts).zip(&ln_expected).zip(&inverse_factors)
+            counts.iter().zip(&expected).zip(&ln_expected).zip(&inverse_factors)
         {
             let deviance = match ln_counts.get(count as usize) {
                 Some(ln_count) => 2.0 * (count * (ln_count - ln_expected) - (count - expected)),
@@ -87,15 +84,6 @@ pub(super) fn simulate(table: &Table, simulations: usize, seed: Seed) -> NullSta
         null.largest.push(largest.sqrt());
     }
     null
-}
-
-/// Whole numbers near `parts` that sum to `total`: the largest remainders round up.
-fn apportion(parts: &[f64], total: f64) -> Vec<f64> {
-    let mut whole: Vec<f64> = parts.iter().map(|part| (part + 1e-9).floor()).collect();
-    let remainders: Vec<f64> = parts.iter().zip(&whole).map(|(part, whole)| part - whole).collect();
-    let short = (total - whole.iter().sum::<f64>()) as usize;
-    descending(&remainders).into_iter().take(short).for_each(|part| whole[part] += 1.0);
-    whole
 }
 
 /// Deals each row's cases among what is left of the columns, one hypergeometric draw a cell.

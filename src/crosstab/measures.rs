@@ -38,8 +38,8 @@ impl Findings {
 impl Table {
     /// Both sides have an order. Two levels have one as soon as the other side does.
     pub fn is_ordered(&self) -> bool {
-        let (rows, columns) = (self.rows.ordered, self.columns.ordered);
-        (rows || columns) && (rows || self.height() == 2) && (columns || self.width() == 2)
+        let sides = [&self.rows, &self.columns];
+        sides.iter().any(|side| side.ordered) && sides.iter().all(|side| side.ordered || side.labels.len() == 2)
     }
 }
 

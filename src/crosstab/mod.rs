@@ -15,6 +15,7 @@ mod scan;
 mod settings;
 mod table;
 mod tabulate;
+mod weighting;
 
 pub use analysis::{Crosstab, Progress};
 pub use bayes_factor::ln_bayes_factor;
@@ -32,3 +33,4 @@ pub use scan::{Scanned, scan};
 pub use settings::{CellChoice, ContrastChoice, Fixed, Margins, PriorChoice, TableSettings};
 pub use table::{MOST_LEVELS, Table};
 pub use tabulate::{Tabulated, tabulate, tabulate_groups};
+pub use weighting::DesignEffects;

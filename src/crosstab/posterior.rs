@@ -15,7 +15,8 @@ type Draws = Vec<f64>;
 pub struct Posterior {
     fixed: Fixed,
     draws: usize,
-    shapes: Vec<f64>,
+    /// The shape and the scale of each cell's Gamma weight.
+    gammas: Vec<(f64, f64)>,
     seed: Seed,
     /// The weights of the first cells, cell by cell. A Dirichlet draw is its cells' Gamma weights over their sum.
     kept: Vec<f64>,
@@ -38,7 +39,7 @@ impl Posterior {
         let mut posterior = Posterior {
             fixed,
             draws,
-            shapes,
+            gammas: shapes.into_iter().zip(table.effects.iter().copied()).collect(),
             seed,
             kept: Vec::new(),
             scales: Vec::new(),
@@ -57,7 +58,7 @@ impl Posterior {
         let mut posterior = Posterior {
             fixed,
             draws: cells[0].len(),
-            shapes: Vec::new(),
+            gammas: Vec::new(),
             seed: Seed::new(0),
             kept: cells.concat(),
             scales: Vec::new(),
@@ -86,7 +87,7 @@ impl Posterior {
 
     /// Frees the weights that can be drawn again.
     pub(super) fn forget_cells(&mut self) {
-        if !self.shapes.is_empty() {
+        if !self.gammas.is_empty() {
             self.kept = Vec::new();
         }
     }
@@ -141,7 +142,13 @@ impl Posterior {
     pub(super) fn weights(&self, cell: usize, out: &mut [f64]) {
         match self.kept.chunks(self.draws).nth(cell) {
             Some(kept) => out.copy_from_slice(kept),
-            None => fill_gamma(&mut self.seed.at(cell).random(), self.shapes[cell], out),
+            None => {
+                let (shape, scale) = self.gammas[cell];
+                fill_gamma(&mut self.seed.at(cell).random(), shape, out);
+                if scale != 1.0 {
+                    out.iter_mut().for_each(|weight| *weight *= scale);
+                }
+            }
         }
     }
 

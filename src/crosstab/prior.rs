@@ -71,7 +71,13 @@ impl Prior {
 
     /// The posterior's Dirichlet parameters.
     pub(super) fn shapes(&self, table: &Table) -> Vec<f64> {
-        table.counts.iter().zip(&self.pseudo_counts).map(|(count, prior)| count + prior).collect()
+        table
+            .counts
+            .iter()
+            .zip(&table.effects)
+            .zip(&self.pseudo_counts)
+            .map(|((count, effect), prior)| count / effect + prior)
+            .collect()
     }
 
     /// A default prior under 1 is too sure that an empty cell is nearly impossible.

@@ -42,14 +42,18 @@ pub fn scan(records: &Records, settings: &TableSettings, sampling: Sampling) -> 
     let (rows, _) = sides(records, settings)?;
     let against = |name: &str| {
         let columns = Side::new(records, name, settings.blanks).ok()?;
-        let table = Table::new(&count(records, &rows, &columns, |_| true).counts, &mut Vec::new()).ok()?;
-        let null =
-            simulate(&table, (20_000 / table.counts.len()).clamp(199, 999), sampling.seed.named("scan").named(name));
+        let table = Table::new(&count(records, &rows, &columns, |_| true), &mut Vec::new()).ok()?;
+        let effective = table.effective();
+        let null = simulate(
+            &effective,
+            (20_000 / table.counts.len()).clamp(199, 999),
+            sampling.seed.named("scan").named(name),
+        );
         Some(Scanned::unadjusted(
             name,
             table.total,
             table.strength(),
-            scaled_chi_square_ln_p(g_squared(&table), &null.whole),
+            scaled_chi_square_ln_p(g_squared(&effective), &null.whole),
         ))
     };
     Ok(Scanned::rank(

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::DesignEffects;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
 pub struct TableSettings {
@@ -19,6 +21,8 @@ pub struct TableSettings {
     pub fixed: Fixed,
     pub prior: Option<PriorChoice>,
     pub margins: Margins,
+    /// For a table of weighted counts. From records with survey weights they are worked out.
+    pub design_effects: DesignEffects,
 }
 
 /// What was fixed when the data were collected.

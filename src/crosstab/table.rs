@@ -1,7 +1,7 @@
 //! A table that can be analysed: at least two levels a side, none of them empty.
 
-use super::{TableError, TableNotice};
-use crate::data::{Axis, CountTable};
+use super::{TableError, TableNotice, Tabulated};
+use crate::data::Axis;
 
 pub const MOST_LEVELS: usize = 250;
 /// Beyond this the Bayes factor's log-gamma terms cancel to nothing but rounding error.
@@ -16,11 +16,14 @@ pub struct Table {
     pub row_totals: Vec<f64>,
     pub column_totals: Vec<f64>,
     pub total: f64,
+    /// Each cell's design effect, which is 1 without survey weights.
+    pub(super) effects: Vec<f64>,
 }
 
 impl Table {
     /// Leaves out empty rows and columns, and says so in `notices`.
-    pub fn new(given: &CountTable, notices: &mut Vec<TableNotice>) -> Result<Self, TableError> {
+    pub fn new(tabulated: &Tabulated, notices: &mut Vec<TableNotice>) -> Result<Self, TableError> {
+        let given = &tabulated.counts;
         let whole = Table::unchecked(given.rows.clone(), given.columns.clone(), given.counts.clone());
         let mut empty = Vec::new();
         let mut used = |axis: &Axis, totals: &[f64]| {
@@ -43,14 +46,26 @@ impl Table {
             notices.push(TableNotice::EmptyLevels { labels: empty });
         }
         let row = |&i: &usize| kept_columns.iter().map(move |&j| given.counts[i * given.columns.labels.len() + j]);
-        Ok(Table::unchecked(rows, columns, kept_rows.iter().flat_map(row).collect()))
+        let table = Table::unchecked(rows, columns, kept_rows.iter().flat_map(row).collect());
+        Ok(Table {
+            effects: (0..table.counts.len()).map(|cell| tabulated.effects.of(table.labels(cell))).collect(),
+            ..table
+        })
     }
 
     pub(crate) fn unchecked(rows: Axis, columns: Axis, counts: Vec<f64>) -> Self {
         let width = columns.labels.len().max(1);
         let row_totals: Vec<f64> = counts.chunks(width).map(|row| row.iter().sum()).collect();
         let column_totals = (0..columns.labels.len()).map(|j| counts.iter().skip(j).step_by(width).sum()).collect();
-        Table { total: row_totals.iter().sum(), rows, columns, counts, row_totals, column_totals }
+        Table {
+            total: row_totals.iter().sum(),
+            effects: vec![1.0; counts.len()],
+            rows,
+            columns,
+            counts,
+            row_totals,
+            column_totals,
+        }
     }
 
     pub(crate) fn check_levels(name: Option<&str>, levels: usize, most: usize) -> Result<(), TableError> {
@@ -81,13 +96,17 @@ impl Table {
     /// The count that independence would give.
     pub fn expected(&self, cell: usize) -> f64 {
         let (i, j) = self.place(cell);
-        self.row_totals[i] * self.column_totals[j] / self.total
+        self.row_totals[i] * self.column_totals[j] / self.total.max(f64::MIN_POSITIVE)
     }
 
     /// (1 - row share)(1 - column share): what is left of a cell's Poisson variance once the margins are known.
     pub(super) fn variance_factor(&self, cell: usize) -> f64 {
         let (i, j) = self.place(cell);
         ((1.0 - self.row_totals[i] / self.total) * (1.0 - self.column_totals[j] / self.total)).max(f64::EPSILON)
+    }
+
+    pub fn effect(&self, cell: usize) -> f64 {
+        self.effects[cell]
     }
 
     pub fn degrees_of_freedom(&self) -> usize {
@@ -103,8 +122,16 @@ impl Table {
         Table::unchecked(self.rows.clone(), self.columns.clone(), counts)
     }
 
+    /// The whole numbers of cases that the counts are worth, which is what simulated tables can be set against.
+    pub(super) fn effective(&self) -> Table {
+        self.with_counts(
+            self.counts.iter().zip(&self.effects).map(|(count, effect)| (count / effect + 1e-9).round()).collect(),
+        )
+    }
+
     pub(super) fn transposed(&self) -> Table {
-        Table::unchecked(self.columns.clone(), self.rows.clone(), transpose(&self.counts, self.width()))
+        let turned = Table::unchecked(self.columns.clone(), self.rows.clone(), transpose(&self.counts, self.width()));
+        Table { effects: transpose(&self.effects, self.width()), ..turned }
     }
 }
 

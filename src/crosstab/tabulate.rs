@@ -1,9 +1,8 @@
 //! From what was read to the table of counts that the settings ask for.
 
 use super::table::transpose;
-use super::{MOST_LEVELS, Table, TableError, TableNotice, TableSettings};
+use super::{DesignEffects, MOST_LEVELS, Table, TableError, TableNotice, TableSettings};
 use crate::data::{Axis, Categories, Content, CountTable, Dataset, Kind, MISSING, Records};
-use crate::stats::kish_scale;
 
 const MOST_GROUPS: usize = 24;
 /// The label of the level that holds blank answers: a sign, so that it is the same in every language.
@@ -13,7 +12,19 @@ const BLANK_LABEL: &str = "( — )";
 #[derive(Clone, Debug)]
 pub struct Tabulated {
     pub counts: CountTable,
+    pub effects: DesignEffects,
     pub notices: Vec<TableNotice>,
+}
+
+impl From<CountTable> for Tabulated {
+    fn from(counts: CountTable) -> Self {
+        let is_fractional = counts.counts.iter().any(|count| count.fract() != 0.0);
+        Tabulated {
+            counts,
+            effects: DesignEffects::default(),
+            notices: Vec::from_iter(is_fractional.then_some(TableNotice::FractionalCounts)),
+        }
+    }
 }
 
 pub fn tabulate(dataset: &Dataset, settings: &TableSettings) -> Result<Tabulated, TableError> {
@@ -23,11 +34,7 @@ pub fn tabulate(dataset: &Dataset, settings: &TableSettings) -> Result<Tabulated
             if let Some((key, _)) = needs_records.into_iter().find(|(_, is_set)| *is_set) {
                 return Err(TableError::NeedsRecords { key });
             }
-            let is_fractional = counts.counts.iter().any(|count| count.fract() != 0.0);
-            Tabulated {
-                counts: counts.clone(),
-                notices: Vec::from_iter(is_fractional.then_some(TableNotice::FractionalCounts)),
-            }
+            Tabulated { effects: settings.design_effects.clone(), ..counts.clone().into() }
         }
         Content::Records(records) => {
             let (rows, columns) = sides(records, settings)?;
@@ -52,6 +59,7 @@ pub fn tabulate_groups(dataset: &Dataset, settings: &TableSettings) -> Result<Ve
 
 fn oriented(mut tabulated: Tabulated, settings: &TableSettings) -> Tabulated {
     if settings.transpose {
+        std::mem::swap(&mut tabulated.effects.rows, &mut tabulated.effects.columns);
         let CountTable { rows, columns, counts } = tabulated.counts;
         tabulated.counts =
             CountTable { counts: transpose(&counts, columns.labels.len()), rows: columns, columns: rows };
@@ -116,25 +124,29 @@ pub(super) fn count(records: &Records, rows: &Side, columns: &Side, is_wanted: i
     let (row_axis, column_axis) = (rows.axis(), columns.axis());
     let width = column_axis.labels.len();
     let mut counts = vec![0.0; row_axis.labels.len() * width];
+    let mut squares = counts.clone();
     let cell = |row| Some(rows.level(row)? * width + columns.level(row)?);
     let (mut cases, mut blank) = (0.0, 0.0);
     for row in (0..records.len()).filter(|&row| is_wanted(row)) {
         let frequency = records.frequency(row);
         if let Some(cell) = cell(row) {
             counts[cell] += frequency * records.weight(row);
+            squares[cell] += frequency * records.weight(row).powi(2);
             cases += frequency;
         } else {
             blank += frequency;
         }
     }
-    let mut notices = Vec::from_iter((blank > 0.0).then_some(TableNotice::BlanksLeftOut { cases: blank }));
+    let mut tabulated = Tabulated::from(CountTable { rows: row_axis, columns: column_axis, counts });
     if records.is_weighted() {
-        let counted = (0..records.len()).filter(|&row| is_wanted(row) && cell(row).is_some());
-        let scale = kish_scale(counted.map(|row| (records.frequency(row), records.weight(row))));
+        let counts = &mut tabulated.counts.counts;
+        // Kish's effective n is (sum of w)² / sum of w².
+        let scale = counts.iter().sum::<f64>() / squares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         counts.iter_mut().for_each(|count| *count *= scale);
-        notices.push(TableNotice::KishWeights { cases, effective: counts.iter().sum() });
-    } else if counts.iter().any(|count| count.fract() != 0.0) {
-        notices.push(TableNotice::FractionalCounts);
+        squares.iter_mut().for_each(|square| *square *= scale * scale);
+        tabulated.notices = vec![TableNotice::KishWeights { cases, effective: counts.iter().sum() }];
+        tabulated.effects = DesignEffects::new(&tabulated.counts, &squares);
     }
-    Tabulated { counts: CountTable { rows: row_axis, columns: column_axis, counts }, notices }
+    tabulated.notices.extend((blank > 0.0).then_some(TableNotice::BlanksLeftOut { cases: blank }));
+    tabulated
 }

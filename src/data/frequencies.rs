@@ -20,7 +20,13 @@ pub(super) fn count_column(
         spread.min >= 0.0 && spread.count > 0 && !draft.texts().iter().any(|text| !super::number::is_number(text))
     };
     let candidates = || drafts.iter().rev().filter(is_free);
-    let named = candidates().filter(|draft| words::count_name(&draft.name).is_some()).find(holds_counts);
+    // Under two rows of headers, the lower one names the column.
+    let count_name = |draft: &Draft| words::count_name(draft.name.rsplit(" - ").next().unwrap_or_default());
+    // A bad value in a column that is plainly called a count must be named, not make it an ordinary column.
+    let is_named = |draft: &&Draft| {
+        count_name(draft).is_some_and(|plain| holds_counts(draft) || plain && Spread::of(&draft.values).count > 0)
+    };
+    let named = candidates().find(is_named);
     let chosen = match (&settings.count, settings.shape) {
         (Some(count), _) => Some(count),
         (_, Some(Shape::Frequencies)) => {
@@ -49,7 +55,7 @@ pub(super) fn count_column(
             (Err(_), _) => {}
         }
     }
-    let (plain, spread) = (words::count_name(&count.name) == Some(true), Spread::of(&count.values));
+    let (plain, spread) = (count_name(count) == Some(true), Spread::of(&count.values));
     if keys.is_empty() || !plain && (spread.max <= 10.0 && keys.len() > 3 || !spread.whole || names_cases) {
         return Ok(None);
     }

@@ -201,7 +201,10 @@ impl Records {
             self.variables.iter().filter(fit).map(|variable| variable.name.clone()).collect()
         };
         let (categorical, numeric) = (names(Kind::Categorical), names(Kind::Numeric));
-        if numeric.is_empty() || (categorical.len() >= 3 && categorical.len() > numeric.len()) {
+        // One categorical item can show no classes, but a lone column of whole numbers can be a mixture.
+        if matches!(&categorical[..], [only] if numeric.is_empty() && self.numbers(only).is_ok()) {
+            (Vec::new(), categorical)
+        } else if numeric.is_empty() || (categorical.len() >= 3 && categorical.len() > numeric.len()) {
             (categorical, Vec::new())
         } else {
             (Vec::new(), numeric)

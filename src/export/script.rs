@@ -1,6 +1,6 @@
 //! R scripts that repeat the plain fit, with the coded data inside them, for a sceptical reviewer.
 
-use crate::crosstab::{Crosstab, Fixed};
+use crate::crosstab::{Crosstab, Fixed, Margins, TableSettings};
 use crate::mixture::{Covariance, Fitted};
 use crate::report::{Language, tr};
 
@@ -33,7 +33,7 @@ fn opening(l: Language) -> String {
 }
 
 /// In base R: the classical test, and the posterior gaps from Dirichlet draws.
-pub fn table_script(crosstab: &Crosstab, l: Language) -> String {
+pub fn table_script(crosstab: &Crosstab, settings: &TableSettings, l: Language) -> String {
     let (table, findings) = (&crosstab.findings.table, &crosstab.findings);
     let matrix = |values: &[f64]| {
         format!("matrix({}, nrow = {}, byrow = TRUE)", vector(values.iter().map(f64::to_string)), table.height())
@@ -45,6 +45,20 @@ pub fn table_script(crosstab: &Crosstab, l: Language) -> String {
         }
         _ => ("g / sum(g)", "gap"),
     };
+    let effects: Vec<f64> = (0..table.counts.len()).map(|cell| table.effect(cell)).collect();
+    let effects = if effects.iter().all(|&effect| effect == 1.0) { "1".into() } else { matrix(&effects) };
+    let margins = match settings.margins {
+        Margins::Joint => "rowSums(p), colSums(p)".into(),
+        Margins::Separate => {
+            let margin = |side: &str| {
+                format!(
+                    "prop.table(rgamma(n{side}(p), {side}Sums(counts) + {}))",
+                    crosstab.prior.per_cell.unwrap_or(1.0)
+                )
+            };
+            format!("{}, {}", margin("row"), margin("col"))
+        }
+    };
     let (opening, counts, prior) = (opening(l), matrix(&table.counts), matrix(&crosstab.prior.pseudo_counts));
     let (rows, columns, draws, tail) =
         (labels(&table.rows.labels), labels(&table.columns.labels), findings.posterior.draws(), findings.level.tail());
@@ -54,14 +68,15 @@ pub fn table_script(crosstab: &Crosstab, l: Language) -> String {
 counts <- {counts}
 dimnames(counts) <- list({rows}, {columns})
 prior <- {prior}
+design_effect <- {effects}
 
 # Latentable: X-squared = {chi_square:.4}
 print(chisq.test(counts, correct = FALSE))
 
 gaps <- replicate({draws}, {{
-  g <- matrix(rgamma(length(counts), counts + prior), nrow(counts))
+  g <- matrix(rgamma(length(counts), counts / design_effect + prior), nrow(counts)) * design_effect
   p <- {scaled}
-  gap <- p - outer(rowSums(p), colSums(p))
+  gap <- p - outer({margins})
   {within}
 }})
 summarise <- function(f, ...) structure(apply(gaps, 1:2, f, ...), dimnames = dimnames(counts))
@@ -116,7 +131,7 @@ print(fit$parameters[c("pro", "mean")])"#
         }
     };
     let mut lines = String::new();
-    fitted.visit_patterns(&mut |cases, values, posterior| {
+    fitted.visit_patterns(|cases, values, posterior| {
         let start = posterior.iter().filter(|_| !items.numeric.is_empty()).map(|p| format!("{p:.3}"));
         let cells = values.iter().map(|value| if value.is_nan() { "NA".into() } else { value.to_string() });
         lines += &[cases.to_string()].into_iter().chain(cells).chain(start).collect::<Vec<_>>().join(",");
@@ -128,8 +143,8 @@ print(fit$parameters[c("pro", "mean")])"#
     } else {
         tr!(
             l,
-            "# R's fit has no survey weights and no prior, so its numbers will differ.\n",
-            "# Rの当てはめはウェイトと事前分布を使わないため、値は一致しません。\n"
+            "# R's fit has no survey weights, fractional counts, prior or rows with blank numbers, so its figures will differ.\n",
+            "# Rの当てはめはウェイト・整数でない度数・事前分布・数値が欠けた行を使わないため、値は一致しません。\n"
         )
     };
     let (opening, names, levels, likelihood) =

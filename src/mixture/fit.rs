@@ -75,7 +75,7 @@ impl Fit {
         Fit {
             choice: found.model.choice,
             parameters: layout.parameters(),
-            identified: sample.frame.dimensions() > 0 || is_identified(&sample.frame.levels, layout.classes),
+            identified: is_identified(sample, &layout),
             starts: found.starts,
             degenerate_starts: found.degenerate_starts,
             solution: (!found.maxima.is_empty()).then(|| Solution::new(sample, layout, found)),

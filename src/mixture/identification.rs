@@ -1,42 +1,83 @@
-//! Whether a latent class model's parameters can be told apart at all.
+//! Whether a model's parameters can be told apart at all.
 //!
-//! It is the rank of the map from parameters to cell probabilities at a random interior point.
-//! Degrees of freedom do not decide it: four binary items with three classes have one, and fail.
+//! For latent classes it is the rank of the map from parameters to cell probabilities at a random interior
+//! point. Degrees of freedom do not decide it: four binary items with three classes have one, and fail.
 
 use nalgebra::DMatrix;
 use rand::RngExt;
 
+use super::model::Layout;
+use super::sample::{BLANK, Sample};
 use crate::stats::{Seed, descending, normalise};
 
 /// The largest Jacobian whose rank is computed, in cells x parameters².
 const MOST_WORK: f64 = 2e9;
+/// The most different sets of answered items that are looked at.
+const MOST_FORMS: usize = 32;
 
-pub fn is_identified(levels: &[usize], classes: usize) -> bool {
-    let parameters = classes * (1 + levels.iter().map(|levels| levels - 1).sum::<usize>()) - 1;
-    let cells: f64 = levels.iter().map(|&levels| levels as f64).product();
-    if classes == 1 || meets_kruskal(levels, classes) {
+/// Covariates are not counted, although they can identify a model that its items alone do not.
+pub(super) fn is_identified(sample: &Sample, layout: &Layout) -> bool {
+    let (dimensions, patterns) = (sample.frame.dimensions(), 0..sample.len());
+    if dimensions > 0 {
+        // Normal mixtures are identified, apart from the correlation of two items that nobody has both of.
+        let has_both = |a: usize, b: usize| {
+            patterns.clone().any(|pattern| !(sample.values_of(pattern)[a] + sample.values_of(pattern)[b]).is_nan())
+        };
+        return !layout.covariance.is_full() || (0..dimensions).all(|a| (0..a).all(|b| has_both(a, b)));
+    }
+    let (levels, classes, forms) = (&sample.frame.levels, layout.classes, forms(sample));
+    if classes == 1
+        || forms.iter().any(|form| meets_kruskal(form.iter().map(|&item| levels[item] as f64).collect(), classes))
+    {
         return true;
     }
+    let parameters = classes * (1 + levels.iter().map(|levels| levels - 1).sum::<usize>()) - 1;
+    let cells: f64 = forms.iter().map(|form| form.iter().map(|&item| levels[item] as f64).product::<f64>()).sum();
     // Two items make a matrix, whose factors can always be rotated.
     if levels.len() < 3 || parameters as f64 > cells - 1.0 {
         return false;
     }
     // Beyond that size, counting is all that is done; the known exceptions to it are small or lopsided.
-    cells * (parameters as f64).powi(2) > MOST_WORK || rank(levels, classes, cells as usize) > parameters
+    cells * (parameters as f64).powi(2) > MOST_WORK || rank(levels, classes, &forms) > parameters
+}
+
+/// The sets of items that were answered together, as on the forms of a split questionnaire. Where
+/// someone answered everything, or the blanks are scattered, it is the one set of all items.
+fn forms(sample: &Sample) -> Vec<Vec<usize>> {
+    let (items, mut forms) = (0..sample.frame.items(), Vec::new());
+    for pattern in 0..sample.len() {
+        let form: Vec<usize> = items.clone().filter(|&item| sample.codes_of(pattern)[item] != BLANK).collect();
+        if form.len() == items.len() || forms.len() == MOST_FORMS {
+            return vec![items.collect()];
+        }
+        if !forms.contains(&form) {
+            forms.push(form);
+        }
+    }
+    forms
 }
 
 /// Kruskal's condition on a split of the items in three (Allman, Matias and Rhodes 2009).
-fn meets_kruskal(levels: &[usize], classes: usize) -> bool {
+fn meets_kruskal(levels: Vec<f64>, classes: usize) -> bool {
     let mut parts = [1; 3];
-    for item in descending(&levels.iter().map(|&levels| levels as f64).collect::<Vec<_>>()) {
+    for item in descending(&levels) {
         parts.sort_unstable();
-        parts[0] = (parts[0] * levels[item]).min(classes);
+        parts[0] = (parts[0] * levels[item] as usize).min(classes);
     }
     parts.iter().sum::<usize>() >= 2 * classes + 2
 }
 
-/// The rank of the cell probabilities' derivatives with the total left free, which adds 1 to it.
-fn rank(levels: &[usize], classes: usize, cells: usize) -> usize {
+/// The rank of the derivatives of every form's cell probabilities. The shares' total is left free, which adds 1.
+fn rank(levels: &[usize], classes: usize, forms: &[Vec<usize>]) -> usize {
+    let mut cells: Vec<Vec<Option<usize>>> = Vec::new();
+    for form in forms {
+        for mut number in 0..form.iter().map(|&item| levels[item]).product() {
+            let mut answers = vec![None; levels.len()];
+            form.iter()
+                .for_each(|&item| (answers[item], number) = (Some(number % levels[item]), number / levels[item]));
+            cells.push(answers);
+        }
+    }
     let mut random = Seed::new(0).named("identification").random();
     let mut simplex = |&levels: &usize| {
         let mut probabilities: Vec<f64> = (0..levels).map(|_| random.random_range(0.05..1.0)).collect();
@@ -46,17 +87,20 @@ fn rank(levels: &[usize], classes: usize, cells: usize) -> usize {
     let mut columns = Vec::new();
     for _ in 0..classes {
         let probabilities: Vec<Vec<f64>> = levels.iter().map(&mut simplex).collect();
-        let answer = |cell: usize, item: usize| cell / levels[..item].iter().product::<usize>() % levels[item];
-        let class: Vec<f64> = (0..cells)
-            .map(|cell| (0..levels.len()).map(|item| probabilities[item][answer(cell, item)]).product())
-            .collect();
+        let of_cell = |answers: &Vec<Option<usize>>| {
+            answers.iter().zip(&probabilities).filter_map(|(answer, item)| Some(item[(*answer)?])).product()
+        };
+        let class: Vec<f64> = cells.iter().map(of_cell).collect();
         columns.extend_from_slice(&class);
-        for (item, &levels) in levels.iter().enumerate() {
-            for level in 1..levels {
-                columns.extend((0..cells).map(|cell| if answer(cell, item) == level { class[cell] } else { 0.0 }));
+        for (item, probabilities) in probabilities.iter().enumerate() {
+            for (level, p) in probabilities.iter().enumerate().skip(1) {
+                // By the level's logit.
+                let score =
+                    |answers: &[Option<usize>]| answers[item].map_or(0.0, |answer| f64::from(answer == level) - p);
+                columns.extend(cells.iter().zip(&class).map(|(answers, probability)| probability * score(answers)));
             }
         }
     }
-    let pivots = DMatrix::from_vec(cells, columns.len() / cells, columns).full_piv_lu().u().map(f64::abs);
+    let pivots = DMatrix::from_vec(cells.len(), columns.len() / cells.len(), columns).full_piv_lu().u().map(f64::abs);
     (0..pivots.nrows()).filter(|&at| pivots[(at, at)] > 1e-12 * pivots[(0, 0)]).count()
 }

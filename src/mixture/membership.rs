@@ -32,12 +32,15 @@ impl Fitted<'_> {
 
     /// Whether it is the plain maximum likelihood fit that other programs give.
     pub fn is_plain(self) -> bool {
-        !self.classes.is_weighted && self.fit.model.prior == 0.0
+        let sample = self.sample();
+        let has_whole_rows = sample.masses.iter().all(|mass| mass.cases.fract() == 0.0)
+            && !sample.values.iter().any(|value| value.is_nan());
+        has_whole_rows && !self.classes.is_weighted && self.fit.model.prior == 0.0
     }
 
     /// Visits each pattern's cases, values and class probabilities. The values are the levels from 1,
     /// then the numbers, then the covariates' terms; NaN is missing.
-    pub fn visit_patterns(self, visit: &mut dyn FnMut(f64, &[f64], &[f64])) {
+    pub fn visit_patterns(self, mut visit: impl FnMut(f64, &[f64], &[f64])) {
         let (sample, numeric) = (self.sample(), &self.classes.items.numeric);
         for (pattern, posterior) in self.posteriors().chunks(self.class_count()).enumerate() {
             let levels = sample

@@ -134,12 +134,19 @@ impl Sample {
         (sample, distinct_of)
     }
 
-    /// A systematic sample of `cases` cases, with the same total weight.
+    /// A systematic sample of `cases` cases that stand for all. With numeric items half of them are
+    /// drawn in proportion to their squared distance from the mean, so that a small distant class is kept.
     pub fn thinned(&self, cases: usize) -> Sample {
-        let step = self.n() / cases as f64;
+        let distance = |pattern: usize| {
+            self.values_of(pattern).iter().filter(|value| !value.is_nan()).map(|value| value * value).sum::<f64>()
+        };
+        let n = self.n();
+        let mean_distance =
+            self.masses.iter().enumerate().map(|(pattern, mass)| mass.weight * distance(pattern)).sum::<f64>() / n;
         let mut passed = 0.5;
         let pick = |(pattern, mass): (usize, &Mass)| {
-            let before: f64 = passed;
+            let preference = if mean_distance > 0.0 { (1.0 + distance(pattern) / mean_distance) / 2.0 } else { 1.0 };
+            let (before, step): (f64, _) = (passed, n / cases as f64 / preference);
             passed += mass.weight / step;
             let picks = passed.floor() - before.floor();
             (picks > 0.0).then(|| (pattern, Mass::new(picks, step)))

@@ -57,6 +57,7 @@ impl Session {
             fixed: own.table.fixed,
             prior: own.table.prior.clone(),
             margins: own.table.margins,
+            design_effects: study.tabulated.effects.clone(),
             ..TableSettings::default()
         };
         let (height, width) = (counts.rows.labels.len(), counts.columns.labels.len());

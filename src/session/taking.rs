@@ -77,7 +77,7 @@ impl Session {
                 report_html(&*document, &reading, &self.settings, language).into()
             }
             ExportKind::Script => match self.crosstab() {
-                Some(crosstab) => table_script(crosstab, language).into(),
+                Some(crosstab) => table_script(crosstab, &self.settings.table, language).into(),
                 None => class_script(self.fitted()?, language).ok_or(Failure::NoScriptForModel)?.into(),
             },
             ExportKind::Rows => {

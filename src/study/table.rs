@@ -28,7 +28,7 @@ impl TableStudy {
         let (tabulated, groups) = (tabulate(dataset, settings)?, tabulate_groups(dataset, settings)?);
         let tables = (groups.len() + 1) as f64;
         let mut analyse = |table: &Tabulated, index: usize, sampling| {
-            Crosstab::new(&table.counts, settings, sampling, &mut |done| progress((index as f64 + done) / tables))
+            Crosstab::new(table, settings, sampling, &mut |done| progress((index as f64 + done) / tables))
         };
         let crosstab = analyse(&tabulated, 0, sampling);
         let group = |((label, table), index): ((String, Tabulated), usize)| {

@@ -95,7 +95,7 @@ test("a module is fetched only when it is needed, and a failed download can be t
     );
   await paste(page, HOUSETASKS);
   assert.deepEqual(await fetched(), ["tables"]);
-  await page.route(/(readers|core)_bg/, (route) => route.abort(), { times: 2 });
+  for (const module of [/readers_bg/, /core_bg/]) await page.route(module, (route) => route.abort(), { times: 1 });
   await upload(page, fixturePath("inputs/c24_report_with_cover.xlsx"));
   await assertShows(page.getByRole("alert"), /could not be downloaded/);
   await click(page, "Try again");

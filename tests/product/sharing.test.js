@@ -117,7 +117,7 @@ test("labels stay text in the page, the clipboard, CSV, SVG and the report", asy
   assert.match(String(await saved(table, "CSV")), /^\uFEFFRow,.*\r\n'@日本語,'=1\+1,30,/s);
   await click(table, "Copy");
   const html = await page.evaluate(async () =>
-    (await (await navigator.clipboard.read())[0].getType("text/html")).text(),
+    (await (await navigator.clipboard.read({ unsanitized: ["text/html"] }))[0].getType("text/html")).text(),
   );
   assert.match(html, /<table.*&lt;b&gt;x&lt;\/b&gt;.*'=1\+1/s);
   for (const file of [await saved(page.locator("#answer"), "SVG"), await saved(page, "Report (HTML)")].map(String)) {
@@ -173,7 +173,7 @@ test("an example and its details can be reached by keyboard alone", async () => 
   const press = async (text) => {
     for (
       let tabs = 0;
-      tabs < 60 && !(await page.evaluate(() => document.activeElement.innerText))?.startsWith(text);
+      tabs < 60 && !(await page.evaluate(() => document.activeElement.textContent))?.startsWith(text);
       tabs++
     )
       await page.keyboard.press("Tab");

@@ -175,7 +175,7 @@ export function everything(page) {
   return page
     .locator(".results")
     .evaluate((results) => [
-      results.innerText,
+      results.textContent,
       ...[...results.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL()),
     ]);
 }

@@ -66,7 +66,7 @@ test("bad input gets its cause, and the text stays", async () => {
   for (const [text, cause] of cases) {
     await paste(page, text);
     await assertShows(page.locator(".content"), cause);
-    assert.equal(await page.locator("#data").inputValue(), text);
+    assert.equal(await page.locator("#data").inputValue(), text.replaceAll("\r", ""));
   }
 });
 
@@ -113,7 +113,7 @@ test("records can be crossed, split, scanned, merged and filtered", async () => 
   await choose(page, "Split by", "UNDERSTA");
   assert.equal(await page.locator("#groups canvas").count(), 2);
   await tick(page, "Scan the rows against every other column");
-  await assertShows(page.locator("#scan"), /with 3 of the 3 other columns/);
+  await assertShows(page.locator("#scan"), /with 2 of the 3 other columns/);
   await page.getByText("Check or change how it was read").click();
   await page.locator(".columns summary", { hasText: "PURPOSE" }).click();
   await page.getByLabel("Name of Depends").fill("Good");

@@ -316,3 +316,45 @@ fn unusable_covariates_are_named() {
         matches!(plain.fitted(0).unwrap().compare(&records, "a"), Err(ClassError::ColumnIsItem { name }) if name == "a")
     );
 }
+
+fn normals(groups: &[(usize, f64, f64)]) -> latentable::data::Records {
+    let mut random = Seed::new(6).random();
+    let mut group = |&(cases, mean, sd): &(usize, f64, f64)| {
+        (0..cases).map(|_| format!("{:.5}", Normal::new(mean, sd).unwrap().sample(&mut random))).collect::<Vec<_>>()
+    };
+    table(&groups.iter().flat_map(&mut group).collect::<Vec<_>>().join(" / "))
+}
+
+#[test]
+fn a_small_distant_class_survives_the_thinning_of_a_large_sample() {
+    let classes = fit(
+        &normals(&[(15_000, 0.0, 1.0), (15_000, 4.0, 1.0), (15, 25.0, 1.0)]),
+        json!({ "classes": [3], "covariance": ["V"] }),
+    );
+    assert_near(first(&classes).shares[2] * classes.n(), 15.0, 0.01, "the small class");
+}
+
+#[test]
+fn two_small_tight_groups_are_found_and_merged_classes_are_no_solution() {
+    let classes = fit(&normals(&[(15, 0.0, 0.1), (15, 10.0, 0.1)]), json!({ "classes": [1, 2, 3] }));
+    assert_eq!(classes.chosen(None).unwrap().class_count(), 2);
+    let far = fit(&normals(&[(200, 0.0, 1.0), (200, 1000.0, 1.0)]), json!({ "classes": [2, 3], "covariance": ["E"] }));
+    assert!(far.solved().all(|fitted| fitted.solution.log_likelihood >= first(&far).log_likelihood));
+}
+
+#[test]
+fn identification_counts_only_what_was_asked_together() {
+    let split = table(
+        "1,1,_,_ x40 / 2,2,_,_ x40 / 1,2,_,_ x9 / 2,1,_,_ x9 / _,_,1,1 x40 / _,_,2,2 x40 / _,_,1,2 x9 / _,_,2,1 x9",
+    );
+    assert!(!fit(&split, json!({ "classes": [2] })).fitted(0).unwrap().fit.identified);
+    let overlapping = table("1,1,1,_ x40 / 2,2,2,_ x40 / 1,2,1,_ x9 / _,1,1,1 x40 / _,2,2,2 x40 / _,2,1,2 x9");
+    assert!(fit(&overlapping, json!({ "classes": [2] })).fitted(0).unwrap().fit.identified);
+}
+
+#[test]
+fn one_case_in_a_level_is_no_certainty() {
+    let records = table("1,1,1,x x50 / 2,2,2,x x50 / 1,1,1,y");
+    let classes = fit(&records, json!({ "categorical": ["a", "b", "c"], "classes": [2] }));
+    assert!(compare(classes.fitted(0).unwrap(), &records, "d").findings.cells.iter().all(|cell| !cell.excludes_zero));
+}

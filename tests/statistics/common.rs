@@ -80,13 +80,13 @@ pub fn counts(width: usize, counts: Vec<f64>) -> CountTable {
 }
 
 pub fn analyse(counts: &CountTable, settings: Value, sampling: Sampling) -> Crosstab {
-    Crosstab::new(counts, &from_value(settings).unwrap(), sampling, &mut |_| ()).unwrap()
+    Crosstab::new(&counts.clone().into(), &from_value(settings).unwrap(), sampling, &mut |_| ()).unwrap()
 }
 
 /// `settings` serves both the reading and the table.
 pub fn crosstab(text: &str, settings: Value) -> Result<Crosstab, TableError> {
     let table: TableSettings = from_value(settings.clone()).unwrap();
-    Crosstab::new(&tabulate(&dataset(text, settings), &table)?.counts, &table, Sampling::default(), &mut |_| ())
+    Crosstab::new(&tabulate(&dataset(text, settings), &table)?, &table, Sampling::default(), &mut |_| ())
 }
 
 pub fn fit(records: &Records, settings: Value) -> Classes {

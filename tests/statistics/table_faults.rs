@@ -176,3 +176,32 @@ fn a_scan_finds_the_one_real_association_among_many() {
         ["real"]
     );
 }
+
+#[test]
+fn a_fraction_of_a_case_is_no_evidence() {
+    for row in ["0.3,0.1", "0.4,0", "1.4,0"] {
+        let analysis = of(&format!(",p,q / a,{row} / b,300,700"));
+        assert_eq!((analysis.findings.verdict.associated, standing_out(&analysis)), (false, 0), "{row}");
+    }
+}
+
+#[test]
+fn the_cell_beside_an_empty_one_is_as_uncertain() {
+    let cells = crosstab(&rows(",p,q / a,3,0 / b,800,200"), json!({ "fixed": "rows" })).unwrap().findings.cells;
+    assert_near(cells[0].probability.lower + cells[1].probability.upper, 1.0, 0.001, "complements");
+    assert_near(cells[0].positive + cells[1].positive, 1.0, 0.02, "directions");
+    assert!(!cells[0].excludes_zero);
+}
+
+#[test]
+fn a_bad_value_in_a_count_column_is_named() {
+    for bad in ["about 1200", "-3"] {
+        let text = rows(&format!("sex,smokes,Freq / f,no,{bad} / f,yes,35 / m,no,980 / m,yes,61"));
+        assert!(
+            data::read(&Source::from_text(text), &ReadSettings::default())
+                .unwrap_err()
+                .text(Language::En)
+                .contains(bad)
+        );
+    }
+}

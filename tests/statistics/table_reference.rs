@@ -108,9 +108,11 @@ fn bayes_factors_match_the_bayesfactor_package() {
         if name == "zero_row" {
             continue;
         }
-        let table =
-            Table::new(&counts(case["counts"][0].as_array().unwrap().len(), numbers(&case["counts"])), &mut Vec::new())
-                .unwrap();
+        let table = Table::new(
+            &counts(case["counts"][0].as_array().unwrap().len(), numbers(&case["counts"])).into(),
+            &mut Vec::new(),
+        )
+        .unwrap();
         for (key, a) in [("a1", 1.0), ("a2", 2.0)] {
             for (design, fixed) in [
                 ("poisson", Fixed::None),

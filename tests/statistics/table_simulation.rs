@@ -97,3 +97,22 @@ fn correlated_ratings_are_found() {
     let tilt = |i: f64, j: f64| (0.2 * (i - 7.0) * (j - 4.5)).exp();
     simulate("correlated 11x7", ratings(), tilt, 500, |findings| findings.verdict.associated, (0.95, 1.0));
 }
+
+#[test]
+fn groups_that_were_weighted_up_do_not_raise_alarms() {
+    let (total_runs, mut alarms, mut covered) = (runs(100, 1000), 0, 0);
+    for run in 0..total_runs {
+        let mut random = Seed::new(run).named("weights").random();
+        let mut group = |(name, cases, weight): (&str, usize, u32)| {
+            (0..cases)
+                .map(|_| format!("{name},{},{weight}\n", ["x", "y", "z"][pick(&mut random, &[1.0; 3])]))
+                .collect::<String>()
+        };
+        let text = format!("group,answer,w\n{}", [("a", 30, 5), ("b", 30, 5), ("c", 940, 1)].map(&mut group).concat());
+        let findings = crosstab(&text, json!({ "weight": "w" })).unwrap().findings;
+        alarms += usize::from(findings.verdict.associated);
+        covered += usize::from(!findings.cells[0].excludes_zero);
+    }
+    assert_rate("independent, small groups weighted fivefold", alarms, total_runs as usize, (0.0, 0.12));
+    assert_rate("… a small group's gap covered", covered, total_runs as usize, (0.85, 0.95));
+}

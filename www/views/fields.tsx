@@ -179,3 +179,12 @@ export function Checks({
     </fieldset>
   );
 }
+
+export function Scroller(props: { label: string; class?: string; children: ComponentChildren }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: only what has the focus can be scrolled by keyboard
+    <section class={`scroller ${props.class ?? ""}`} tabIndex={0} aria-label={props.label}>
+      {props.children}
+    </section>
+  );
+}

@@ -113,7 +113,9 @@ impl Fitted<'_> {
                 posterior.iter().zip(&self.solution.shares).map(|(p, share)| p / share.max(1e-12)).collect(),
             );
         }
-        let prior = Prior::default_for(&soft).pseudo_counts;
+        // A rare level gets one pseudo-case in all. With less, a case or two would look like certainty.
+        let prior =
+            Prior::default_for(&soft).pseudo_counts.iter().map(|count| count.max(1.0 / classes as f64)).collect();
         let work = Mixing { classes, levels, prior, start: soft.counts, draws_each: sampling.draws() / CHAINS, seed };
         Ok((
             work,

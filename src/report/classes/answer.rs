@@ -13,6 +13,13 @@ impl Writer<'_> {
         let (classes, l, count) = (&self.study.classes, self.l, self.fitted.class_count());
         let (cases, is_recommended) = (amount(classes.cases), classes.recommended() == Some(self.fitted.index));
         let text = match (is_recommended, count) {
+            (true, 1) if !classes.solved().any(|other| other.class_count() > 1 && other.fit.is_sound()) => {
+                tr!(
+                    l,
+                    "No sound model with more than one class was found for the {cases} cases.",
+                    "{cases}件のデータでは、2クラス以上の適切なモデルは得られませんでした。"
+                )
+            }
             (true, 1) => tr!(
                 l,
                 "The {cases} cases show no sign of hidden groups.",

@@ -57,6 +57,13 @@ impl Writer<'_> {
         {
             text += &(notice.text(l) + l.pick(" ", ""));
         }
+        if self.study.tabulated.effects != Default::default() {
+            text += &tr!(
+                l,
+                "The intervals and the simulation check allow for each row's and column's own design effect. ",
+                "区間とシミュレーションでは、行・列ごとのデザイン効果も考慮した。"
+            );
+        }
         vec![Block::paragraph(text + &software(self.settings, l))]
     }
 }

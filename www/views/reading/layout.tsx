@@ -5,7 +5,7 @@ import { change } from "../../state/actions";
 import { NO_COLUMNS } from "../../state/reading";
 import { settings } from "../../state/store";
 import { t } from "../../text";
-import { Entry, NumberEntry, type Option, Select } from "../fields";
+import { Entry, NumberEntry, type Option, Scroller, Select } from "../fields";
 
 const MOST_COLUMNS_SHOWN = 40;
 
@@ -13,7 +13,7 @@ export function FirstRows({ read }: { read: Preview }) {
   const role = (row: number) =>
     row < read.firstRow ? "skipped" : row < read.firstRow + read.headerRows ? "marked" : undefined;
   return (
-    <section class="scroller first-rows" tabIndex={0} aria-label={t("The first rows", "先頭の行")}>
+    <Scroller label={t("The first rows", "先頭の行")} class="first-rows">
       <table>
         <tbody>
           {read.top.map((cells, index) => (
@@ -26,7 +26,7 @@ export function FirstRows({ read }: { read: Preview }) {
           ))}
         </tbody>
       </table>
-    </section>
+    </Scroller>
   );
 }
 

@@ -33,7 +33,7 @@ function Section({ heading }: { heading: Heading }) {
         {id === "answer" ? (
           title
         ) : (
-          <button type="button" aria-expanded={open} onClick={() => toggle(id, !open)}>
+          <button type="button" class="opener" aria-expanded={open} onClick={() => toggle(id, !open)}>
             {title}
           </button>
         )}

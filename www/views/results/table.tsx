@@ -4,7 +4,7 @@ import type { Column, Row, Table } from "#wasm/core.js";
 import { tableCsv, tableForClipboard } from "#wasm/tables.js";
 import { copy, download } from "../../save";
 import { t } from "../../text";
-import { Fold, useFirst } from "../fields";
+import { Fold, Scroller, useFirst } from "../fields";
 import { apply } from "./apply";
 
 /** About as many cells as a browser lays out without a noticeable pause. */
@@ -64,7 +64,7 @@ export function TableView({ table }: { table: Table }) {
           CSV
         </button>
       </div>
-      <div class="scroller" role="group" tabIndex={0} aria-label={title}>
+      <Scroller label={title}>
         <table>
           <thead>
             <tr>
@@ -86,7 +86,7 @@ export function TableView({ table }: { table: Table }) {
             ))}
           </tbody>
         </table>
-      </div>
+      </Scroller>
       {more}
       {note && <p class="hint">{note}</p>}
       {meanings.size > 0 && (

@@ -1,0 +1,130 @@
+// The wasm build beside the native peers, one thread each, with the same number of starts.
+
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../scripts/shell.js";
+import { PYTHON, printHeader, printRow, timePeer, timeRuns } from "./measure.js";
+import { folderFor, survey } from "./tables.js";
+
+const [POLCA, STEPMIX, SKLEARN, MCLUST] = ["peer_polca.R", "peer_stepmix.py", "peer_sklearn.py", "peer_mclust.R"];
+
+/**
+ * The folder with the generated workloads, which take Python and numpy.
+ * @param {number} seed
+ */
+export function workloads(seed) {
+  const folder = folderFor(seed);
+  if (!existsSync(join(folder, "workloads.json"))) {
+    spawnSync(PYTHON, [join(root, "benches", "make_workloads.py"), folder, "--seed", String(seed)], {
+      stdio: ["ignore", "ignore", "inherit"],
+    });
+  }
+  const election = readFileSync(join(root, "tests", "fixtures", "reference", "mixtures", "election.csv"), "utf8")
+    .trim()
+    .split("\n");
+  /** @type {(columns: number) => string} */
+  const first = (columns) => election.map((line) => line.split(",").slice(0, columns).join()).join("\n");
+  writeFileSync(join(folder, "election.csv"), first(12));
+  writeFileSync(join(folder, "election-party.csv"), first(13));
+  return folder;
+}
+
+/** @param {number} seed */
+export function againstPeers(seed) {
+  const folder = workloads(seed);
+  // The first peer sets the target. Where `slow` lists a peer, its time is one start's, times the starts.
+  const cases = [
+    { name: "election", classes: 3, starts: 20, target: 75, peers: [POLCA, STEPMIX], slow: [STEPMIX] },
+    { name: "election-party", classes: 3, starts: 20, target: 20, peers: [POLCA], settings: { covariates: ["PARTY"] } },
+    { name: "lca-survey", classes: 4, starts: 10, target: 75, peers: [POLCA, STEPMIX] },
+    { name: "lca-binary", classes: 5, starts: 10, target: 200, peers: [POLCA, STEPMIX], slow: [POLCA, STEPMIX] },
+    { name: "lca-wide", classes: 8, starts: 10, target: 100, peers: [POLCA], slow: [POLCA] },
+    {
+      name: "gmm-1d",
+      classes: 3,
+      starts: 10,
+      target: 2,
+      peers: [SKLEARN, MCLUST],
+      slow: [MCLUST],
+      settings: { covariance: ["VVI"] },
+    },
+    {
+      name: "gmm-10d",
+      classes: 5,
+      starts: 10,
+      target: 2,
+      peers: [SKLEARN, MCLUST],
+      slow: [MCLUST],
+      settings: { covariance: ["VVV"] },
+    },
+  ];
+  printHeader(
+    "Workload",
+    "Seconds",
+    "First run",
+    "Log-likelihood",
+    "Peak MB",
+    "Peer",
+    "Its seconds",
+    "Its log-likelihood",
+    "Ratio",
+    "Target",
+  );
+  /** @type {(name: string, ours: import("./measure.js").Timing, peer: ReturnType<typeof timePeer>, factor: number, target?: number) => void} */
+  const print = (name, ours, peer, factor, target) => {
+    const own = target
+      ? [name, ours.seconds, ours.first, ours.logLikelihood?.toFixed(3), ours.megabytes]
+      : Array(5).fill("");
+    const theirs = peer && [
+      peer.peer + (factor > 1 ? " *" : ""),
+      factor * peer.seconds,
+      peer.loglik?.toFixed(3),
+      (factor * peer.seconds) / ours.seconds,
+    ];
+    if (peer || target) printRow(...own, ...(theirs ?? ["not installed", "", "", ""]), target);
+  };
+  for (const { name, classes, starts, target, peers, slow, settings } of cases.filter(({ name }) =>
+    existsSync(join(folder, `${name}.csv`)),
+  )) {
+    const file = join(folder, `${name}.csv`);
+    const ours = timeRuns(
+      file,
+      { analysis: "classes", classes: [classes], starts, seed, ...settings },
+      statSync(file).size < 1e6 ? 9 : 3,
+    );
+    for (const [index, script] of peers.entries()) {
+      const factor = slow?.includes(script) ? starts : 1;
+      print(name, ours, timePeer(script, file, classes, starts / factor, 1), factor, index === 0 ? target : undefined);
+    }
+  }
+  const table = join(root, "benches", "synthetic50.csv");
+  print("synthetic50", timeRuns(table, { analysis: "crosstab", seed }, 5), timePeer("peer_numpy.py", table), 1, 2);
+}
+
+/** @param {number} seed */
+export function reading(seed) {
+  const shapes = {
+    "Digit codes": { rows: 1_000_000, items: 49 },
+    "Digit codes, a tenth of the rows": { rows: 100_000, items: 49 },
+    "Text labels": { rows: 400_000, items: 20, label: "Somewhat so" },
+    Mixed: { rows: 600_000, items: 10, numbers: 10, label: "Agreeing" },
+    Numbers: { rows: 700_000, numbers: 20 },
+    "3,000 columns of numbers": { rows: 4700, numbers: 3000 },
+  };
+  /** @type {(file: string) => import("./measure.js").Timing} */
+  const read = (file) => timeRuns(file, { analysis: "describe" });
+  const idle = read(survey(seed, { rows: 20, items: 3 }));
+  printHeader("Reading", "MB", "Seconds", "Memory ÷ size", "pandas, seconds");
+  for (const [name, shape] of Object.entries(shapes)) {
+    const file = survey(seed, shape);
+    const [ours, size] = [read(file), statSync(file).size / 2 ** 20];
+    printRow(
+      name,
+      size,
+      ours.wall - idle.wall,
+      (ours.megabytes - idle.megabytes) / size,
+      timePeer("peer_pandas.py", file)?.seconds,
+    );
+  }
+}

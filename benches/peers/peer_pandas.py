@@ -1,0 +1,14 @@
+#!/usr/bin/env python3
+"""usage: peer_pandas.py CSV
+
+Times pandas.read_csv at its defaults, and prints one JSON line.
+"""
+import json
+import sys
+import time
+
+import pandas
+
+start = time.perf_counter()
+pandas.read_csv(sys.argv[1])
+print(json.dumps({"peer": f"pandas {pandas.__version__}", "seconds": time.perf_counter() - start}))

@@ -1,0 +1,17 @@
+// npm run bench -- [--seed N] [peers] [reading] [waits] [page]
+
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { page } from "./page.js";
+import { againstPeers, reading } from "./peers.js";
+import { waits } from "./waits.js";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { seed: { type: "string", default: "1" } },
+});
+
+console.log(`Seed ${values.seed}; ${cpus().length} cores of ${cpus()[0]?.model}; Node ${process.version}`);
+for (const [name, part] of Object.entries({ peers: againstPeers, reading, waits, page })) {
+  if (positionals.length === 0 || positionals.includes(name)) await part(Number(values.seed));
+}

@@ -1,0 +1,7 @@
+//! Whole sessions: documents, charts, exports and stored formats.
+
+mod common;
+mod documents;
+mod exports;
+mod random;
+mod stored;
