@@ -17,12 +17,18 @@ pub use paint::{FONT, SUBPIXELS};
 pub use palette::Theme;
 pub use text::{FONT_SIZE, Measure, guess_width};
 
-use crate::report::Chart;
+use crate::report::figure::{Chart, Ink};
 
 impl Drawing {
     /// Lays a chart out at `width`. It takes the height that it needs.
     pub fn new(chart: &Chart, width: f64, theme: Theme, measure: Measure) -> Drawing {
+        Self::titled(chart, ["", ""], width, theme, measure)
+    }
+
+    /// With a title above and a caption below, for a chart that leaves the page.
+    pub fn titled(chart: &Chart, [title, caption]: [&str; 2], width: f64, theme: Theme, measure: Measure) -> Drawing {
         let mut sheet = drawing::Sheet::new(width.max(240.0), theme, measure);
+        sheet.paragraph(title, theme.colour(Ink::Text));
         match chart {
             Chart::Grid(grid) => sheet.grid(grid),
             Chart::Mosaic(mosaic) => sheet.mosaic(mosaic),
@@ -31,6 +37,7 @@ impl Drawing {
             Chart::Plot(plot) => sheet.plot(plot),
             Chart::Flow(flow) => sheet.flow(flow),
         }
+        sheet.paragraph(caption, theme.label());
         sheet.drawing
     }
 }

@@ -31,7 +31,8 @@ impl Sheet<'_> {
                 area.width = width * size / row_total;
                 // Tiles too small to see are passed over, unless they stand out.
                 if area.width * area.height > 40.0 || (tile.arrow.is_some() && *size > 0.0) || grid.tiles.len() < 2600 {
-                    self.tile(tile, column, area, 3.0);
+                    // A label that is only a number would look like a count.
+                    self.tile(tile, if column.parse::<f64>().is_ok() { "" } else { column }, area, 3.0);
                 }
                 area.left += area.width;
             }

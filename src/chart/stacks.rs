@@ -11,23 +11,25 @@ impl Sheet<'_> {
     pub fn stacks(&mut self, Stacks { panels, items }: &Stacks) {
         let (left, label_height) = self.row_labels(items.iter().map(|item| &item.name), 0.28);
         let (panel_width, height) = ((self.width() - left) / panels.len() as f64, label_height.max(26.0));
-        self.column_labels(panels, left, panel_width);
         // Neighbouring items with the same answers share a legend.
-        for alike in items.chunk_by(|a, b| a.levels == b.levels) {
+        for (group, alike) in items.chunk_by(|a, b| a.levels == b.levels).enumerate() {
             self.take(4.0);
             self.legend(&alike[0].levels[..alike[0].levels.len().min(24)], false);
+            if group == 0 {
+                self.column_labels(panels, left, panel_width);
+            }
             for item in alike {
                 let row = Area { left, top: self.take(height), width: panel_width, height };
                 self.row_label(&item.name, row);
                 for (panel, (name, shares)) in panels.iter().zip(&item.shares).enumerate() {
                     let mut area = Area {
-                        left: left + panel as f64 * panel_width + 3.0,
+                        left: left + panel as f64 * panel_width + 0.04 * panel_width,
                         top: row.centre().1 - 10.0,
                         width: 0.0,
                         height: 20.0,
                     };
                     for ((ink, level), &share) in item.levels.iter().zip(shares).filter(|(_, share)| **share > 0.002) {
-                        (area.left, area.width) = (area.right(), share * (panel_width - 6.0));
+                        (area.left, area.width) = (area.right(), share * 0.92 * panel_width);
                         self.add(Mark::Rectangle(area.inset(1.0)), self.theme.colour(*ink));
                         if area.width > 32.0 {
                             self.write(

@@ -79,6 +79,18 @@ impl Sheet<'_> {
         lines
     }
 
+    /// Takes a band across the sheet, unless there is no text.
+    pub fn paragraph(&mut self, text: &str, colour: RGBAColor) {
+        if !text.is_empty() {
+            self.take(6.0);
+            for line in self.wrapped(text, self.width() - 4.0, 4) {
+                let middle = self.take(LINE + 2.0) + LINE / 2.0;
+                self.write(&line, (1.0, middle), HPos::Left, colour);
+            }
+            self.take(4.0);
+        }
+    }
+
     /// A user's label, in as many lines as `area` holds.
     pub fn name_in(&mut self, text: &str, area: Area, anchor: HPos) {
         let lines = self.wrapped(text, area.width, ((area.height / LINE) as usize).clamp(1, 3));
@@ -96,7 +108,7 @@ impl Sheet<'_> {
     /// The width of a column of row labels with its gap, and the height that a row needs for them.
     pub fn row_labels<'t>(&self, labels: impl IntoIterator<Item = &'t String>, most_share: f64) -> (f64, f64) {
         let (widest, most) = (self.widest(labels) + 1.0, most_share * self.width());
-        (widest.min(most) + 10.0, LINE * if widest > most { 2.0 } else { 1.0 } + 3.0)
+        (widest.min(most) + 10.0, LINE * (widest / most).ceil().min(3.0) + if widest > most { 7.0 } else { 3.0 })
     }
 
     /// The label of the row that `row` is the rest of.

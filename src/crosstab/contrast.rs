@@ -40,10 +40,22 @@ fn pooled(parts: impl Iterator<Item = Moments>) -> Moments {
 }
 
 impl Crosstab {
-    /// By default the first cell in rank gives the group and the outcome; a 2x2 compares its first cell.
+    /// The first cell in rank; of a 2x2, the rarer outcome in the group where it is commoner.
+    pub fn leading_cell(&self) -> usize {
+        let table = &self.findings.table;
+        let rarer = |totals: &[f64]| usize::from(totals[1] < totals[0]);
+        let pair = match (table.counts.len(), self.findings.posterior.fixed()) {
+            (4, Fixed::Columns) => [0, 1].map(|j| 2 * rarer(&table.row_totals) + j),
+            (4, _) => [0, 2].map(|start| start + rarer(&table.column_totals)),
+            _ => return self.findings.ranked()[0],
+        };
+        pair[usize::from(table.counts[pair[0]] < table.expected(pair[0]))]
+    }
+
+    /// By default the leading cell gives the group and the outcome.
     pub fn contrast(&self, choice: &ContrastChoice) -> Result<Contrast, TableError> {
         let findings = &self.findings;
-        let first = if findings.cells.len() == 4 { 0 } else { findings.ranked()[0] };
+        let first = self.leading_cell();
         let (mut shapes, (mut group, mut outcome)) = (self.prior.shapes(&findings.table), findings.table.place(first));
         let mut table = findings.table.clone();
         if findings.posterior.fixed() == Fixed::Columns {

@@ -67,7 +67,7 @@ fn table(table: &Table) -> String {
         r#"{}<div class="{size}">{}</div>{}"#,
         element("h3", &table.title),
         table.html_of([header].into_iter().chain(rows).collect()),
-        element("small", &notes.join(" "))
+        notes.iter().map(|note| element("small", note)).collect::<String>()
     )
 }
 

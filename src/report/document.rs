@@ -78,9 +78,10 @@ pub enum Block {
         #[tsify(type = "Uint8Array")]
         chart: Chart,
     },
-    /// `key` is where the settings keep these classes' names.
+    /// `key` and `fit` are what the settings keep these classes' names under.
     Classes {
         key: String,
+        fit: f64,
         cards: Vec<Card>,
     },
     Controls {

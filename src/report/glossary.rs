@@ -53,7 +53,7 @@ terms! {
     PROBABILITY = "Probability" / "確率": "The estimated share of cases in the cell, within its row or column if their totals were fixed." / "そのセルに入る割合の推定値です。行や列の合計が固定のときは、その行や列の中での割合です。";
     GAP = "Gap (points)" / "乖離（ポイント）": "The cell's probability minus what it would be if rows and columns were unrelated, in percentage points." / "セルの確率から、行と列が無関係な場合の確率を引いた差です（パーセントポイント）。";
     LIFT = "Lift" / "リフト": "The cell's probability over what it would be if rows and columns were unrelated; 1 is no difference." / "セルの確率を、行と列が無関係な場合の確率で割った比です。1なら差がありません。";
-    POSITIVE = "P(gap > 0)" / "P(乖離 > 0)": "The probability that the cell is really more common than expected." / "そのセルが本当に期待より多い確率です。";
+    POSITIVE = "P(gap > 0)" / "P(乖離 > 0)": "The probability that the cell is really more common than expected." / "そのセルが本当に期待度数より多い確率です。";
     STANDS_OUT = "Stands out" / "目立つセル": "Its interval excludes zero, and chance would seldom put any cell of this table so far out." / "区間が0を含まず、しかも表全体のどのセルも偶然ではめったにそこまで外れないセルです。";
     CRAMERS_V = "Cramér's V" / "クラメールのV": "Strength of association from 0 to 1. It is never negative, so its interval is no evidence of an association." / "関連の強さ（0〜1）。負にならないため、区間が0を含まなくても関連の証拠にはなりません。";
     STRENGTH = "Strength" / "関連の強さ": "Cramér's V less what noise alone would give: 0 is none, 1 is complete." / "クラメールのVから偶然による分を除いた値です。0は無関連、1は完全な関連です。";

@@ -82,7 +82,7 @@ impl Session {
             },
             ExportKind::Rows => {
                 let fitted = self.fitted()?;
-                let names = class_names(&self.settings.view, fitted.fit.choice, language);
+                let names = class_names(&self.settings.view, fitted, language);
                 rows_csv(&self.source, records(self.dataset()?)?, &fitted.membership(), &names, language)
             }
             ExportKind::Draws => {
@@ -110,7 +110,7 @@ impl Session {
             source,
             records(&dataset)?,
             &membership,
-            &class_names(&self.settings.view, fitted.fit.choice, language),
+            &class_names(&self.settings.view, fitted, language),
             language,
         );
         Ok(Export { bytes, notices: membership.notices.iter().map(|notice| notice.message(language)).collect() })

@@ -10,7 +10,7 @@ use tsify::Tsify;
 
 use crate::crosstab::{CellChoice, ContrastChoice, TableSettings};
 use crate::data::ReadSettings;
-use crate::mixture::{ClassSettings, ModelChoice};
+use crate::mixture::{ClassSettings, Fitted, ModelChoice};
 use crate::stats::{Level, Sampling, SettingError};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -56,6 +56,10 @@ pub struct ViewSettings {
     /// The classes' names, by model: "3", or "3 VVV" with numeric items.
     #[tsify(type = "Record<string, string[]>")]
     pub names: BTreeMap<String, Vec<String>>,
+    /// By model, the log-likelihood of the fit that was named. Names are not shown on any other, whose
+    /// classes may be different ones.
+    #[tsify(type = "Record<string, number>")]
+    pub named_fits: BTreeMap<String, f64>,
     pub profile: Option<ProfileView>,
     /// The numeric items on the two axes of the scatter; the first also has the histogram.
     pub plotted: Vec<String>,
@@ -145,6 +149,16 @@ impl Settings {
     /// Confidence intervals are 95% by custom.
     pub(super) fn confidence(&self) -> Result<Level, SettingError> {
         Level::new(self.level.unwrap_or(0.95))
+    }
+}
+
+impl ViewSettings {
+    /// The names that were given to this very fit's classes.
+    pub fn names_of(&self, fitted: Fitted) -> &[String] {
+        let key = fitted.fit.choice.key();
+        let is_same_fit =
+            self.named_fits.get(&key).is_none_or(|named| (named - fitted.solution.log_likelihood).abs() < 0.01);
+        self.names.get(&key).filter(|_| is_same_fit).map_or(&[], Vec::as_slice)
     }
 }
 

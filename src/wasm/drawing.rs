@@ -21,12 +21,25 @@ pub struct Picture(Drawing);
 impl Picture {
     /// `ruler` is any canvas, to measure text with.
     #[wasm_bindgen(constructor)]
-    pub fn new(chart: &[u8], width: f64, is_dark: bool, ruler: &HtmlCanvasElement) -> Result<Picture, JsValue> {
+    pub fn new(
+        chart: &[u8],
+        width: f64,
+        is_dark: bool,
+        ruler: &HtmlCanvasElement,
+        title: &str,
+        caption: &str,
+    ) -> Result<Picture, JsValue> {
         let ruler = context(ruler)?;
         ruler.set_font(&format!("{FONT_SIZE}px {FONT}"));
         let measure =
             |text: &str| ruler.measure_text(text).map_or_else(|_| guess_width(text), |metrics| metrics.width());
-        Ok(Picture(Drawing::new(&decode(chart)?, width, if is_dark { Theme::Dark } else { Theme::Light }, &measure)))
+        Ok(Picture(Drawing::titled(
+            &decode(chart)?,
+            [title, caption],
+            width,
+            if is_dark { Theme::Dark } else { Theme::Light },
+            &measure,
+        )))
     }
 
     /// Sizes the canvas at `ratio` device pixels to a CSS pixel, and paints it.

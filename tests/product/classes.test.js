@@ -69,7 +69,7 @@ test("covariates, means, other models and a pair's cross table are each a click 
   const covariates = await section(page, "covariates");
   await tick(covariates, "PARTY");
   await assertShows(covariates, /classes stay as they are.*PARTY, for each 1 more/s);
-  await click(covariates, "Inside the model");
+  await click(covariates, "Refit with predictors");
   await assertShows(page.locator("#models"), /-20,609\.273/);
   assert.deepEqual((await cells(covariates))[2].slice(4), ["0.780", "0.0558"]);
   await choose(covariates, "Odds against", "Class 2");
@@ -107,7 +107,6 @@ test("a sociologist goes from an SPSS file to named classes and a methods paragr
 test("a student pastes one column and sees two normals and how EM found them", async () => {
   const page = await visit();
   await paste(page, fixture("inputs/r20_one_column_no_header.tsv"));
-  await click(page, "Find hidden groups");
   await assertShows(page.locator("#answer"), /best described by 2 hidden groups/);
   await assertShows(page.locator("#profiles"), /fitted curves/);
   await click(await section(page, "search"), "Table");
@@ -128,4 +127,18 @@ test("new rows are classified, and an unseen level is named", async () => {
     /Interested,Class 1,0\.9\d+,.*\r\nSuperb,Not true,Good,Interested,Class \d/,
   );
   await assertShows(rows, /never seen “Superb”/);
+});
+
+test("names stay off classes that have changed, until the user puts them back", async () => {
+  const page = await visit();
+  await findElectionClasses(page);
+  await enter(page, "Name of Class 1", "Undecided");
+  await enter(page, "Name of Class 3", "For Gore");
+  await tick(page, "MORALG", false);
+  assert.equal(await page.getByLabel("Name of Class 1").inputValue(), "");
+  await assertShows(page.locator("#answer"), /changed since you named them “Undecided” and “For Gore”/);
+  await click(page, "Use these names again");
+  assert.equal(await page.getByLabel("Name of Class 3").inputValue(), "For Gore");
+  await click(page.locator("#answer"), "2");
+  await assertShows(page.locator("#answer"), /as 2 classes/);
 });

@@ -8,7 +8,6 @@ import { inflateSync } from "node:zlib";
 import { root } from "../../scripts/shell.js";
 import {
   assertShows,
-  choose,
   click,
   enter,
   everything,
@@ -82,9 +81,7 @@ test("a cut link and an overlong one each get a message", async () => {
   const cut = await visit({ url: (await copyLink(page)).slice(0, -20) });
   await settled(cut);
   await assertShows(cut, /link is damaged/);
-  await paste(page, `x\n${Array.from({ length: 9000 }, (_, row) => Math.sin(row).toFixed(9)).join("\n")}`);
-  await page.getByRole("button", { name: "Find hidden groups" }).click();
-  await choose(page, "Numbers of classes to compare", "1");
+  await paste(page, `x\n${Array.from({ length: 6000 }, (_, row) => (row % 2) * 9 + Math.sin(row)).join("\n")}`);
   await click(page, "Share a link…");
   await assertShows(page.locator(".share"), /too large for a link.*project file/);
 });

@@ -102,7 +102,7 @@ test("a click on a cell opens its posterior", async () => {
   await settled(page);
   await assertShows(page.locator("#cell"), /Laundry × Wife has 156 cases/);
   await enter(page, "Smallest gap that matters (points)", "9");
-  await assertShows(page.locator("#cell"), /exceeds 9 is <0\.1%/);
+  await assertShows(page.locator("#cell"), /is over 9 is <0\.1%/);
 });
 
 test("records can be crossed, split, scanned, merged and filtered", async () => {

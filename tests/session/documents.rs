@@ -83,3 +83,12 @@ fn a_chart_has_its_values_as_a_table_and_on_hover() {
         drawing.region_at(350.0, drawing.height - 10.0).unwrap().hint.starts_with("b × y\n60 cases, 50.0 expected")
     );
 }
+
+#[test]
+fn an_ab_test_leads_with_its_rates() {
+    assert_says(
+        &table(",Yes,No\nA,120,1880\nB,190,1810"),
+        &["weak association", "“Yes” is 9.5% in “B” against 6.0% in “A”"],
+    );
+    assert_says(&table(",Yes,No\nA,120,1880\nB,147,1853"), &["no clear evidence", "It is borderline"]);
+}

@@ -2,7 +2,7 @@
 
 import { batch } from "@preact/signals";
 import type { Remote } from "comlink";
-import type { Decision } from "#wasm/core.js";
+import type { Analysis, Decision, Preview } from "#wasm/core.js";
 import { type Build, type CoreThread, prepareDrawing, spawn } from "../engine/core";
 import { isDecision, refusal } from "../engine/decision";
 import { Pool } from "../engine/pool";
@@ -172,12 +172,20 @@ async function read(input: store.Input, isCurrent: () => boolean): Promise<void>
   const preview = await data.call((api) => api.read());
   if (!isCurrent()) return;
   [store.preview.value, store.unreadable.value] = [preview, undefined];
-  // A table of counts has only one analysis, which needs no click.
-  if (preview.shape === "counts" && store.settings.peek().analysis !== "crosstab") {
-    store.settings.value = { ...store.settings.peek(), analysis: "crosstab" };
+  const analysis = onlyAnalysis(preview);
+  if (analysis && store.settings.peek().analysis !== analysis) {
+    store.settings.value = { ...store.settings.peek(), analysis };
     await configure();
     await data.call((api) => api.read());
   }
+}
+
+/** A table of counts, or one column of numbers, allows only one analysis, which therefore needs no click. */
+function onlyAnalysis({ shape, variables, proposedNumeric }: Preview): Analysis | undefined {
+  if (shape === "counts") return "crosstab";
+  return variables.length === 1 && proposedNumeric.length === 1 && store.settings.peek().analysis === "describe"
+    ? "classes"
+    : undefined;
 }
 
 let displays = 0;

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
+use super::profiles::yes_level;
 use super::{Writer, model_name, numbered};
-use crate::mixture::{Estimates, MOST_CLASSES, Trait};
+use crate::mixture::{Estimates, MOST_CLASSES, ModelChoice, Trait};
 use crate::report::document::{Block, Card, Change, Column, Control, ControlStyle, Point, Table, Tone};
 use crate::report::format::{amount, decimals, fixed, optional, percent};
 use crate::report::{glossary, tr};
@@ -22,8 +23,8 @@ impl Writer<'_> {
             }
             (true, 1) => tr!(
                 l,
-                "The {cases} cases show no sign of hidden groups.",
-                "{cases}件のデータに、隠れたグループの兆しはありません。"
+                "The {cases} cases give no clear evidence of hidden groups.",
+                "{cases}件のデータに、はっきりした隠れたグループは見られません。"
             ),
             (true, _) => tr!(
                 l,
@@ -42,7 +43,7 @@ impl Writer<'_> {
             Block::Headline { text: if count > 9 { text.replace("つの", "個の") } else { text } },
             Block::paragraph(self.reason()),
         ];
-        blocks.extend(self.offer_of_more());
+        blocks.extend(self.class_switch().into_iter().chain(self.offer_of_more()));
         if !self.fitted.fit.is_sound() || self.fitted.solution.is_tied {
             blocks.push(Block::note(
                 Tone::Warning,
@@ -56,9 +57,11 @@ impl Writer<'_> {
             let estimates = self.fitted.point_estimates();
             blocks.push(Block::Classes {
                 key: self.fitted.fit.choice.key(),
+                fit: self.fitted.solution.log_likelihood,
                 cards: (0..count).map(|class| self.card(&estimates, class)).collect(),
             });
         }
+        blocks.extend(self.offer_of_earlier_names());
         blocks.extend(classes.notices.iter().map(|notice| Block::notice(notice, l)));
         blocks
     }
@@ -99,11 +102,52 @@ impl Writer<'_> {
         };
         tr!(
             l,
-            "Of the {tried} models tried, this one best balances fit and simplicity (the lowest BIC). Next comes {}, {} behind.{closeness}",
+            "Of the {tried} models tried, this one best balances fit and simplicity (the lowest BIC). Next is {}, with a BIC {} higher.{closeness}",
             "試した{tried}個のモデルのうち、当てはまりと単純さのバランスが最もよいモデルです（BICが最小）。次点は{}で、差は{}です。{closeness}",
             name(next),
             behind(next)
         )
+    }
+
+    /// The best model for each number of classes, with a star on the recommended one.
+    fn class_switch(self) -> Option<Block> {
+        let classes = &self.study.classes;
+        let option = |count: usize| {
+            let best = classes.chosen(Some(ModelChoice { classes: count, covariance: None })).ok()?;
+            let recommended = classes
+                .recommended()
+                .and_then(|index| classes.fitted(index))
+                .filter(|best| best.class_count() == count);
+            let (label, model) =
+                (format!("{count}{}", recommended.map_or("", |_| " ★")), recommended.unwrap_or(best).fit.choice);
+            Some(Change::new(label, json!({ "model": model }), count == self.fitted.class_count()))
+        };
+        let options: Vec<Change> = (1..=MOST_CLASSES).filter_map(option).collect();
+        (options.len() > 1).then(|| {
+            Block::controls(vec![Control::new(self.l.pick("Classes", "クラス数"), ControlStyle::Switch, options)])
+        })
+    }
+
+    /// Names that were given to another fit of this size wait until the user says that they still apply.
+    fn offer_of_earlier_names(self) -> Vec<Block> {
+        let (view, key, l) = (&self.study.view, self.fitted.fit.choice.key(), self.l);
+        let Some(names) = view.names.get(&key).filter(|_| view.names_of(self.fitted).is_empty()) else {
+            return Vec::new();
+        };
+        let mut fits = view.named_fits.clone();
+        fits.insert(key, self.fitted.solution.log_likelihood);
+        let names = l.quote_all(names.iter().filter(|name| !name.is_empty()));
+        let text = tr!(
+            l,
+            "The classes have changed since you named them {names}. Check that the names still fit, in that order.",
+            "{names}と名前をつけたあとで、クラスが変わりました。この順で名前が合っているか確認してください。"
+        );
+        let change =
+            Change::new(l.pick("Use these names again", "この名前をもう一度使う"), json!({ "namedFits": fits }), false);
+        vec![
+            Block::note(Tone::Info, text),
+            Block::controls(vec![Control::new("", ControlStyle::Buttons, vec![change])]),
+        ]
     }
 
     /// Where the best model is the largest tried, a larger one may be better still.
@@ -135,7 +179,11 @@ impl Writer<'_> {
 
     fn card(self, estimates: &Estimates, class: usize) -> Card {
         let (items, l, titles) = (&self.study.classes.items, self.l, self.item_titles());
-        let point = |Trait { item, level, in_class, overall }| {
+        let point = |Trait { item, mut level, mut in_class, mut overall }| {
+            // "18% ticked it" is clearer than "82% gave 0".
+            if let Some(yes) = items.categorical.get(item).and_then(yes_level).filter(|&yes| level != Some(yes)) {
+                (level, in_class, overall) = (Some(yes), 1.0 - in_class, 1.0 - overall);
+            }
             let text = match level {
                 Some(level) => {
                     let (answer, own, all) =
@@ -148,11 +196,13 @@ impl Writer<'_> {
                     )
                 }
                 None => {
-                    let digits = decimals(items.numeric[item - items.categorical.len()].scale.sd, 3);
+                    let number = item - items.categorical.len();
+                    let digits = decimals(items.numeric[number].scale.sd, 3);
+                    let sd = fixed(estimates.variances[number][class].value.sqrt(), digits);
                     tr!(
                         l,
-                        "{}: mean {} (all:\u{a0}{})",
-                        "{}: 平均 {}（全体 {}）",
+                        "{}: mean {} (all:\u{a0}{}), sd\u{a0}{sd}",
+                        "{}: 平均 {}（全体 {}）、標準偏差 {sd}",
                         titles[item],
                         fixed(in_class, digits),
                         fixed(overall, digits)
@@ -164,14 +214,7 @@ impl Writer<'_> {
         let traits: Vec<Point> = estimates.traits(class).into_iter().take(4).map(point).collect();
         Card {
             number: numbered(class, l),
-            name: self
-                .study
-                .view
-                .names
-                .get(&self.fitted.fit.choice.key())
-                .and_then(|names| names.get(class))
-                .cloned()
-                .unwrap_or_default(),
+            name: self.study.view.names_of(self.fitted).get(class).cloned().unwrap_or_default(),
             share: percent(self.fitted.solution.shares[class], usize::from(self.fitted.solution.shares[class] < 0.01)),
             remark: traits.is_empty().then(|| {
                 l.pick("Close to the overall average on every item.", "どの項目も全体の平均に近いクラスです。").into()
@@ -191,7 +234,8 @@ impl Writer<'_> {
         ];
         let mut sizes = Table::new(l.pick("Assigned classes", "クラスへの割り当て"), columns);
         for (class, certainty) in solution.average_posteriors().into_iter().enumerate() {
-            let assigned = solution.classification.iter().map(|row| row[class]).sum();
+            let assigned = solution.classification.iter().map(|row| row[class]).sum::<f64>() * self.study.classes.cases
+                / self.study.classes.n();
             sizes.push(vec![
                 self.names[class].clone(),
                 percent(solution.shares[class], 1),

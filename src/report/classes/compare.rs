@@ -11,6 +11,7 @@ use crate::report::figure::{Axis, Chart, Dot, Dots, Ink};
 use crate::report::format::{self, amount, decimals, fixed, optional, p_value};
 use crate::report::table::{FindingsView, scan_table};
 use crate::report::{glossary, tr};
+use crate::stats::descending;
 use crate::study::Compared;
 
 impl<'a> Writer<'a> {
@@ -54,10 +55,10 @@ impl<'a> Writer<'a> {
         }
         let title = tr!(l, "Columns by how much they differ between classes", "クラス間の違いが大きい列");
         let overview = self.study.overview(self.fitted, self.records);
-        blocks.extend(
-            (!overview.is_empty())
-                .then(|| scan_table(title, overview, &|column| json!({ "compare": column }), l).into()),
-        );
+        blocks.extend((!overview.is_empty()).then(|| {
+            scan_table(title, overview, &|column| self.title(column).into(), &|column| json!({ "compare": column }), l)
+                .into()
+        }));
         blocks
     }
 
@@ -163,7 +164,19 @@ impl<'a> Writer<'a> {
         );
         let chart = Chart::Dots(Dots { axis: Axis::titled(title), rows, keys: Vec::new(), joined: false });
         let verdict = self.verdict(&means.column, means.log_p.is_some_and(|ln_p| ln_p.exp() < 1.0 - level.value()));
-        [verdict, Block::figure(heading, caption, chart), table.into(), differences.into()]
+        let order = descending(&means.means.iter().map(|mean| mean.value).collect::<Vec<_>>());
+        let [high, low] = [order[0], order[order.len() - 1]]
+            .map(|class| (l.quote(&self.names[class]), fixed(means.means[class].value, digits)));
+        let range = Block::paragraph(tr!(
+            l,
+            "The mean is highest in {} ({}) and lowest in {} ({}).",
+            "平均が最も高いのは{}（{}）、最も低いのは{}（{}）です。",
+            high.0,
+            high.1,
+            low.0,
+            low.1
+        ));
+        [verdict, range, Block::figure(heading, caption, chart), table.into(), differences.into()]
             .into_iter()
             .chain(means.notices.iter().map(|notice| Block::notice(notice, l)))
             .collect()

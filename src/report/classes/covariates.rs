@@ -85,12 +85,12 @@ impl Writer<'_> {
         }));
         let ways = vec![
             Change::new(
-                l.pick("Keep the classes", "クラスは固定"),
+                l.pick("Keep classes fixed", "クラスは固定"),
                 json!({ "predictors": chosen, "covariates": [] }),
                 !is_inside,
             ),
             Change::new(
-                l.pick("Inside the model", "モデルに含める"),
+                l.pick("Refit with predictors", "含めて推定し直す"),
                 json!({ "predictors": [], "covariates": chosen }),
                 is_inside,
             ),
@@ -135,6 +135,9 @@ impl Writer<'_> {
                 ),
             };
             let values = match coefficient.log_odds {
+                Some(Estimate { value, se, .. }) if covariate.is_none() => {
+                    [NONE.into(), NONE.into(), number(value), optional(se, number)]
+                }
                 Some(Estimate { value, se, interval: range }) => [
                     from_ln(value),
                     optional(range, |(low, high)| interval(low, high, from_ln)),
@@ -151,7 +154,13 @@ impl Writer<'_> {
             table.push([self.names[coefficient.class].clone(), term].into_iter().chain(values).collect()).marked =
                 is_clear;
         }
-        table.note = Some(format!("n = {}", fixed(regression.n, 0)));
+        let n = if self.study.classes.is_weighted { l.pick("Effective n", "有効標本サイズ") } else { "n" };
+        table.note = Some(tr!(
+            l,
+            "Highlighted rows have an interval that excludes 1. {n} = {}",
+            "色のついた行は区間が1を含みません。{n} = {}",
+            fixed(regression.n, 0)
+        ));
         let warning = (!separating.is_empty()).then(|| {
             let text = tr!(l, "{} separates the classes perfectly, so some odds have no finite estimate. Merge its levels, or remove it.", "{}がクラスを完全に分けてしまうため、一部のオッズは有限の値になりません。水準をまとめるか、この列を外してください。", l.quote_all(&separating));
             Block::note(Tone::Warning, text)

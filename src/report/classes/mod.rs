@@ -37,10 +37,9 @@ struct Writer<'a> {
 }
 
 /// What each class is called everywhere: the user's name for it, or its number.
-pub fn class_names(view: &ViewSettings, model: ModelChoice, l: Language) -> Vec<String> {
-    let given =
-        |class: usize| view.names.get(&model.key())?.get(class).map(|name| name.trim()).filter(|name| !name.is_empty());
-    (0..model.classes).map(|class| given(class).map_or_else(|| numbered(class, l), String::from)).collect()
+pub fn class_names(view: &ViewSettings, fitted: Fitted, l: Language) -> Vec<String> {
+    let given = |class: usize| view.names_of(fitted).get(class).map(|name| name.trim()).filter(|name| !name.is_empty());
+    (0..fitted.class_count()).map(|class| given(class).map_or_else(|| numbered(class, l), String::from)).collect()
 }
 
 fn numbered(class: usize, l: Language) -> String {
@@ -108,7 +107,7 @@ impl Document for ClassDocument<'_> {
             (Err(error), _) => return vec![Block::obstacle(&error, l)],
             (Ok(fitted), _) => fitted,
         };
-        let names = &class_names(&study.view, fitted.fit.choice, l);
+        let names = &class_names(&study.view, fitted, l);
         let writer = Writer { study, records: self.records, settings: self.settings, fitted, names, l };
         match id {
             SectionId::Answer => writer.answer(),
@@ -129,7 +128,10 @@ impl Document for ClassDocument<'_> {
 
 impl<'a> Writer<'a> {
     /// A column's question, where its file gave one, and otherwise its name.
-    fn title(self, name: &'a str) -> &'a str {
+    fn title<'t>(self, name: &'t str) -> &'t str
+    where
+        'a: 't,
+    {
         self.records.variable(name).ok().and_then(|variable| variable.label.as_deref()).unwrap_or(name)
     }
 

@@ -14,6 +14,26 @@ use crate::study::ProfileView;
 /// A chart with a row for each of more than these would be too long to draw.
 const MOST_ROWS: usize = 150;
 
+/// The affirmative answer of a yes/no item.
+pub(super) fn yes_level(item: &CategoricalItem) -> Option<usize> {
+    let is_yes = |label: &String| ["yes", "はい", "あり", "する"].contains(&label.to_lowercase().as_str());
+    if item.labels == ["0", "1"] {
+        Some(1)
+    } else {
+        item.labels.iter().position(is_yes).filter(|_| item.labels.len() == 2)
+    }
+}
+
+/// A long question's start and end, which leave room for the answer after it.
+fn abridged(question: &str) -> String {
+    let letters: Vec<char> = question.chars().collect();
+    let each = if question.is_ascii() { 18 } else { 9 };
+    if letters.len() <= 2 * each + 2 {
+        return question.into();
+    }
+    letters[..each].iter().chain(&['…']).chain(&letters[letters.len() - each..]).collect()
+}
+
 impl Writer<'_> {
     pub(super) fn profiles(self) -> Vec<Block> {
         let (items, estimates, l) = (&self.study.classes.items, self.quick_estimates(), self.l);
@@ -76,14 +96,17 @@ impl Writer<'_> {
     /// Each item, level and its label. Of two answers one says it all.
     fn plotted_answers(self) -> Vec<(usize, usize, String)> {
         let mut answers = Vec::new();
-        for (item, CategoricalItem { name, labels, .. }) in self.study.classes.items.categorical.iter().enumerate() {
-            let is_yes = |label: &String| ["yes", "はい", "あり", "する"].contains(&label.to_lowercase().as_str());
-            let levels = if labels.len() == 2 {
-                labels.iter().position(is_yes).map_or(1..2, |level| level..level + 1)
-            } else {
-                0..labels.len()
+        for (item, described @ CategoricalItem { name, labels, .. }) in
+            self.study.classes.items.categorical.iter().enumerate()
+        {
+            let levels = match (yes_level(described), labels.len()) {
+                (Some(yes), _) => yes..yes + 1,
+                (None, 2) => 1..2,
+                (None, levels) => 0..levels,
             };
-            answers.extend(levels.map(|level| (item, level, format!("{}: {}", self.title(name), labels[level]))));
+            answers.extend(
+                levels.map(|level| (item, level, format!("{}: {}", abridged(self.title(name)), labels[level]))),
+            );
         }
         answers
     }
@@ -97,6 +120,8 @@ impl Writer<'_> {
         rows: Vec<(String, Vec<Estimate>)>,
         format: &dyn Fn(f64) -> String,
     ) -> Block {
+        // A line would suggest an order that the answers of different items do not have.
+        let joined = rows.len() <= self.study.classes.items.names().len();
         let has_intervals =
             rows.iter().flat_map(|(_, estimates)| estimates).any(|estimate| estimate.interval.is_some());
         let dot = |(class, estimate): (usize, Estimate)| {
@@ -124,7 +149,7 @@ impl Writer<'_> {
         };
         let keys =
             self.names_with_shares().into_iter().enumerate().map(|(class, name)| (Ink::Series(class), name)).collect();
-        Block::figure(title, format!("{caption}{lines}"), Chart::Dots(Dots { axis, rows, keys, joined: true }))
+        Block::figure(title, format!("{caption}{lines}"), Chart::Dots(Dots { axis, rows, keys, joined }))
     }
 
     pub(super) fn names_with_shares(self) -> Vec<String> {

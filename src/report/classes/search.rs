@@ -58,11 +58,18 @@ impl Writer<'_> {
                 climb_caption,
                 Chart::Plot(climb),
             ),
-            Block::figure(
-                l.pick("Where the finished starts ended", "初期値がたどり着いた解"),
-                caption,
-                Chart::Dots(maxima),
-            ),
+            match solution.maxima[..] {
+                [(_, starts)] => Block::paragraph(tr!(
+                    l,
+                    "All {starts} finished starts ended at this same fit.",
+                    "最後まで計算した{starts}通りの初期値は、すべてこの解に達しました。"
+                )),
+                _ => Block::figure(
+                    l.pick("Where the finished starts ended", "初期値がたどり着いた解"),
+                    caption,
+                    Chart::Dots(maxima),
+                ),
+            },
         ];
         blocks.extend(self.splits());
         blocks

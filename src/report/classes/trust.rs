@@ -105,7 +105,7 @@ impl Writer<'_> {
 
     fn class_sizes(self) -> Block {
         let (l, share) = (self.l, self.fitted.solution.shares[self.names.len() - 1]);
-        let cases = share * self.study.classes.n();
+        let cases = share * self.study.classes.cases;
         let text = tr!(
             l,
             "The smallest has {} of the cases, about {}.",
@@ -115,6 +115,11 @@ impl Writer<'_> {
         );
         match cases >= 100.0 || (cases >= 20.0 && share >= 0.05) {
             true => check(Tone::Good, l.pick("No tiny class", "極端に小さいクラスはありません"), text),
+            false if share >= 0.1 => check(
+                Tone::Warning,
+                l.pick("Few cases", "件数が少なめです"),
+                text + l.pick(" Treat the classes' percentages as rough.", "各クラスの割合は目安と考えてください。"),
+            ),
             false => check(
                 Tone::Warning,
                 l.pick("A tiny class", "とても小さいクラスがあります"),
@@ -136,8 +141,8 @@ impl Writer<'_> {
             (percent(correct, 0), percent(weakest, 0), fixed(solution.entropy.unwrap_or(1.0), 2));
         let text = tr!(
             l,
-            "About {correct} of cases are assigned to their true class, and {lowest} in the least certain class (entropy {entropy}).",
-            "約{correct}のケースが正しいクラスに割り当てられ、最も不確かなクラスでは{lowest}です（エントロピー {entropy}）。"
+            "If the model is right, about {correct} of cases are assigned to their true class, and {lowest} in the least certain class (entropy {entropy}).",
+            "モデルが正しければ、約{correct}のケースが正しいクラスに割り当てられ、最も不確かなクラスでは{lowest}です（エントロピー {entropy}）。"
         );
         match weakest >= 0.7 {
             true => check(Tone::Good, l.pick("Classes are distinct", "クラスはよく分かれています"), text),

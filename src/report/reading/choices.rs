@@ -176,7 +176,7 @@ impl Offer<'_> {
             }
             TickBoxes { columns, applied } => {
                 let label = if *applied {
-                    ["A blank is missing", "空欄は欠測"]
+                    ["A blank is missing", "空欄は欠損"]
                 } else {
                     ["A blank is not ticked", "空欄は「選択なし」"]
                 };
@@ -212,7 +212,7 @@ impl Offer<'_> {
     }
 }
 
-const AS_MISSING: [&str; 2] = ["Treat as missing", "欠測として扱う"];
+const AS_MISSING: [&str; 2] = ["Treat as missing", "欠損として扱う"];
 const AS_ANSWERS: [&str; 2] = ["Keep as answers", "回答として残す"];
 const LEAVE_OUT: [&str; 2] = ["Leave out", "除く"];
 const KEEP_AS_DATA: [&str; 2] = ["Keep as data", "データとして残す"];

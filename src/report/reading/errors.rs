@@ -181,7 +181,7 @@ impl Worded for ReadError {
                     language,
                     "Column {column} holds {value} in row {row}, which is not a number. Correct it, or list it as a \
                      missing code.",
-                    "列{column}の{row}行目の{value}は数値ではありません。修正するか、欠測コードに指定してください。"
+                    "列{column}の{row}行目の{value}は数値ではありません。修正するか、欠損コードに指定してください。"
                 )
             }
             TextColumn { column } => tr!(

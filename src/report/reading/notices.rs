@@ -173,7 +173,7 @@ impl Worded for ReadNotice {
                 tr!(language, "Left out as {reason}: {}.", "{}は{reason}とみなし、分析から外しました。", all(columns))
             }
             MissingMarkers { markers, applied: true, .. } => {
-                tr!(language, "Read {} as missing.", "{}を欠測として読みました。", all(markers))
+                tr!(language, "Read {} as missing.", "{}を欠損として読みました。", all(markers))
             }
             MissingMarkers { markers, columns, .. } => tr!(
                 language,
@@ -185,11 +185,11 @@ impl Worded for ReadNotice {
             MarkerIsAnswer { columns, applied: false } => tr!(
                 language,
                 "Kept “NA” as an answer in {}, since the other answers are short codes too. It may mean missing.",
-                "{}はほかの値も略号のため、「NA」を回答として残しました。欠測の可能性もあります。",
+                "{}はほかの値も略号のため、「NA」を回答として残しました。欠損の可能性もあります。",
                 all(columns)
             ),
             MarkerIsAnswer { columns, .. } => {
-                tr!(language, "Read “NA” as missing in {}.", "{}の「NA」を欠測として読みました。", all(columns))
+                tr!(language, "Read “NA” as missing in {}.", "{}の「NA」を欠損として読みました。", all(columns))
             }
             SuspectedCodes { codes, applied } => {
                 let (codes, columns) =
@@ -199,13 +199,13 @@ impl Worded for ReadNotice {
                     true => tr!(
                         language,
                         "Read {codes} as missing in {columns}.",
-                        "{columns}の{codes}を欠測として読みました。"
+                        "{columns}の{codes}を欠損として読みました。"
                     ),
                     false => tr!(
                         language,
                         "Kept {codes} in {columns} as answers. Such numbers, far from the others, are often codes \
                          for missing.",
-                        "{columns}の{codes}を回答として残しています。ほかの値から離れているため、欠測コードかもしれません。"
+                        "{columns}の{codes}を回答として残しています。ほかの値から離れているため、欠損コードかもしれません。"
                     ),
                 }
             }
@@ -216,13 +216,13 @@ impl Worded for ReadNotice {
                     true => tr!(
                         language,
                         "Read {texts} as missing in {columns}.",
-                        "{columns}の{texts}を欠測として読みました。"
+                        "{columns}の{texts}を欠損として読みました。"
                     ),
                     false => tr!(
                         language,
                         "Found {texts} among the numbers of {columns}. To use the numbers, correct such text or \
                          treat it as missing.",
-                        "数値の列{columns}に{texts}が混じっています。数値として使うには、修正するか欠測として扱ってください。"
+                        "数値の列{columns}に{texts}が混じっています。数値として使うには、修正するか欠損として扱ってください。"
                     ),
                 }
             }
@@ -242,7 +242,7 @@ impl Worded for ReadNotice {
             TickBoxes { columns, applied: false } => tr!(
                 language,
                 "Read blanks as missing in {}. If these are tick boxes, a blank means not ticked.",
-                "{}の空欄を欠測として読みました。チェックボックスであれば、空欄は「選択なし」の意味です。",
+                "{}の空欄を欠損として読みました。チェックボックスであれば、空欄は「選択なし」の意味です。",
                 all(columns)
             ),
             TickBoxes { columns, .. } => tr!(
@@ -254,7 +254,7 @@ impl Worded for ReadNotice {
             MultiSelect { column, applied: false, .. } => tr!(
                 language,
                 "{} seems to allow several answers. Each combination was read as a level of its own.",
-                "{}は複数回答のようです。今は組み合わせごとに別の水準として読んでいます。",
+                "{}は複数回答のようです。今は組み合わせごとに別の回答として扱っています。",
                 quote(column)
             ),
             MultiSelect { column, .. } => tr!(
@@ -277,8 +277,8 @@ impl Worded for ReadNotice {
             ),
             PossibleWeight { column, applied: false } => tr!(
                 language,
-                "{} looks like a survey weight. It is not an item and was not applied, so results are unweighted.",
-                "{}は調査のウェイトのようです。項目には含めず、適用もしていないため、結果はウェイトなしです。",
+                "{} looks like a survey weight. Should the results be weighted by it? Until it is applied they are unweighted, and it is not an item.",
+                "{}は調査のウェイトのようです。ウェイトとして使いますか？ 指定するまではウェイトなしで計算し、項目にも含めません。",
                 quote(column)
             ),
             PossibleWeight { column, .. } => {

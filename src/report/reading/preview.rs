@@ -101,7 +101,7 @@ impl Preview {
         let (rows, columns, cases) = (table.rows.labels.len(), table.columns.labels.len(), amount(self.cases));
         self.summary = tr!(
             language,
-            "A {rows} × {columns} table of counts, n = {cases}",
+            "Table of counts, {rows} × {columns}, n = {cases}",
             "{rows}行 × {columns}列の分割表（n = {cases}）"
         );
         let side = |axis: &Axis, sums: Vec<f64>| {

@@ -48,7 +48,7 @@ pub fn refusal(error: &ReadError, settings: &ReadSettings, language: Language) -
         | NoCountColumn => {
             offer.shape(Shape::Records);
         }
-        NotANumber { column, value, .. } => offer.add("Treat it as missing", "欠測として扱う", &|settings| {
+        NotANumber { column, value, .. } => offer.add("Treat it as missing", "欠損として扱う", &|settings| {
             variable(settings, column).missing.push(Code::Text(value.clone()));
         }),
         _ => {}

@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::{FindingsView, Writer, scan_table};
-use crate::crosstab::Findings;
+use crate::crosstab::{Findings, Fixed};
 use crate::report::document::{Block, Tone};
-use crate::report::format::{amount, fixed, interval};
+use crate::report::format::{amount, decimals, fixed, interval, percent};
 use crate::report::{Language, Worded, tr};
 use crate::study::TableStudy;
 
@@ -28,7 +28,12 @@ fn headline(findings: &Findings, l: Language) -> String {
             "{rows}と{columns}の間に、はっきりした関連は見られません。"
         );
     }
-    let strength = match table.strength() * ((table.height().min(table.width()) - 1) as f64).sqrt() {
+    let mut w = table.strength() * ((table.height().min(table.width()) - 1) as f64).sqrt();
+    // A rare outcome keeps w small however much it changes, so a 2x2 also goes by its odds ratio: r is about ln OR / 3.63.
+    if let [a, b, c, d] = table.counts[..] {
+        w = w.max((((a + 0.5) * (d + 0.5) / ((b + 0.5) * (c + 0.5))).ln().abs() / 3.63).min(0.49));
+    }
+    let strength = match w {
         ..0.1 => l.pick("slight", "ごく弱い"),
         ..0.3 => l.pick("weak", "弱い"),
         ..0.5 => l.pick("moderate", "中程度の"),
@@ -47,10 +52,21 @@ impl Writer<'_> {
         let (cells, standing_out, n) =
             (amount(findings.cells.len() as f64), self.view.standing_out(), fixed(findings.table.total, 0));
         let count = match (findings.verdict.associated, standing_out) {
+            (false, _) if findings.verdict.p < 0.15 => tr!(
+                l,
+                "It is borderline: with {n} cases, chance alone gives differences like these about one time in {}.",
+                "判断が分かれるところです。{n}件のデータでは、この程度の違いは偶然でも約{}回に1回生じます。",
+                fixed(1.0 / findings.verdict.p, 0)
+            ),
             (false, _) => tr!(
                 l,
                 "With {n} cases, chance alone often gives differences like these. A small association is still possible.",
                 "{n}件のデータでは、この程度の違いは偶然でもよく生じます。小さな関連がある可能性は残ります。"
+            ),
+            (true, _) if findings.cells.len() == 4 => tr!(
+                l,
+                "With {n} cases, chance alone seldom gives such a difference.",
+                "{n}件のデータでは、この違いは偶然ではめったに生じません。"
             ),
             (true, 0) => tr!(
                 l,
@@ -64,21 +80,47 @@ impl Writer<'_> {
             ),
             (true, _) => tr!(
                 l,
-                "With {n} cases, {standing_out} of the {cells} cells stand out.",
-                "{n}件のデータで、{cells}セルのうち{standing_out}セルが目立っています。"
+                "With {n} cases, {standing_out} of the {cells} cells stand out. The clearest:",
+                "{n}件のデータで、{cells}セルのうち{standing_out}セルが目立っています。主なものは次のとおりです。"
             ),
         };
-        let text = [self.trend(), Some(count)].into_iter().flatten().collect::<Vec<_>>().join(l.pick(" ", ""));
+        let text = [self.two_rates(), self.trend(), Some(count)]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(l.pick(" ", ""));
         let mut blocks = vec![Block::Headline { text: headline(findings, l) }, Block::paragraph(text)];
-        blocks.extend((standing_out > 0).then(|| Block::Points { points: self.view.points() }));
+        blocks.extend(
+            (standing_out > 0 && findings.cells.len() > 4).then(|| Block::Points { points: self.view.points() }),
+        );
         let title = match (&findings.table.rows.name, &findings.table.columns.name) {
             (Some(rows), Some(columns)) => format!("{rows} × {columns}"),
             _ => l.pick("Which cells stand out", "目立つセル").into(),
         };
         blocks.push(self.view.shaded(title, true));
         blocks.extend(self.study.notices().map(|notice| Block::notice(notice, l)));
-        blocks.push(Block::note(Tone::Info, self.sensitivity()));
         blocks
+    }
+
+    /// A 2x2 is two rates, as in an A/B test.
+    fn two_rates(self) -> Option<String> {
+        let (findings, l) = (&self.crosstab.findings, self.l);
+        let (table, cell) = (&findings.table, (findings.cells.len() == 4).then(|| self.crosstab.leading_cell())?);
+        let by_columns = findings.posterior.fixed() == Fixed::Columns;
+        let side = |cell: usize| {
+            let ((row, column), (i, j)) = (self.view.labels(cell), table.place(cell));
+            let (group, outcome, cases) =
+                if by_columns { (column, row, table.column_totals[j]) } else { (row, column, table.row_totals[i]) };
+            (l.quote(&group), l.quote(&outcome), table.counts[cell] / cases)
+        };
+        let ((group, outcome, high), (other, _, low)) = (side(cell), side(cell ^ if by_columns { 1 } else { 2 }));
+        let digits = decimals(100.0 * high, 2).max(1);
+        let (gap, high, low) = (fixed(100.0 * (high - low), digits), percent(high, digits), percent(low, digits));
+        Some(tr!(
+            l,
+            "{outcome} is {high} in {group} against {low} in {other}, a difference of {gap} points.",
+            "{outcome}の割合は{group}で{high}、{other}で{low}で、差は{gap}ポイントです。"
+        ))
     }
 
     /// The direction of an ordered table, where tau-b's interval shows one.
@@ -91,12 +133,12 @@ impl Writer<'_> {
         let (value, range) = (fixed(tau.median, 2), interval(tau.lower, tau.upper, |x| fixed(x, 2)));
         let way = if tau.median > 0.0 { l.pick("higher", "高く") } else { l.pick("lower", "低く") };
         tau.excludes(0.0).then(|| match findings.verdict.associated {
-            true => tr!(l, "The higher one side is, the {way} the other tends to be (rank correlation {value} {range}).", "一方が高いほど、もう一方は{way}なる傾向があります（順位相関 {value} {range}）。"),
+            true => tr!(l, "The higher one side is, the {way} the other tends to be (rank correlation {value} {range}).", "一方が高いほど、もう一方が{way}なる傾向があります（順位相関 {value} {range}）。"),
             false => tr!(l, "Taken in order, the levels hint that the higher one side is, the {way} the other (rank correlation {value} {range}).", "順序を考えると、一方が高いほどもう一方は{way}なる兆しがあります（順位相関 {value} {range}）。"),
         })
     }
 
-    fn sensitivity(self) -> String {
+    pub(super) fn sensitivity(self) -> String {
         let (findings, l) = (&self.crosstab.findings, self.l);
         match self.crosstab.prior.sensitive_cells(&findings.table, findings.level) {
             0 => tr!(
@@ -152,6 +194,13 @@ pub(super) fn scan(study: &TableStudy, l: Language) -> Vec<Block> {
     let title = tr!(l, "Columns by their association with {quoted}", "{quoted}との関連が強い列");
     vec![
         Block::paragraph(text),
-        scan_table(title, &study.scanned, &|column| json!({ "rows": name, "columns": column }), l).into(),
+        scan_table(
+            title,
+            &study.scanned,
+            &|column| column.into(),
+            &|column| json!({ "rows": name, "columns": column }),
+            l,
+        )
+        .into(),
     ]
 }

@@ -67,8 +67,8 @@ impl Writer<'_> {
         let (sure, large) = if is_up { (cell.positive, detail.above) } else { (1.0 - cell.positive, detail.below) };
         blocks.push(Block::paragraph(tr!(
             l,
-            "The probability that it is really {way} common than expected is {}. The probability that its gap in points exceeds {size} is {}.",
-            "本当に期待より{way}確率は{}、その差が{size}ポイントを超える確率は{}です。",
+            "The probability that it is really {way} common than expected is {}. The probability that the gap, in percentage points, is over {size} is {}.",
+            "本当に期待度数より{way}確率は{}、その差が{size}ポイントを超える確率は{}です。",
             chance(sure),
             chance(large)
         )));
@@ -117,7 +117,7 @@ impl Writer<'_> {
             (percent(contrast.rate.mean, 1), percent(contrast.other_rate.mean, 1), chance(contrast.higher));
         let text = tr!(
             l,
-            "{outcome} is an estimated {rate} of {group}, against {other_rate} of {other}. The probability that {group} is the higher is {higher}.",
+            "In {group}, {outcome} is an estimated {rate}, against {other_rate} in {other}. The probability that {group} is the higher is {higher}.",
             "{outcome}の割合は、{group}で{rate}、{other}で{other_rate}と推定されます。{group}のほうが高い確率は{higher}です。"
         );
         let range = glossary::credible(findings.level, l);

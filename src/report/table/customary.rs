@@ -40,7 +40,7 @@ impl Writer<'_> {
         };
         let residual_note = l.pick(
             "Each cell's distance from expected in standard deviations. Beyond ±2 is unusual for one cell, but common somewhere among many.",
-            "各セルの期待からの隔たりを標準偏差の単位で示します。±2を超えることは1つのセルでは珍しくても、セルが多ければよく起こります。",
+            "各セルの期待度数との差を標準偏差の単位で示します。±2を超えることは1つのセルでは珍しくても、セルが多ければよく起こります。",
         );
         let tables = [
             counts(&self.study.tabulated.counts, l),

@@ -64,7 +64,7 @@ impl<'a> FindingsView<'a> {
             tr!(
                 self.l,
                 "Of the {all} cells, the {most} furthest from expected. The command gives them all.",
-                "全{all}セルのうち、期待から最も離れた{most}セルです。すべてのセルはコマンドで得られます。"
+                "全{all}セルのうち、期待度数から最も離れた{most}セルです。すべてのセルはコマンドで得られます。"
             )
         });
         let mut is_listed = vec![false; cells.len()];
@@ -100,13 +100,13 @@ impl<'a> FindingsView<'a> {
             return tr!(
                 l,
                 "In {column}, {row} makes up {within}, against {overall} overall.",
-                "{column}では{row}が{within}を占めます（全体では{overall}）。"
+                "{column}では{row}が{within}です（全体では{overall}）。"
             );
         }
         tr!(
             l,
             "In {row}, {column} makes up {within}, against {overall} overall.",
-            "{row}では{column}が{within}を占めます（全体では{overall}）。"
+            "{row}では{column}が{within}です（全体では{overall}）。"
         )
     }
 
@@ -130,9 +130,9 @@ impl<'a> FindingsView<'a> {
     fn keys(self, neither: Ink) -> Vec<Key> {
         let key = |ink, english, japanese| (ink, self.l.pick(english, japanese).into());
         vec![
-            key(Ink::Shade(0.8), "▲ more than expected", "▲ 期待より多い"),
-            key(Ink::Shade(-0.8), "▼ fewer than expected", "▼ 期待より少ない"),
-            key(neither, "within chance", "偶然の範囲"),
+            key(Ink::Shade(0.8), "▲ more than expected", "▲ 期待度数より多い"),
+            key(Ink::Shade(-0.8), "▼ fewer than expected", "▼ 期待度数より少ない"),
+            key(neither, "could be chance", "偶然でもありうる"),
         ]
     }
 
@@ -171,7 +171,7 @@ impl<'a> FindingsView<'a> {
         let caption = match self.is_observed {
             true => self.l.pick(
                 "Counts. “Expected” is what a cell would hold if rows and columns were unrelated. Only cells beyond chance are shaded.",
-                "数値は度数です。「期待」は行と列が無関係だった場合の度数で、偶然の範囲を超えたセルだけに色をつけています。",
+                "数値は度数です。「期待度数」は行と列が無関係だった場合の度数で、偶然の範囲を超えたセルだけに色をつけています。",
             ),
             false => self.l.pick(
                 "The share of each class, allowing for uncertain membership. Only cells beyond chance are shaded.",
@@ -214,11 +214,15 @@ impl<'a> FindingsView<'a> {
             )
         };
         let title = match self.findings.cells.len() > MOST_RANKED {
-            true => tr!(l, "The {MOST_RANKED} cells furthest from expected", "期待から最も離れた{MOST_RANKED}セル"),
-            false => tr!(l, "Each cell against expected", "各セルの期待からの隔たり"),
+            true => tr!(l, "The {MOST_RANKED} cells furthest from expected", "期待度数から最も離れた{MOST_RANKED}セル"),
+            false => tr!(l, "Each cell against expected", "各セルの期待度数との差"),
         };
-        let caption =
-            tr!(l, "{} Lines are {level} credible intervals.", "{}線は{level}信用区間です。", glossary::GAP.help(l));
+        let caption = tr!(
+            l,
+            "{} Lines are {level} credible intervals. A grey cell could be chance even where its line misses 0, since among many cells some always do.",
+            "{}線は{level}信用区間です。セルが多いと偶然でも0を含まない区間が出るため、灰色のセルは0を含まなくても偶然の可能性があります。",
+            glossary::GAP.help(l)
+        );
         let axis = Axis::titled(glossary::GAP.name(l)).marking(0.0);
         Block::figure(
             title,
@@ -290,7 +294,13 @@ impl<'a> FindingsView<'a> {
 }
 
 /// Columns ranked by their association with one thing; `change` gives the settings that open each.
-pub fn scan_table(title: String, scanned: &[Scanned], change: &dyn Fn(&str) -> Value, l: Language) -> Table {
+pub fn scan_table(
+    title: String,
+    scanned: &[Scanned],
+    title_of: &dyn Fn(&str) -> String,
+    change: &dyn Fn(&str) -> Value,
+    l: Language,
+) -> Table {
     let columns = [
         Column::text(l.pick("Column", "列")),
         Column::text(l.pick("Evidence", "関連")),
@@ -302,7 +312,7 @@ pub fn scan_table(title: String, scanned: &[Scanned], change: &dyn Fn(&str) -> V
     for column in scanned {
         let verdict = if column.associated { l.pick("clear", "あり") } else { l.pick("not clear", "不明確") };
         let row = table.push(vec![
-            column.column.clone(),
+            title_of(&column.column),
             verdict.into(),
             fixed(column.strength, 2),
             p_value(column.log_p),

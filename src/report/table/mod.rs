@@ -10,7 +10,7 @@ mod methods;
 pub(super) use findings::{FindingsView, scan_table};
 
 use super::Language;
-use super::document::{Block, Document, Heading, SectionId};
+use super::document::{Block, Document, Heading, SectionId, Tone};
 use crate::crosstab::Crosstab;
 use crate::study::{Settings, TableStudy};
 
@@ -42,9 +42,9 @@ impl Document for TableDocument<'_> {
             (Answer, l.pick("The answer", "結果"), false, true),
             (Scan, l.pick("Against every other column", "他のすべての列との関連"), false, self.study.settings.scan),
             (Groups, l.pick("Within each group", "グループごとの結果"), false, !self.study.groups.is_empty()),
-            (Ranking, l.pick("How far each cell is from expected", "期待からの隔たり"), false, is_analysed),
+            (Ranking, l.pick("How far each cell is from expected", "期待度数との差"), false, is_analysed),
             (Cell, l.pick("One cell, closely", "セルを詳しく見る"), true, is_analysed),
-            (Contrast, compare, true, is_analysed),
+            (Contrast, compare, self.study.tabulated.counts.counts.len() > 4, is_analysed),
             (Mosaic, l.pick("Mosaic", "モザイク図"), true, is_analysed),
             (Cells, l.pick("All cells and margins", "全セルと周辺確率"), true, is_analysed),
             (Measures, l.pick("Strength of association", "関連の強さ"), true, is_analysed),
@@ -75,7 +75,7 @@ impl Document for TableDocument<'_> {
             Writer { study, settings: self.settings, crosstab, view: FindingsView::of_table(&crosstab.findings, l), l };
         match id {
             SectionId::Answer => writer.answer(),
-            SectionId::Ranking => vec![writer.view.ranking()],
+            SectionId::Ranking => vec![writer.view.ranking(), Block::note(Tone::Info, writer.sensitivity())],
             SectionId::Cell => writer.cell(),
             SectionId::Contrast => writer.contrast(),
             SectionId::Mosaic => vec![writer.view.mosaic()],

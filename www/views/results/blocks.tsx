@@ -22,9 +22,12 @@ function Points({ points }: { points: Point[] }) {
   );
 }
 
-function Cards({ model, cards }: { model: string; cards: Card[] }) {
-  const { names } = settings.value;
-  const current = cards.map((_, index) => names?.[model]?.[index] ?? "");
+function Cards({ model, fit, cards }: { model: string; fit: number; cards: Card[] }) {
+  const { names, namedFits } = settings.value;
+  // A name that was just typed is in the settings before it is on the cards.
+  const current = cards.map(({ name }, index) => (namedFits?.[model] === fit ? (names?.[model]?.[index] ?? "") : name));
+  const rename = (index: number, name: string) =>
+    change({ names: { ...names, [model]: current.with(index, name) }, namedFits: { ...namedFits, [model]: fit } });
   return (
     <div class="stack">
       <div class="classes">
@@ -36,7 +39,7 @@ function Cards({ model, cards }: { model: string; cards: Card[] }) {
                 label={t(`Name of ${number}`, `${number}の名前`)}
                 placeholder={number}
                 value={current[index] ?? ""}
-                onChange={(name) => change({ names: { ...names, [model]: current.with(index, name) } })}
+                onChange={(name) => rename(index, name)}
               />
               <strong>{share}</strong>
             </div>
@@ -66,7 +69,12 @@ function ControlView({ control: { label, style, options } }: { control: Control 
     case "select":
       return <Select {...chooser} />;
     case "switch":
-      return <Switch {...chooser} />;
+      return (
+        <div class="field switched">
+          <span>{label}</span>
+          <Switch {...chooser} />
+        </div>
+      );
     case "checks":
       return (
         <Checks
@@ -109,7 +117,7 @@ function render(block: Block) {
     case "figure":
       return <Figure title={block.title} caption={block.caption} chart={block.chart} />;
     case "classes":
-      return <Cards model={block.key} cards={block.cards} />;
+      return <Cards model={block.key} fit={block.fit} cards={block.cards} />;
     case "controls":
       return (
         <div class="row fields">

@@ -24,8 +24,8 @@ interface Hover {
   isClickable: boolean;
 }
 
-function save(chart: Uint8Array, title: string, format: "svg" | "png"): void {
-  const picture = new Picture(chart, SAVED_WIDTH, false, ruler);
+function save(chart: Uint8Array, title: string, caption: string, format: "svg" | "png"): void {
+  const picture = new Picture(chart, SAVED_WIDTH, false, ruler, title, caption);
   if (format === "svg") {
     download(picture.svg(), title, format);
   } else {
@@ -58,7 +58,7 @@ function Canvas({ chart, title }: { chart: Uint8Array; title: string }) {
     const turn = setTimeout(() => {
       if (width.value === 0 || !canvas.current) return;
       picture.current?.free();
-      picture.current = new Picture(chart, width.value, isDark.value, ruler);
+      picture.current = new Picture(chart, width.value, isDark.value, ruler, "", "");
       picture.current.paint(canvas.current, devicePixelRatio);
     });
     return () => clearTimeout(turn);
@@ -119,10 +119,10 @@ export function Figure({ title, caption, chart }: { title: string; caption: stri
         >
           {t("Table", "表")}
         </button>
-        <button type="button" class="quiet" onClick={() => save(chart, title, "png")}>
+        <button type="button" class="quiet" onClick={() => save(chart, title, caption, "png")}>
           PNG
         </button>
-        <button type="button" class="quiet" onClick={() => save(chart, title, "svg")}>
+        <button type="button" class="quiet" onClick={() => save(chart, title, caption, "svg")}>
           SVG
         </button>
       </div>

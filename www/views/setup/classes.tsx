@@ -42,6 +42,14 @@ export function Items({ read }: { read: Preview }) {
         options={usable.map(option)}
       />
       {usable.length > 3 && (
+        <p class="hint">
+          {t(
+            "Untick background such as age or region: you can compare the groups by it afterwards.",
+            "年齢や地域などの属性は外してください。あとでグループを比べるのに使えます。",
+          )}
+        </p>
+      )}
+      {usable.length > 3 && (
         <div class="row">
           <button type="button" class="quiet" onClick={() => choose(() => true)}>
             {t("All", "すべて選択")}

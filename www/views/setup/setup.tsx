@@ -38,7 +38,7 @@ export function Proposals() {
           {canCross
             ? t(
                 "Shows which combinations of answers are more or less common than expected.",
-                "どの回答の組み合わせが期待より多いか・少ないかを示します（ベイズ分割表）。",
+                "どの回答の組み合わせが期待度数より多いか・少ないかを示します（ベイズ分割表）。",
               )
             : t(
                 "A cross table needs two columns of categories, and this data has fewer.",

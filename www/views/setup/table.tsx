@@ -79,14 +79,14 @@ export function TableOptions({ read }: { read: Preview }) {
             onChange={(blanks) => change({ blanks })}
           />
           <Check
-            label={t("Scan the rows against every other column", "行に選んだ列と他のすべての列の関連を調べる")}
+            label={t("Scan the rows against every other column", "「行」の項目と他の全項目との関連を調べる")}
             checked={scan}
             onChange={(scan) => change({ scan })}
           />
         </>
       )}
       <Select
-        label={t("How was the data collected?", "データはどう集めましたか")}
+        label={t("How was the data collected?", "データの集め方")}
         value={fixed}
         options={designs}
         onChange={(fixed) => change({ fixed })}
