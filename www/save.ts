@@ -29,13 +29,15 @@ export function download(content: BlobPart | Uint8Array, title: string, extensio
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
-/** By media type. */
-export async function copy(forms: Record<string, string>): Promise<void> {
-  try {
-    const blobs = Object.entries(forms).map(([type, text]) => [type, new Blob([text], { type })]);
-    await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]);
-    say(t("Copied.", "コピーしました。"));
-  } catch (error) {
-    sayWhy(error);
-  }
+/** By media type. The newer clipboard interface would parse the HTML, which the page's policy forbids for its styles. */
+export function copy(forms: Record<string, string>): void {
+  const fill = (event: ClipboardEvent) => {
+    event.preventDefault();
+    for (const [type, text] of Object.entries(forms)) event.clipboardData?.setData(type, text);
+  };
+  document.addEventListener("copy", fill);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  if (isCopied) say(t("Copied.", "コピーしました。"));
+  else sayWhy(undefined);
 }

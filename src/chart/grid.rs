@@ -22,6 +22,14 @@ impl Sheet<'_> {
             width.min(if rows > 24 { 22.0 } else { 34.0 }).max(label_height)
         }
         .min(MOST_HEIGHT / rows as f64);
+        if grid.sides.iter().any(|side| !side.is_empty()) {
+            let (middle, half) = (self.take(LINE + 4.0) + LINE / 2.0, (left + width * columns as f64) / 2.0);
+            for (side, arrow, x) in
+                [(&grid.sides[0], '↓', 1.0), (&grid.sides[1], '→', half)].into_iter().filter(|side| !side.0.is_empty())
+            {
+                self.label(&self.shortened(&format!("{side} {arrow}"), half - 8.0), (x, middle), HPos::Left);
+            }
+        }
         self.column_labels(&grid.columns, left, width);
         let top = self.take(height * rows as f64 + 1.0);
         let labelled = (LINE / height).ceil() as usize;

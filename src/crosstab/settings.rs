@@ -17,6 +17,9 @@ pub struct TableSettings {
     pub scan: bool,
     /// Show blank answers as a level instead of leaving their cases out.
     pub blanks: bool,
+    /// What the rows and the columns of a table of counts are called, as it was pasted.
+    pub row_name: Option<String>,
+    pub column_name: Option<String>,
     pub transpose: bool,
     pub fixed: Fixed,
     pub prior: Option<PriorChoice>,

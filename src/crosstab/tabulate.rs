@@ -34,7 +34,11 @@ pub fn tabulate(dataset: &Dataset, settings: &TableSettings) -> Result<Tabulated
             if let Some((key, _)) = needs_records.into_iter().find(|(_, is_set)| *is_set) {
                 return Err(TableError::NeedsRecords { key });
             }
-            Tabulated { effects: settings.design_effects.clone(), ..counts.clone().into() }
+            let mut counts = counts.clone();
+            for (axis, name) in [(&mut counts.rows, &settings.row_name), (&mut counts.columns, &settings.column_name)] {
+                axis.name = name.clone().or(axis.name.take());
+            }
+            Tabulated { effects: settings.design_effects.clone(), ..counts.into() }
         }
         Content::Records(records) => {
             let (rows, columns) = sides(records, settings)?;

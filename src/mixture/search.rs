@@ -3,27 +3,22 @@
 //! On a large sample the starts run on a thinned one, and the survivors climb a ladder of larger
 //! samples to an exact finish on all the data.
 
-use std::cell::OnceCell;
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
-use super::em::{Climb, Effort, Ending, Pass, climb, random_start};
-use super::soundness::{is_degenerate, is_same_solution};
-use super::{Model, Sample};
-use crate::stats::{Job, Seed, Work, descending, run_here};
+use super::Model;
+use super::em::{Climb, Effort, Ending};
+use super::ladder::{Climbed, Climbs, Ladder, Origin, RUNGS};
+use super::soundness::is_same_solution;
+use crate::stats::{Job, Seed, descending, run_here};
 
 /// Log-likelihoods this close are the same maximum.
 pub const SAME_MAXIMUM: f64 = 1e-3;
 /// How far behind the best, in log-likelihood, a straggler is.
 const HOPELESS: f64 = 15.0;
 const WANTED_REPEATS: usize = 3;
-/// Each rung of the ladder has four times the cases of the one below.
-const LOWEST_RUNG: usize = 2048;
-const RUNGS: usize = 5;
 
 /// How hard to search.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plan {
     pub starts: usize,
     pub finalists: usize,
@@ -41,91 +36,11 @@ impl Plan {
     }
 }
 
-/// What the workers hold.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Ladder {
-    pub(super) sample: Sample,
-    #[serde(skip)]
-    rungs: [OnceCell<Sample>; RUNGS],
-}
-
-impl Ladder {
-    pub(super) fn new(sample: Sample) -> Self {
-        Ladder { sample, rungs: Default::default() }
-    }
-
-    fn cases_on(rung: usize) -> usize {
-        LOWEST_RUNG << (2 * rung)
-    }
-
-    /// The rungs worth using, lowest first; `RUNGS` is the whole sample.
-    fn rungs_for(&self, model: Model) -> Vec<usize> {
-        let fewest = 8 * model.layout(&self.sample.frame).parameters();
-        let is_useful = |&rung: &usize| {
-            model.choice.classes > 1 && (fewest..=self.sample.len() / 3).contains(&Self::cases_on(rung))
-        };
-        (0..RUNGS).filter(is_useful).chain([RUNGS]).collect()
-    }
-
-    fn on(&self, rung: usize) -> &Sample {
-        self.rungs
-            .get(rung)
-            .map_or(&self.sample, |thinned| thinned.get_or_init(|| self.sample.thinned(Self::cases_on(rung))))
-    }
-
-    /// How many cases each case on a rung stands for.
-    fn inflation(&self, rung: usize) -> f64 {
-        if rung == RUNGS { 1.0 } else { (self.sample.n() / Self::cases_on(rung) as f64).max(1.0) }
-    }
-}
-
 /// Searches for one model on this thread.
 pub(super) fn search_here(ladder: &Ladder, model: Model, plan: Plan, seed: Seed) -> Found {
     let mut searches = Searches::new(ladder, &[model], plan, seed);
     run_here(ladder, &mut searches);
     searches.searches.remove(0).found
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-enum Origin {
-    Random(Seed),
-    At(Vec<f64>),
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Climbs {
-    search: usize,
-    model: Model,
-    rung: usize,
-    effort: Effort,
-    first: usize,
-    origins: Vec<Origin>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Climbed {
-    search: usize,
-    first: usize,
-    /// `None` is a degenerate solution.
-    climbs: Vec<Option<Climb>>,
-}
-
-impl Work for Ladder {
-    type Task = Climbs;
-    type Outcome = Climbed;
-
-    fn run(&self, task: Climbs) -> Climbed {
-        let sample = self.on(task.rung);
-        let mut pass = Pass::new(sample, task.model.layout(&sample.frame));
-        let run = |origin| {
-            let theta = match origin {
-                Origin::Random(seed) => random_start(sample, &pass.layout, &mut seed.random()),
-                Origin::At(theta) => theta,
-            };
-            Some(climb(&mut pass, theta, task.effort)).filter(|climb| !is_degenerate(&pass.layout, climb))
-        };
-        Climbed { search: task.search, first: task.first, climbs: task.origins.into_iter().map(run).collect() }
-    }
 }
 
 /// A solution, and the number of starts that led to it.

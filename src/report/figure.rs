@@ -30,6 +30,8 @@ pub type Key = (Ink, String);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Grid {
+    /// What the rows and the columns are, or nothing.
+    pub sides: [String; 2],
     pub rows: Vec<String>,
     pub columns: Vec<String>,
     /// Row by row.

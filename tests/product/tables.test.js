@@ -45,6 +45,12 @@ test("an analyst gets one sentence and one chart from a pivot table of mutual ra
   const page = await visit();
   await paste(page, fixture("inputs/c18_numeric_labels.tsv"));
   await assertShows(page.locator("#answer"), /association between.*The higher one side is, the higher the other/s);
+  await enter(page, "Rows' name", "Her rating");
+  await enter(page, "Columns' name", "His rating");
+  await assertShows(
+    page.locator("#answer"),
+    /between “Her rating” and “His rating”.*In “Her rating 0”, “His rating 1”/s,
+  );
   const png = await saved(page.locator("#answer"), "PNG");
   assert.deepEqual([png.subarray(1, 4).toString(), png.readUInt32BE(16)], ["PNG", 2280]);
   const orangeInLastCorner = await page.locator("#answer canvas").evaluate((canvas) => {
@@ -119,7 +125,7 @@ test("records can be crossed, split, scanned, merged and filtered", async () => 
   await page.getByLabel("Name of Depends").fill("Good");
   await page.keyboard.press("Enter");
   await settled(page);
-  await assertShows(page.locator("#answer"), /of the 4 cells/);
+  await assertShows(page.locator("#answer"), /82\.1% in “Waste of time” against 42\.0% in “Good”/);
   await choose(page, "Filter by", "COOPERAT");
   await tick(page, "Interested", false);
   await assertShows(page.locator("#answer"), /With 194 cases/);

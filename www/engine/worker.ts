@@ -14,10 +14,20 @@ let runner: TaskRunner | undefined;
 const bytesOf = async (blob: Blob) => new Uint8Array(await blob.arrayBuffer());
 const blobOf = (bytes: Uint8Array) => new Blob([bytes as Uint8Array<ArrayBuffer>]);
 
+/** Browsers compile wasm functions as they are first called. A toy table gets that done before the user pastes. */
+function warmUp(): void {
+  analyst.open(new TextEncoder().encode(",x,y,z\na,60,40,5\nb,40,60,5"));
+  api.configure({ analysis: "crosstab" }, "en");
+  analyst.read();
+  analyst.analyse(() => {});
+  analyst.section("answer");
+}
+
 const api = {
   start(module: WebAssembly.Module) {
     engine.initSync({ module });
     analyst = new engine.Analyst(false);
+    if (engine === tables) warmUp();
     return holdLifeline();
   },
 

@@ -18,7 +18,7 @@ export function examples(): Example[] {
       title: t("Household tasks", "家事の分担"),
       question: t("Who does which chore? A table of counts.", "どの家事を誰がしているか。集計済みの表です。"),
       load: () => import("./housetasks.csv?raw"),
-      settings: { analysis: "crosstab" },
+      settings: { analysis: "crosstab", rowName: t("Task", "家事"), columnName: t("Done by", "担当") },
     },
     {
       title: t("Election survey", "選挙の意識調査"),

@@ -3,15 +3,15 @@
 //! With the item likelihoods fixed, each sweep draws the classes in proportion to
 //! P(answers | class) x table[class, level], and then the table from its Dirichlet.
 
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::crossing::{Crossing, Unit};
+use super::crossing::Crossing;
+use super::group::Group;
 use super::shuffle::shuffle;
 use crate::crosstab::{Findings, Fixed, Posterior, Prior, Verdict};
 use crate::data::Records;
 use crate::mixture::{ClassError, ClassNotice, Fitted, MOST_CLASSES};
-use crate::stats::{CHAINS, Convergence, Job, Level, Random, Seed, SettingError, Work, binomial, gamma};
+use crate::stats::{CHAINS, Convergence, Job, Level, Seed, SettingError, Work, gamma};
 
 const WARM_UP: usize = 100;
 /// The chains are run again, four times as long, until they are good or this many sweeps go to a draw.
@@ -29,22 +29,6 @@ pub struct Mixing {
     start: Vec<f64>,
     draws_each: usize,
     seed: Seed,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Group {
-    /// Cases that are drawn one by one: their weights, and class by class their item likelihoods.
-    weights: Vec<f32>,
-    likelihoods: Vec<Vec<f32>>,
-    /// Patterns with many cases, which binomial draws split at a cost that does not grow with their number.
-    crowds: Vec<Crowd>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Crowd {
-    cases: f64,
-    weight_each: f64,
-    likelihoods: Vec<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -105,7 +89,7 @@ impl Fitted<'_> {
         let shuffled = shuffle(&crossing, &posteriors, classes, sampling.level.simulations(999), seed.named("shuffle"));
         let verdict = Verdict::new(shuffled.statistic, shuffled.scores, &shuffled.null, sampling.level);
         let soft = crossing.table(crossing.sums(&posteriors, classes));
-        let mut levels = vec![Group { likelihoods: vec![Vec::new(); classes], ..Group::default() }; soft.width()];
+        let mut levels = vec![Group::default(); soft.width()];
         for unit in &crossing.units {
             let posterior = &posteriors[unit.pattern as usize * classes..][..classes];
             levels[unit.level as usize].add(
@@ -130,77 +114,6 @@ impl Fitted<'_> {
             },
         ))
     }
-}
-
-impl Group {
-    fn add(&mut self, unit: &Unit, likelihoods: Vec<f64>) {
-        const CROWD: f64 = 24.0;
-        let cases = unit.mass.cases.round().max(1.0);
-        let weight_each = unit.mass.weight / cases;
-        if cases >= CROWD {
-            return self.crowds.push(Crowd { cases, weight_each, likelihoods });
-        }
-        for _ in 0..cases as usize {
-            self.weights.push(weight_each as f32);
-            // The floor keeps single-precision products off the slow subnormal numbers.
-            self.likelihoods
-                .iter_mut()
-                .zip(&likelihoods)
-                .for_each(|(class, likelihood)| class.push(likelihood.max(1e-15) as f32));
-        }
-    }
-
-    /// Draws every case's class given the level's column of the table, and adds up their weights.
-    fn draw_counts(&self, column: &[f64], random: &mut Random, counts: &mut [f64]) {
-        const BLOCK: usize = 256;
-        let total: f64 = column.iter().sum();
-        let chances: Vec<f32> = column.iter().map(|weight| (weight / total).max(1e-15) as f32).collect();
-        for (block, weights) in self.weights.chunks(BLOCK).enumerate() {
-            let of_class = |class: usize| &self.likelihoods[class][block * BLOCK..][..weights.len()];
-            let mut left = [0.0_f32; BLOCK];
-            for (class, chance) in chances.iter().enumerate() {
-                left.iter_mut().zip(of_class(class)).for_each(|(sum, likelihood)| *sum += chance * likelihood);
-            }
-            for pair in left[..weights.len().next_multiple_of(2)].as_chunks_mut::<2>().0 {
-                let bits: u64 = random.random();
-                let uniform = |bits: u64| ((bits & 0x7F_FFFF) as i32 as f32 + 0.5) / 8_388_608.0;
-                *pair = [pair[0] * uniform(bits >> 41), pair[1] * uniform(bits >> 9)];
-            }
-            // A case is in the class whose chance uses up what is left of its draw.
-            let mut reaching = sum_where_positive(weights, &left);
-            for (class, chance) in chances[..chances.len() - 1].iter().enumerate() {
-                left.iter_mut().zip(of_class(class)).for_each(|(left, likelihood)| *left -= chance * likelihood);
-                let beyond = sum_where_positive(weights, &left);
-                counts[class] += (reaching - beyond).max(0.0);
-                reaching = beyond;
-            }
-            counts[chances.len() - 1] += reaching;
-        }
-        for crowd in &self.crowds {
-            let mut cases = crowd.cases;
-            for class in 0..column.len() {
-                let rest: f64 = crowd.likelihoods[class..]
-                    .iter()
-                    .zip(&column[class..])
-                    .map(|(likelihood, weight)| likelihood * weight)
-                    .sum();
-                let drawn = binomial(random, cases, crowd.likelihoods[class] * column[class] / rest);
-                counts[class] += drawn * crowd.weight_each;
-                cases -= drawn;
-            }
-        }
-    }
-}
-
-fn sum_where_positive(weights: &[f32], signs: &[f32]) -> f64 {
-    let mut sums = [0.0; 8];
-    let (chunks, rest) = weights.as_chunks::<8>();
-    for (weights, signs) in chunks.iter().zip(signs.as_chunks::<8>().0) {
-        (0..8).for_each(|lane| sums[lane] += if signs[lane] > 0.0 { weights[lane] } else { 0.0 });
-    }
-    let rest =
-        rest.iter().zip(&signs[chunks.len() * 8..]).map(|(&weight, &sign)| if sign > 0.0 { weight } else { 0.0 });
-    sums.into_iter().chain(rest).map(f64::from).sum()
 }
 
 impl Work for Mixing {

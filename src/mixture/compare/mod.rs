@@ -5,6 +5,7 @@
 
 mod crossing;
 mod gibbs;
+mod group;
 mod means;
 mod overview;
 mod shuffle;

@@ -38,6 +38,8 @@ struct Class {
     /// The block's values minus the mean: chunk by chunk, item by item.
     centred: Vec<f64x8>,
     ln_densities: [f64x8; CHUNKS],
+    /// Room for one chunk's P_mo (observed - mean).
+    pulls: Vec<f64x8>,
     /// Weighted sums of the centred values, and of their products: the lower triangle by rows, or the diagonal.
     sums: Vec<f64x2>,
     products: Vec<f64x2>,
@@ -78,8 +80,8 @@ impl Family for Normal<'_> {
     }
 
     fn accumulate(&mut self, block: &Block, joint: &mut Joint) {
+        let mut weights = [0.0; BLOCK];
         for (index, class) in self.classes.iter_mut().enumerate() {
-            let mut weights = [0.0; BLOCK];
             let rows = joint.values.chunks_exact(joint.stride).take(block.patterns.len());
             weights.iter_mut().zip(rows).for_each(|(weight, row)| *weight = row[index]);
             class.accumulate(&weights[..block.patterns.len().next_multiple_of(LANES)], &block.missing);
@@ -163,16 +165,14 @@ impl Class {
     fn condition(&mut self, missing: &[usize]) {
         let dimensions = self.mean.len();
         self.conditional.clear();
-        let ln_determinant = if !self.is_full || missing.is_empty() {
-            self.conditional.extend(missing.iter().map(|&item| 1.0 / self.precision[item]));
-            -self.conditional.iter().map(|variance| variance.ln()).sum::<f64>()
+        let ln_determinant = if self.is_full {
+            missing
+                .iter()
+                .for_each(|a| self.conditional.extend(missing.iter().map(|b| self.precision[a * dimensions + b])));
+            invert(&mut self.conditional, missing.len())
         } else {
-            let block = DMatrix::from_fn(missing.len(), missing.len(), |a, b| {
-                self.precision[missing[a] * dimensions + missing[b]]
-            });
-            let factor = nalgebra::Cholesky::new_unchecked(block);
-            self.conditional.extend(factor.inverse().iter());
-            factor.ln_determinant()
+            self.conditional.extend(missing.iter().map(|&item| 1.0 / self.precision[item]));
+            ln_of_product(missing.iter().map(|&item| self.precision[item]))
         };
         self.ln_peak = -0.5 * (self.ln_determinant + ln_determinant + (dimensions - missing.len()) as f64 * LN_TAU);
     }
@@ -189,9 +189,10 @@ impl Class {
             block.missing.iter().for_each(|&item| centred[item] = f64x8::ZERO);
             if self.is_full && !block.missing.is_empty() {
                 let pull = |&item: &usize| dot(&self.precision[item * dimensions..][..dimensions], centred);
-                let pulls: Vec<f64x8> = block.missing.iter().map(pull).collect();
-                for (&item, covariances) in block.missing.iter().zip(self.conditional.chunks(pulls.len())) {
-                    centred[item] = -dot(covariances, &pulls);
+                self.pulls.clear();
+                self.pulls.extend(block.missing.iter().map(pull));
+                for (&item, covariances) in block.missing.iter().zip(self.conditional.chunks(self.pulls.len())) {
+                    centred[item] = -dot(covariances, &self.pulls);
                 }
             }
             let squares = if self.is_full {
@@ -255,6 +256,28 @@ impl Class {
             .flat_map(|a| self.times_precision(&right.iter().map(|row| row[a]).collect::<Vec<_>>()))
             .collect()
     }
+}
+
+/// Inverts a small positive definite matrix in place by Gauss-Jordan, and returns its log determinant.
+/// It runs for every class and set of missing items in every pass, where allocating would cost more than the sums.
+fn invert(matrix: &mut [f64], size: usize) -> f64 {
+    ln_of_product((0..size).map(|k| {
+        let pivot = std::mem::replace(&mut matrix[k * size + k], 1.0);
+        matrix[k * size..][..size].iter_mut().for_each(|entry| *entry /= pivot);
+        for row in (0..size).filter(|&row| row != k) {
+            let factor = std::mem::replace(&mut matrix[row * size + k], 0.0);
+            (0..size).for_each(|column| matrix[row * size + column] -= factor * matrix[k * size + column]);
+        }
+        pivot
+    }))
+}
+
+/// With as few logarithms as the range of f64 allows.
+fn ln_of_product(factors: impl Iterator<Item = f64>) -> f64 {
+    let (ln, product) = factors.fold((0.0, 1.0_f64), |(ln, product), factor| {
+        if (1e-100..1e100).contains(&product) { (ln, product * factor) } else { (ln + product.ln(), factor) }
+    });
+    ln + product.ln()
 }
 
 /// The squared length of whitener x values. Two rows share each load of a value.

@@ -114,12 +114,13 @@ impl<'a> Pass<'a> {
             let has_one_weight = block.has_one_weight && weights.is_none();
             let weights = &weights.unwrap_or(&packed.weights)[block.patterns.clone()];
             self.expect(block, weights, &mut sums, &mut slope.sizes);
-            sums[weights.len()..].fill(1.0);
-            let ln_scales = &self.joint.ln_scales;
+            let padded = weights.len().next_multiple_of(4);
+            sums[weights.len()..padded].fill(1.0);
+            let (sums, ln_scales) = (&sums[..padded], &self.joint.ln_scales[..padded]);
             slope.log_likelihood += if has_one_weight {
-                weights[0] * ln_product(&sums, ln_scales)
+                weights[0] * ln_product(sums, ln_scales)
             } else {
-                weighted_ln(&sums, ln_scales, weights)
+                weighted_ln(sums, ln_scales, weights)
             };
             self.families.iter_mut().for_each(|family| family.accumulate(block, &mut self.joint));
         }
@@ -145,7 +146,7 @@ impl<'a> Pass<'a> {
     }
 
     fn expect(&mut self, block: &Block, weights: &[f64], sums: &mut [f64; BLOCK], sizes: &mut [f64]) {
-        self.joint.ln_scales.fill(0.0);
+        self.joint.ln_scales[..weights.len().next_multiple_of(4)].fill(0.0);
         self.families.iter_mut().for_each(|family| family.multiply(block, &mut self.joint));
         (self.normalise)(&mut self.joint, weights, sums, sizes);
     }
@@ -176,7 +177,7 @@ fn normalise<const V: usize>(joint: &mut Joint, weights: &[f64], sums: &mut [f64
 }
 
 /// The sum of ln(sum) + ln_scale with one logarithm: exponents are added, and mantissas multiplied.
-fn ln_product(sums: &[f64; BLOCK], ln_scales: &[f64; BLOCK]) -> f64 {
+fn ln_product(sums: &[f64], ln_scales: &[f64]) -> f64 {
     const MANTISSA: u64 = (1 << 52) - 1;
     let (mut exponents, mut mantissas, mut scales) = ([0; 4], [1.0; 4], [0.0; 4]);
     for (sums, ln_scales) in sums.as_chunks::<4>().0.iter().zip(ln_scales.as_chunks::<4>().0) {
@@ -186,11 +187,11 @@ fn ln_product(sums: &[f64; BLOCK], ln_scales: &[f64; BLOCK]) -> f64 {
             scales[lane] += ln_scales[lane];
         }
     }
-    let exponent = exponents.iter().sum::<u64>() as f64 - (1023 * BLOCK) as f64;
+    let exponent = exponents.iter().sum::<u64>() as f64 - (1023 * sums.len()) as f64;
     exponent * std::f64::consts::LN_2 + mantissas.iter().product::<f64>().ln() + scales.iter().sum::<f64>()
 }
 
-fn weighted_ln(sums: &[f64; BLOCK], ln_scales: &[f64; BLOCK], weights: &[f64]) -> f64 {
+fn weighted_ln(sums: &[f64], ln_scales: &[f64], weights: &[f64]) -> f64 {
     let pairs = sums.as_chunks::<2>().0.iter().zip(ln_scales.as_chunks::<2>().0).zip(weights.chunks(2));
     let term = |((&sums, &ln_scales), weights): ((&[f64; 2], &[f64; 2]), &[f64])| {
         let weights = f64x2::from_array([weights[0], weights.get(1).copied().unwrap_or(0.0)]);

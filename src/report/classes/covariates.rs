@@ -17,6 +17,11 @@ fn toggled(list: &[String], name: &String) -> Vec<String> {
     others.chain((!list.contains(name)).then(|| name.clone())).collect()
 }
 
+/// An odds ratio near 1, as for one more year of age, needs another digit.
+fn odds(ln: f64) -> String {
+    if ln.abs() < 0.1 { fixed(ln.exp(), 3) } else { from_ln(ln) }
+}
+
 impl Writer<'_> {
     pub(super) fn covariates(self) -> Vec<Block> {
         let (l, inside, predictors) = (self.l, &self.study.settings.covariates, &self.study.view.predictors);
@@ -139,8 +144,8 @@ impl Writer<'_> {
                     [NONE.into(), NONE.into(), number(value), optional(se, number)]
                 }
                 Some(Estimate { value, se, interval: range }) => [
-                    from_ln(value),
-                    optional(range, |(low, high)| interval(low, high, from_ln)),
+                    odds(value),
+                    optional(range, |(low, high)| interval(low, high, odds)),
                     number(value),
                     optional(se, number),
                 ],

@@ -5,6 +5,7 @@ mod compare;
 mod covariates;
 mod densities;
 mod estimates;
+mod messages;
 mod methods;
 mod models;
 mod profiles;

@@ -254,6 +254,7 @@ impl Writer<'_> {
             (Ink::Shade(-0.8), l.pick("below overall", "全体より低い").into()),
         ];
         let grid = Grid {
+            sides: Default::default(),
             rows: answers.into_iter().map(|answer| answer.2).collect(),
             columns: self.names_with_shares(),
             tiles,

@@ -58,7 +58,13 @@ impl Writer<'_> {
             };
         }
         let keys = vec![(Ink::Shade(0.6), tr!(l, "over {LARGE_RESIDUAL}", "{LARGE_RESIDUAL}超"))];
-        let chart = Chart::Grid(Grid { rows: titles[1..].to_vec(), columns: titles[..side].to_vec(), tiles, keys });
+        let chart = Chart::Grid(Grid {
+            sides: Default::default(),
+            rows: titles[1..].to_vec(),
+            columns: titles[..side].to_vec(),
+            tiles,
+            keys,
+        });
 
         let tallies = self
             .study

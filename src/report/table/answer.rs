@@ -14,7 +14,8 @@ fn sides(findings: &Findings, l: Language) -> (String, String) {
     match (&findings.table.rows.name, &findings.table.columns.name) {
         (Some(rows), Some(columns)) => (l.quote(rows), l.quote(columns)),
         (Some(rows), None) => (l.quote(rows), l.pick("the columns", "列").into()),
-        (None, _) => (l.pick("the rows", "行").into(), l.pick("the columns", "列").into()),
+        (None, Some(columns)) => (l.pick("the rows", "行").into(), l.quote(columns)),
+        (None, None) => (l.pick("the rows", "行").into(), l.pick("the columns", "列").into()),
     }
 }
 

@@ -138,12 +138,11 @@ impl<'a> FindingsView<'a> {
 
     fn grid(self, is_clickable: bool) -> Grid {
         let (table, l) = (&self.findings.table, self.l);
+        let scores = &self.findings.verdict.scores;
+        let furthest = extent(scores.iter().map(|score| score.abs())).1.max(6.0);
         let tile = |cell: usize| {
             let (count, arrow) = (table.counts[cell], self.arrow(cell));
-            // Full colour at four times, or a quarter of, the expected count.
-            let depth = self.findings.cells[cell]
-                .lift
-                .map_or(0.0, |lift| 0.25 + 0.75 * (lift.median.log2().abs() / 2.0).min(1.0));
+            let depth = 0.2 + 0.75 * scores[cell].abs() / furthest;
             let (cases, expected, lift) =
                 (fixed(count, usize::from(count.fract() != 0.0)), number(table.expected(cell)), self.lift(cell));
             Tile {
@@ -160,6 +159,8 @@ impl<'a> FindingsView<'a> {
             }
         };
         Grid {
+            sides: [&table.rows, &table.columns]
+                .map(|axis| axis.name.clone().filter(|_| self.is_observed).unwrap_or_default()),
             rows: self.rows.to_vec(),
             columns: table.columns.labels.clone(),
             tiles: (0..table.counts.len()).map(tile).collect(),

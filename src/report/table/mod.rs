@@ -5,6 +5,7 @@ mod closer;
 mod customary;
 mod details;
 mod findings;
+mod messages;
 mod methods;
 
 pub(super) use findings::{FindingsView, scan_table};

@@ -1,7 +1,7 @@
 // A chart on a canvas. Rust lays it out and paints it; this only says when, and how wide.
 
 import { signal, useSignal } from "@preact/signals";
-import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { chartTable, Picture } from "#wasm/tables.js";
 import { download } from "../../save";
 import { t } from "../../text";
@@ -53,7 +53,7 @@ function Canvas({ chart, title }: { chart: Uint8Array; title: string }) {
     };
   }, []);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     // One task for each chart, so that many of them cannot block the page.
     const turn = setTimeout(() => {
       if (width.value === 0 || !canvas.current) return;

@@ -51,7 +51,7 @@ export function TableView({ table }: { table: Table }) {
   const meanings = new Map(columns.flatMap(({ title, help }) => (help ? [[title, help] as const] : [])));
   const copyTable = () => {
     const [text, html] = tableForClipboard(table);
-    void copy({ "text/plain": text, "text/html": html });
+    copy({ "text/plain": text, "text/html": html });
   };
   return (
     <div class="table">

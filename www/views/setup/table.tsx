@@ -5,7 +5,7 @@ import type { Fixed, Preview } from "#wasm/core.js";
 import { change } from "../../state/actions";
 import { settings } from "../../state/store";
 import { t } from "../../text";
-import { Check, NumberEntry, type Option, Select } from "../fields";
+import { Check, Entry, NumberEntry, type Option, Select } from "../fields";
 
 export function categoricalColumns(read: Preview): Option<string>[] {
   return read.variables
@@ -44,7 +44,15 @@ export function Sides({ read }: { read: Preview }) {
 }
 
 export function TableOptions({ read }: { read: Preview }) {
-  const { fixed = "total", split, blanks = false, scan = false, transpose = false } = settings.value;
+  const {
+    fixed = "total",
+    split,
+    blanks = false,
+    scan = false,
+    transpose = false,
+    rowName,
+    columnName,
+  } = settings.value;
   const chosen = sides(read);
   const others = categoricalColumns(read).filter(([name]) => name !== chosen.rows && name !== chosen.columns);
   const designs: Option<Fixed>[] = [
@@ -64,6 +72,20 @@ export function TableOptions({ read }: { read: Preview }) {
   };
   return (
     <>
+      {read.shape === "counts" && (
+        <div class="row fields">
+          <Entry
+            label={t("Rows' name", "行の名前")}
+            value={rowName ?? read.rowSide?.name ?? ""}
+            onChange={(name) => change({ rowName: name.trim() || undefined })}
+          />
+          <Entry
+            label={t("Columns' name", "列の名前")}
+            value={columnName ?? read.columnSide?.name ?? ""}
+            onChange={(name) => change({ columnName: name.trim() || undefined })}
+          />
+        </div>
+      )}
       {read.shape !== "counts" && (
         <>
           <Sides read={read} />
