@@ -40,7 +40,7 @@ fn thin_and_one_sided_tables_are_explained() {
 fn a_bayes_factor_that_disagrees_is_explained() {
     // Two correlated ratings of 11 and 7 levels, at their expected counts.
     let count = |i: f64, j: f64| {
-        (22.0
+        (50.0
             * (-0.5 * ((i - 7.0) / 1.8).powi(2) - 0.5 * ((j - 4.5) / 1.1).powi(2) + 0.2 * (i - 7.0) * (j - 4.5)).exp())
         .round()
     };
