@@ -10,7 +10,7 @@ use crate::stats::{Random, binomial};
 
 const LANES: usize = 8;
 /// From this many cases a pattern is split by binomial draws, whose cost does not grow with their number.
-const CROWD: f64 = 80.0;
+const CROWD: f64 = 30.0;
 /// Keeps single-precision products off the slow subnormal numbers.
 const FLOOR: f64 = 1e-15;
 
