@@ -50,8 +50,8 @@ test("from pasting the election survey to its classes compared by party, alike o
     await assertShows(page.locator("#compare"), /The classes differ by “PARTY”.*R-hat 1\.00.*25 cases with no value/s);
     await click(await section(page, "bootstrap"), "Run 99 replicates");
     await assertShows(page.locator("#bootstrap"), /0 of 99 replicates\s+≤0\.010/);
-    await openEverySection(page);
     assert.equal(page.workers().length, workers + 1);
+    await openEverySection(page);
     results.push([
       await everything(page),
       await saved(page, "Each row's class (CSV)"),

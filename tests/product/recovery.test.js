@@ -80,7 +80,11 @@ test("a worker that dies or runs out of memory gives a message, and the data is 
   ]) {
     if (isBeforeRun) await page.workers().at(-1).evaluate(sabotage);
     await page.getByLabel("Numbers of classes to compare").selectOption({ label: "1 to 20" });
-    if (!isBeforeRun) await page.workers().at(-1).evaluate(sabotage);
+    if (!isBeforeRun) {
+      // A worker that dies before it has a task is replaced without a word.
+      await page.getByText("Fitting models…").waitFor();
+      await page.workers().at(-1).evaluate(sabotage);
+    }
     await assertShows(page.getByRole("alert"), /Your data is still here/);
     await choose(page, "Numbers of classes to compare", "1 to 3");
     assert.deepEqual(await everything(page), expected);
