@@ -99,6 +99,10 @@ test("a project round-trips, leaving with unsaved work asks, and new data can be
   const other = await visit();
   await upload(other, project);
   assert.deepEqual(await everything(other), before);
+  await enter(other, "Name of Class 1", "Named after opening");
+  await upload(other, fixturePath("stored/v1.latentable"));
+  await click(other, "↶ Undo");
+  assert.equal(await other.getByLabel("Name of Class 1").inputValue(), "Named after opening");
   await paste(page, HOUSETASKS);
   await click(page, "↶ Undo");
   assert.deepEqual(await everything(page), before);

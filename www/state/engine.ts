@@ -18,9 +18,10 @@ const LARGE_INPUT_BYTES = 20_000;
 let build: Build = "tables";
 const spawnData = () => spawn(build, (done) => show("analyse", done));
 let data: CoreThread = spawnData();
-/** The input that the data worker holds, the one whose project settings were taken, and the one last asked for. */
+/** The projects whose own settings have been taken. Opened again, as by Undo, they keep the user's. */
+const adopted = new WeakSet<store.Input>();
+/** The input that the data worker holds, and the one last asked for. */
 let opened: store.Input | undefined;
-let adopted: store.Input | undefined;
 let requested: store.Input | undefined;
 /** Counts the changes, so that an answer to an older request is not shown. */
 let revision = 0;
@@ -163,8 +164,10 @@ async function read(input: store.Input, isCurrent: () => boolean): Promise<void>
     opened = undefined;
     const { kind, settings } = await data.call((api) => api.open(content, language.peek()));
     if (kind === "needsReaders") await convertFile();
-    if (kind === "project" && adopted !== input && input === store.input.peek())
-      [store.settings.value, adopted] = [settings, input];
+    if (kind === "project" && !adopted.has(input) && input === store.input.peek()) {
+      store.settings.value = settings;
+      adopted.add(input);
+    }
     opened = input;
   }
   const configure = () => data.call((api) => api.configure(store.settings.peek(), language.peek()));
