@@ -8,7 +8,7 @@ import { output, root, run } from "./shell.js";
 export const TARGET = "wasm32-unknown-unknown";
 
 /** The page starts with `tables`, which is built for size, and fetches the others when it needs them. */
-export const MODULES = [
+const MODULES = [
   { name: "core", crate: "latentable", profile: "release", features: [] },
   { name: "tables", crate: "latentable", profile: "small", features: ["--no-default-features"] },
   { name: "readers", crate: "latentable-readers", profile: "release", features: [] },

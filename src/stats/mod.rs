@@ -42,10 +42,3 @@ pub fn normalise(values: &mut [f64]) -> f64 {
     values.iter_mut().for_each(|value| *value /= sum);
     sum
 }
-
-/// The factor sum(f w) / sum(f w²), which makes survey weights w with frequencies f sum to Kish's effective n.
-pub fn kish_scale(cases: impl IntoIterator<Item = (f64, f64)>) -> f64 {
-    let (sum, squares) =
-        cases.into_iter().fold((0.0, 0.0), |(sum, squares), (f, w)| (sum + f * w, squares + f * w * w));
-    if squares > 0.0 { sum / squares } else { 1.0 }
-}

@@ -34,7 +34,7 @@ export function run(file, settings) {
   return JSON.parse(command("run", file, "--settings", JSON.stringify(settings)).stdout);
 }
 
-export async function serveSite() {
+async function serveSite() {
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
   const server = createServer((request, response) => {
     const file = join(root, "dist", request.url.replace(/^\/some\/path\//, "") || "index.html");
@@ -96,7 +96,7 @@ export async function settled(page) {
   await page.waitForFunction(() => !document.querySelector(".working, [aria-busy=true], canvas[height='0']"));
 }
 
-export function startPaste(page, text) {
+function startPaste(page, text) {
   return page.locator("#data").evaluate((box, text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
