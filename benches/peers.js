@@ -5,7 +5,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../scripts/shell.js";
 import { PYTHON, printHeader, printRow, timePeer, timeRuns } from "./measure.js";
-import { folderFor, survey } from "./tables.js";
+import { folderFor } from "./tables.js";
 
 const [POLCA, STEPMIX, SKLEARN, MCLUST] = ["peer_polca.R", "peer_stepmix.py", "peer_sklearn.py", "peer_mclust.R"];
 
@@ -100,31 +100,4 @@ export function againstPeers(seed) {
   }
   const table = join(root, "benches", "synthetic50.csv");
   print("synthetic50", timeRuns(table, { analysis: "crosstab", seed }, 5), timePeer("peer_numpy.py", table), 1, 2);
-}
-
-/** @param {number} seed */
-export function reading(seed) {
-  const shapes = {
-    "Digit codes": { rows: 1_000_000, items: 49 },
-    "Digit codes, a tenth of the rows": { rows: 100_000, items: 49 },
-    "Text labels": { rows: 400_000, items: 20, label: "Somewhat so" },
-    Mixed: { rows: 600_000, items: 10, numbers: 10, label: "Agreeing" },
-    Numbers: { rows: 700_000, numbers: 20 },
-    "3,000 columns of numbers": { rows: 4700, numbers: 3000 },
-  };
-  /** @type {(file: string) => import("./measure.js").Timing} */
-  const read = (file) => timeRuns(file, { analysis: "describe" });
-  const idle = read(survey(seed, { rows: 20, items: 3 }));
-  printHeader("Reading", "MB", "Seconds", "Memory ÷ size", "pandas, seconds");
-  for (const [name, shape] of Object.entries(shapes)) {
-    const file = survey(seed, shape);
-    const [ours, size] = [read(file), statSync(file).size / 2 ** 20];
-    printRow(
-      name,
-      size,
-      ours.wall - idle.wall,
-      (ours.megabytes - idle.megabytes) / size,
-      timePeer("peer_pandas.py", file)?.seconds,
-    );
-  }
 }

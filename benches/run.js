@@ -3,7 +3,8 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { page } from "./page.js";
-import { againstPeers, reading } from "./peers.js";
+import { againstPeers } from "./peers.js";
+import { reading } from "./reading.js";
 import { waits } from "./waits.js";
 
 const { values, positionals } = parseArgs({

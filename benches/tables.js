@@ -37,7 +37,7 @@ function written(seed, name, lines) {
   return file;
 }
 
-/** @typedef {{ rows: number, classes?: number, items?: number, levels?: number, numbers?: number, missing?: number, label?: string }} Shape */
+/** @typedef {{ rows: number, classes?: number, items?: number, levels?: number, numbers?: number, missing?: number, label?: string, decimals?: number }} Shape */
 
 /**
  * Each class favours one level of each item `q1…`, and has a mean of its own on each number `x1…`.
@@ -46,7 +46,7 @@ function written(seed, name, lines) {
  * @param {Shape} shape
  */
 export function survey(seed, shape) {
-  const { rows, classes = 4, items = 0, levels = 4, numbers = 0, missing = 0, label = "" } = shape;
+  const { rows, classes = 4, items = 0, levels = 4, numbers = 0, missing = 0, label = "", decimals = 4 } = shape;
   return written(seed, JSON.stringify(shape), (random) => {
     const traits = Array.from({ length: classes }, () => Array.from({ length: items + numbers }, random));
     const normal = () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
@@ -54,7 +54,7 @@ export function survey(seed, shape) {
     const cell = (trait, column) =>
       column < items
         ? label + (1 + Math.floor((random() < 0.45 ? trait : random()) * levels))
-        : (3 * trait + normal()).toFixed(4);
+        : (3 * trait + normal()).toFixed(decimals);
     const row = () => {
       const member = Math.floor(random() ** 1.3 * classes);
       const cells = traits[member]?.map((trait, column) => (random() < missing ? "" : cell(trait, column)));
@@ -62,6 +62,40 @@ export function survey(seed, shape) {
     };
     const { categorical, numeric } = itemsOf(shape);
     return [[...categorical, ...numeric, "region"].join(), ...Array.from({ length: rows }, row)];
+  });
+}
+
+/**
+ * As a survey service writes it: every cell quoted, and Windows's line ends.
+ * @param {number} seed
+ * @param {number} rows
+ */
+export function exported(seed, rows) {
+  const answers = [
+    "そう思わない",
+    "あまりそう思わない",
+    "どちらともいえない",
+    "どちらかといえばそう思う",
+    "そう思う",
+    "",
+  ];
+  const { categorical } = itemsOf({ rows, items: 12 });
+  return written(seed, `exported ${rows}`, (random) => {
+    /** @type {(count: number) => number} */
+    const below = (count) => Math.floor(random() * count);
+    const row = () => [
+      `R_${below(2 ** 32).toString(36)}`,
+      new Date(1.7e12 + below(3e10)).toISOString(),
+      18 + below(70),
+      (0.3 + 1.4 * random()).toFixed(5),
+      ...categorical.map(() => answers[below(answers.length)]),
+      random() < 0.3 ? `商品${below(1e5)}は""よい""が、\n少し高いと思います。` : "",
+    ];
+    const lines = [
+      ["ID", "日時", "年齢", "ウェイト", ...categorical, "自由回答"],
+      ...Array.from({ length: rows }, row),
+    ];
+    return lines.map((cells) => `"${cells.join('","')}"\r`);
   });
 }
 

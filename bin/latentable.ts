@@ -48,7 +48,7 @@ if (language !== "en" && language !== "ja") {
 function attempt(file: string, action: (runner: Runner) => string | Uint8Array, runner: Runner): void {
   try {
     const { settings } = values;
-    runner.open(readFileSync(file), settings?.startsWith("@") ? readFileSync(settings.slice(1)) : settings);
+    runner.open(file, settings?.startsWith("@") ? readFileSync(settings.slice(1)) : settings);
     process.stdout.write(action(runner));
   } catch (thrown) {
     const error = describeFailure(thrown);

@@ -1,6 +1,6 @@
 // Opens files and runs analyses on this thread.
 
-import { readFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { __wbg_reset_state, Analyst, type ExportKind, initSync, type Language, type Message } from "#wasm/core.js";
 import * as readers from "#wasm/readers.js";
 import { isDecision } from "../www/engine/decision";
@@ -34,14 +34,27 @@ export class Runner {
     return analyst;
   }
 
+  #load(path: string): void {
+    const [file, part] = [openSync(path, "r"), Buffer.alloc(1 << 18)];
+    try {
+      this.#analyst.beginFile(fstatSync(file).size);
+      for (let bytes = readSync(file, part); bytes > 0; bytes = readSync(file, part)) {
+        this.#analyst.addToFile(part.subarray(0, bytes));
+      }
+    } finally {
+      closeSync(file);
+    }
+  }
+
   /** Settings given with a project replace its own, key by key. */
-  open(file: Uint8Array, settings: string | Uint8Array | undefined): void {
-    const kind = this.#analyst.open(file);
+  open(path: string, settings: string | Uint8Array | undefined): void {
+    this.#load(path);
+    const kind = this.#analyst.open();
     this.#analyst.applySettings(typeof settings === "string" ? Buffer.from(settings) : settings, kind === "project");
     if (kind === "needsReaders") {
       readers.initSync({ module: moduleBytes("readers") });
       try {
-        this.#analyst.openConverted(readers.readFile(file, this.#analyst.settings().sheet));
+        this.#analyst.openConverted(readers.readFile(this.#analyst.takeFile(), this.#analyst.settings().sheet));
       } finally {
         // A damaged file can trap, and a large one leaves its memory behind.
         readers.__wbg_reset_state();

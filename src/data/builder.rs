@@ -1,16 +1,26 @@
-//! Gathers one column cell by cell: as codes while its texts are few, then as numbers or as nothing.
+//! Gathers one column: as codes while its texts are few, then as numbers or as nothing.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+use foldhash::HashMap;
+
+use super::cells::unquote;
 use super::column::{MISSING, Stray};
-use super::dictionary::{Dictionary, Text};
+use super::digits::parse_short;
 use super::limits::MOST_LEVELS;
-use super::number::{MarkEvidence, MarkRule, is_number, parse};
-use super::text::trim;
+use super::number::{MarkEvidence, MarkRule, is_number, parse, parse_plain};
+use super::recall::Recall;
+use super::text::{trim, trimmed};
 use super::{Decimal, ReadNotice};
+
+/// Part of the source, unless its quotation marks had to be undone.
+type Text<'a> = Cow<'a, str>;
 
 /// With this many different texts, a column of numbers is cheaper to parse than to look up.
 const MANY_NUMBERS: usize = 256;
+/// So many different decimals, in hardly more rows of a long column, show as much.
+const MANY_DECIMALS: usize = 32;
 /// With room for other spellings of some levels.
 const MOST_TEXTS: usize = MOST_LEVELS + MOST_LEVELS / 4;
 const MOST_STRAYS: usize = 200;
@@ -26,7 +36,8 @@ pub(super) struct Builder<'a> {
     pub raw: Raw<'a>,
     pub decimal: Decimal,
     pub decimal_notice: Option<ReadNotice>,
-    index: Dictionary<'a>,
+    index: HashMap<Text<'a>, u16>,
+    recall: Recall,
     /// For a column whose every text is needed: labelled codes, or answers to be split.
     keep_texts: bool,
 }
@@ -37,47 +48,72 @@ impl<'a> Builder<'a> {
             raw: Raw::Texts { texts: Vec::new(), codes: Vec::with_capacity(rows) },
             decimal: Decimal::Point,
             decimal_notice: None,
-            index: Dictionary::default(),
-
+            index: HashMap::default(),
+            recall: Recall::new(),
             keep_texts,
         }
     }
 
-    #[inline(always)]
-    pub fn push(&mut self, cell: &Text<'a>, marks: &MarkRule) {
-        let text = trim(cell);
-        match &mut self.raw {
-            Raw::Texts { codes, .. } => {
-                let known = if text.is_empty() { Some(MISSING) } else { self.index.get(text) };
-                match known {
-                    Some(code) => codes.push(code),
-                    None => self.push_new_text(cell, marks),
+    /// Takes cells by their places in the text.
+    #[inline(never)]
+    pub fn extend(&mut self, text: &'a str, mut cells: impl Iterator<Item = Range<usize>>, marks: &MarkRule) {
+        let bytes = text.as_bytes();
+        loop {
+            // Each search takes the usual cells as it passes them, and stops at one that needs more thought.
+            let unusual = match &mut self.raw {
+                Raw::Texts { codes, .. } => {
+                    cells.find(|cell| self.recall.get(bytes, cell.clone()).map(|code| codes.push(code)).is_none())
                 }
-            }
-            Raw::Numbers { values, .. } if text.is_empty() => values.push(f64::NAN),
-            Raw::Numbers { values, .. } => match parse(text, self.decimal) {
-                Some(value) => values.push(value),
-                None => self.push_stray(text),
-            },
-            Raw::Countless { filled, .. } => filled.push(!text.is_empty()),
+                Raw::Numbers { values, .. } => cells.find(|cell| {
+                    let value = parse_short(bytes, cell.clone(), self.decimal).or_else(|| match &text[cell.clone()] {
+                        "" => Some(f64::NAN),
+                        cell => parse_plain(cell, self.decimal),
+                    });
+                    value.map(|value| values.push(value)).is_none()
+                }),
+                Raw::Countless { filled, .. } => {
+                    return filled.extend(cells.map(|cell| !trim(&unquote(&text[cell])).is_empty()));
+                }
+            };
+            let Some(cell) = unusual else { return };
+            self.push(text, cell, marks);
         }
     }
 
-    #[cold]
-    fn push_new_text(&mut self, cell: &Text<'a>, marks: &MarkRule) {
-        let Raw::Texts { texts, codes } = &mut self.raw else { return };
-        let text = match cell {
-            Cow::Borrowed(cell) => Cow::Borrowed(trim(cell)),
-            Cow::Owned(cell) => Cow::Owned(trim(cell).into()),
-        };
-        let code = texts.len() as u16;
+    #[inline(never)]
+    fn push(&mut self, text: &'a str, place: Range<usize>, marks: &MarkRule) {
+        let cell = trimmed(unquote(&text[place.clone()]));
+        match &mut self.raw {
+            Raw::Texts { codes, .. } => match if cell.is_empty() { Some(&MISSING) } else { self.index.get(&cell) } {
+                // Only a text that has come twice is worth recalling.
+                Some(&code) => {
+                    codes.push(code);
+                    self.recall.insert(text.as_bytes(), place, code);
+                }
+                None => self.push_new_text(cell, marks),
+            },
+            Raw::Numbers { values, .. } if cell.is_empty() => values.push(f64::NAN),
+            Raw::Numbers { values, .. } => match parse(&cell, self.decimal) {
+                Some(value) => values.push(value),
+                None => self.push_stray(&cell),
+            },
+            Raw::Countless { filled, .. } => filled.push(!cell.is_empty()),
+        }
+    }
 
+    fn push_new_text(&mut self, text: Text<'a>, marks: &MarkRule) {
+        let Raw::Texts { texts, codes } = &mut self.raw else { return };
+        let code = texts.len() as u16;
         self.index.insert(text.clone(), code);
         texts.push(text);
         codes.push(code);
 
         let full = texts.len() == if self.keep_texts { usize::from(MISSING) } else { MOST_TEXTS };
-        if full || texts.len() == MANY_NUMBERS && !self.keep_texts {
+        let is_continuous = || {
+            let is_early = texts.len() == MANY_DECIMALS && codes.len() <= MANY_DECIMALS + MANY_DECIMALS / 4;
+            is_early && codes.capacity() > MOST_TEXTS && evidence(texts).majority().is_some()
+        };
+        if full || !self.keep_texts && (texts.len() == MANY_NUMBERS || is_continuous()) {
             // Codes such as 007 keep their spelling for as long as they can be levels.
             let is_padded = |text: &str| matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
             let others = texts.iter().filter(|text| !is_number(text) || !full && is_padded(text)).count();
@@ -86,12 +122,11 @@ impl<'a> Builder<'a> {
             } else if full {
                 let filled = codes.iter().map(|&code| code != MISSING).collect();
                 let sample = texts.iter().take(MANY_NUMBERS).map(|text| text.to_string()).collect();
-                (self.raw, self.index) = (Raw::Countless { filled, sample }, Dictionary::default());
+                (self.raw, self.index) = (Raw::Countless { filled, sample }, HashMap::default());
             }
         }
     }
 
-    #[cold]
     fn push_stray(&mut self, text: &str) {
         let Raw::Numbers { values, strays } = &mut self.raw else { return };
         note_stray(strays, text, values.len());
@@ -120,17 +155,21 @@ impl<'a> Builder<'a> {
 
     /// Settles the decimal mark from the texts so far, unless they are numbers already.
     pub fn finish(&mut self, marks: &MarkRule) {
-        self.index = Dictionary::default();
+        self.index = HashMap::default();
         if let Raw::Texts { texts, .. } = &self.raw {
-            let mut evidence = MarkEvidence::default();
-            texts.iter().for_each(|text| evidence.add(text));
-            (self.decimal, self.decimal_notice) = marks.settle(&evidence, false);
+            (self.decimal, self.decimal_notice) = marks.settle(&evidence(texts), false);
         }
     }
 
     pub fn is_empty(&self) -> bool {
         matches!(&self.raw, Raw::Texts { texts, .. } if texts.is_empty())
     }
+}
+
+fn evidence(texts: &[Text]) -> MarkEvidence {
+    let mut evidence = MarkEvidence::default();
+    texts.iter().for_each(|text| evidence.add(text));
+    evidence
 }
 
 fn note_stray(strays: &mut Vec<Stray>, text: &str, row: usize) {

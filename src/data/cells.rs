@@ -31,13 +31,15 @@ impl<'a> Grid<'a> {
     }
 
     pub fn rows(&self) -> Rows<'_> {
-        Rows { rest: &self.text, separator: self.separator, number: 0, last: usize::MAX, unclosed_quote: None }
+        Rows { text: &self.text, at: 0, separator: self.separator, number: 0, last: usize::MAX, unclosed_quote: None }
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
-    rest: &'a str,
+    pub text: &'a str,
+    /// Where the next row starts.
+    pub at: usize,
     separator: u8,
     /// Of the row last read, from 1.
     pub number: usize,
@@ -48,77 +50,77 @@ pub(super) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// Reads the next row, untrimmed; false at the end. At most one cell past the limit of columns is kept.
+    /// Reads the next row, untrimmed; false at the end.
+    #[inline(never)]
     pub fn next_into(&mut self, cells: &mut Vec<Cow<'a, str>>) -> bool {
+        let mut bounds = Vec::with_capacity(cells.len() + 1);
+        let found = self.push_bounds(&mut bounds);
         cells.clear();
-        let text = self.rest;
-        if text.is_empty() || self.number >= self.last {
+        cells.extend(bounds.windows(2).map(|pair| unquote(&self.text[pair[0] as usize..pair[1] as usize - 1])));
+        found
+    }
+
+    /// Adds where each cell of the next row starts, and where one more would; false at the end. Past the limit of
+    /// columns, one last cell stands for the rest.
+    #[inline]
+    pub fn push_bounds(&mut self, bounds: &mut Vec<u32>) -> bool {
+        let (bytes, mut at) = (self.text.as_bytes(), self.at);
+        if at >= bytes.len() || self.number >= self.last {
             return false;
         }
         self.number += 1;
-        let bytes = text.as_bytes();
-        let (mut start, mut stops) = (0, Stops::new(bytes, self.separator, 0));
+        let most = bounds.len() + MOST_COLUMNS + 1;
+        bounds.push(at as u32);
         loop {
-            let quoted = if matches!(bytes.get(start), Some(b'"' | b' ')) { self.quoted(start) } else { None };
-            let (cell, end) = match quoted {
-                Some((cell, end)) => {
-                    stops = Stops::new(bytes, self.separator, end + 1);
-                    (cell, end)
-                }
-                None => {
-                    let end = stops.next();
-                    (Cow::Borrowed(&text[start..end]), end)
-                }
-            };
-            if cells.len() <= MOST_COLUMNS {
-                cells.push(cell);
+            let window = Window::at(bytes, at);
+            let stops = window.places([b'\n', b'\r', b'"']);
+            let mut separators = window.places([self.separator]) & !stops & stops.wrapping_sub(1);
+            bounds.extend((0..separators.count_ones()).map(|_| {
+                let place = separators.trailing_zeros();
+                separators &= separators - 1;
+                at as u32 + place + 1
+            }));
+            bounds.truncate(most);
+            at += stops.trailing_zeros() as usize;
+            match bytes.get(at) {
+                _ if stops == 0 => {}
+                Some(b'"') => at = self.past_quotation(bounds[bounds.len() - 1] as usize, at),
+                _ => break,
             }
-            if bytes.get(end).is_some_and(|&stop| stop != b'\n' && stop != b'\r') {
-                start = end + 1;
-                continue;
-            }
-            let line_end = match bytes[end..] {
-                [] => 0,
-                [b'\r', b'\n', ..] => 2,
-                [b'\r', b'\r', b'\n', ..] => 3,
-                _ => 1,
-            };
-            self.rest = &text[end + line_end..];
-            return true;
         }
+        bounds.push(at as u32 + 1);
+        self.at = match bytes[at..] {
+            [] => at,
+            [b'\r', b'\n', ..] => at + 2,
+            [b'\r', b'\r', b'\n', ..] => at + 3,
+            _ => at + 1,
+        };
+        true
     }
 
-    /// The cell at `start` and its end, if quotation marks enclose all of it.
-    #[inline(never)]
-    fn quoted(&mut self, start: usize) -> Option<(Cow<'a, str>, usize)> {
-        let inner = self.rest[start..].trim_start_matches(' ').strip_prefix('"')?;
-        let bytes = inner.as_bytes();
-        let (mut close, mut doubled) = (0, false);
-        loop {
-            match bytes[close..] {
-                [b'"', b'"', ..] => (close, doubled) = (close + 2, true),
-                [b'"', ..] => break,
-                [_, ..] => close += 1,
-                [] => {
-                    // Clipboards leave a cell's own quotation marks as they are; files of CSV never do.
-                    if self.separator != b'\t' {
-                        self.unclosed_quote.get_or_insert(self.number);
-                    }
-                    return None;
-                }
+    /// The end of the cell at `start` if the mark at `quote` and its partner enclose all of it; else just past the mark.
+    #[inline]
+    fn past_quotation(&mut self, start: usize, quote: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        if bytes[start..quote].iter().rev().any(|&byte| byte != b' ') {
+            return quote + 1;
+        }
+        let Some(close) = closing_quote(bytes, quote + 1) else {
+            // Clipboards leave a cell's own quotation marks as they are; files of CSV never do.
+            if self.separator != b'\t' {
+                self.unclosed_quote.get_or_insert(self.number);
             }
-        }
-        let after = inner[close + 1..].trim_start_matches(' ');
-        if after.bytes().next().is_some_and(|next| next != self.separator && next != b'\n' && next != b'\r') {
-            return None;
-        }
-        let cell = if doubled { inner[..close].replace("\"\"", "\"").into() } else { inner[..close].into() };
-        Some((cell, self.rest.len() - after.len()))
+            return quote + 1;
+        };
+        let end = close + 1 + bytes[close + 1..].iter().take_while(|&&byte| byte == b' ').count();
+        let ends_cell = bytes.get(end).is_none_or(|&next| next == self.separator || next == b'\n' || next == b'\r');
+        if ends_cell { end } else { quote + 1 }
     }
 
     /// No fewer than the rows that remain.
     pub fn most_remaining(&self) -> usize {
-        let count = |end: u8| self.rest.as_bytes().chunks(1 << 16).map(|part| count_byte(part, end)).sum::<usize>();
+        let parts = self.text.as_bytes()[self.at..].chunks(1 << 16);
+        let count = |end: u8| parts.clone().map(|part| count_byte(part, end)).sum::<usize>();
         match count(b'\n') {
             0 => count(b'\r') + 1,
             lines => lines + 1,
@@ -126,57 +128,71 @@ impl<'a> Rows<'a> {
     }
 
     pub fn remaining_bytes(&self) -> usize {
-        self.rest.len()
+        self.text.len() - self.at
     }
 }
 
-/// The places of the separators and line ends in some text, found 16 bytes at a time.
-struct Stops<'a> {
-    bytes: &'a [u8],
-    separator: u8x16,
-    block: usize,
-    /// One bit for each stop of the block that has not been given yet.
-    found: u32,
+/// A cell as written, without any quotation marks that enclose all of it.
+#[inline]
+pub(super) fn unquote(cell: &str) -> Cow<'_, str> {
+    if !matches!(cell.as_bytes(), [b'"' | b' ', ..]) {
+        return cell.into();
+    }
+    let enclosed = cell.trim_matches(' ').strip_prefix('"');
+    match enclosed.and_then(|rest| rest.strip_suffix('"').map(|inner| (inner, rest))) {
+        Some((inner, _)) if !inner.bytes().any(|byte| byte == b'"') => inner.into(),
+        Some((inner, rest)) if closing_quote(rest.as_bytes(), 0) == Some(inner.len()) => {
+            inner.replace("\"\"", "\"").into()
+        }
+        _ => cell.into(),
+    }
 }
 
-impl<'a> Stops<'a> {
-    #[inline]
-    fn new(bytes: &'a [u8], separator: u8, from: usize) -> Stops<'a> {
-        let mut stops = Stops { bytes, separator: u8x16::splat(separator), block: from, found: 0 };
-        stops.search();
-        stops
+/// The first quotation mark from `at` on that is not one of a doubled pair.
+#[inline]
+fn closing_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
+    while at < bytes.len() {
+        let quotes = Window::at(bytes, at).places([b'"']);
+        at += quotes.trailing_zeros() as usize;
+        match bytes.get(at + 1) {
+            _ if quotes == 0 => {}
+            Some(b'"') => at += 2,
+            _ => return Some(at),
+        }
     }
+    None
+}
 
-    /// Line ends stand for whatever is past the end of the text.
+/// 32 bytes that are searched at once. Line ends stand for whatever is past the end of the text.
+struct Window([u8x16; 2]);
+
+impl Window {
     #[inline]
-    fn search(&mut self) {
-        let rest = self.bytes.get(self.block..).unwrap_or_default();
-        let block = u8x16::from_array(rest.first_chunk().copied().unwrap_or_else(|| {
-            let mut padded = [b'\n'; 16];
+    fn at(bytes: &[u8], at: usize) -> Window {
+        let rest = bytes.get(at..).unwrap_or_default();
+        let window: [u8; 32] = rest.first_chunk().copied().unwrap_or_else(|| {
+            let mut padded = [b'\n'; 32];
             padded[..rest.len()].copy_from_slice(rest);
             padded
-        }));
-        let line_ends = block.simd_eq(u8x16::splat(b'\n')) | block.simd_eq(u8x16::splat(b'\r'));
-        self.found = (block.simd_eq(self.separator) | line_ends).to_bitmask();
+        });
+        let halves = window.as_chunks().0;
+        Window([u8x16::from_array(halves[0]), u8x16::from_array(halves[1])])
     }
 
+    /// One bit for each byte that is among those wanted.
     #[inline]
-    fn next(&mut self) -> usize {
-        while self.found == 0 {
-            self.block += 16;
-            self.search();
-        }
-        let place = self.block + self.found.trailing_zeros() as usize;
-        self.found &= self.found - 1;
-        place
+    fn places<const N: usize>(&self, wanted: [u8; N]) -> u32 {
+        let [low, high] = self.0.map(|half| {
+            wanted.iter().fold(u8x16::splat(0), |found, &byte| found | half.simd_eq(u8x16::splat(byte))).to_bitmask()
+        });
+        low | high << 16
     }
 }
 
 /// Called for each part of a text, since a browser optimises a function only between calls.
 #[inline(never)]
 fn count_byte(bytes: &[u8], wanted: u8) -> usize {
-    let (blocks, rest) = bytes.as_chunks();
-    let in_block =
-        |block: &[u8; 16]| u8x16::from_array(*block).simd_eq(u8x16::splat(wanted)).to_bitmask().count_ones() as usize;
-    blocks.iter().map(in_block).sum::<usize>() + rest.iter().filter(|&&byte| byte == wanted).count()
+    let (windows, rest) = bytes.as_chunks::<32>();
+    let in_window = |window: &[u8; 32]| Window::at(window, 0).places([wanted]).count_ones() as usize;
+    windows.iter().map(in_window).sum::<usize>() + rest.iter().filter(|&&byte| byte == wanted).count()
 }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::limits::MOST_LEVELS;
+use super::number::is_whole;
 
 /// The code of a missing answer.
 pub const MISSING: u16 = u16::MAX;
@@ -17,10 +18,12 @@ pub(super) struct Level {
     pub number: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Coded {
     pub levels: Vec<Level>,
     pub codes: Vec<u16>,
+    /// The number of rows at each level.
+    pub tally: Vec<usize>,
 }
 
 /// Text in a column of many numbers. Its rows hold NaN.
@@ -43,6 +46,16 @@ pub(super) enum Values {
     },
 }
 
+/// The numbers of a column at a glance.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spread {
+    pub count: usize,
+    pub min: f64,
+    pub max: f64,
+    pub sum: f64,
+    pub whole: bool,
+}
+
 impl Level {
     pub fn of_number(number: f64) -> Level {
         Level { label: number.to_string(), number: Some(number) }
@@ -50,13 +63,26 @@ impl Level {
 }
 
 impl Coded {
+    #[inline(never)]
+    pub fn new(levels: Vec<Level>, codes: Vec<u16>) -> Coded {
+        // The last place gathers the missing answers.
+        let mut tally = vec![0; levels.len() + 1];
+        codes.iter().for_each(|&code| tally[usize::from(code).min(levels.len())] += 1);
+        tally.pop();
+        Coded { levels, codes, tally }
+    }
+
     /// Moves level i to `targets[i]` among the new levels, or makes it missing.
+    #[inline(never)]
     pub fn remap(&mut self, levels: Vec<Level>, targets: &[u16]) {
-        self.levels = levels;
+        let mut tally = vec![0; levels.len()];
+        for (&to, rows) in targets.iter().zip(&self.tally).filter(|(to, _)| **to != MISSING) {
+            tally[usize::from(to)] += rows;
+        }
+        (self.levels, self.tally) = (levels, tally);
         if targets.iter().enumerate().any(|(from, &to)| from != to as usize) {
-            for code in &mut self.codes {
-                *code = targets.get(*code as usize).copied().unwrap_or(MISSING);
-            }
+            let targets = [targets, &[MISSING]].concat();
+            self.codes.iter_mut().for_each(|code| *code = targets[usize::from(*code).min(targets.len() - 1)]);
         }
     }
 
@@ -70,20 +96,33 @@ impl Coded {
         }
         self.remap(levels, &targets);
     }
-
-    /// The number of rows at each level.
-    pub fn tally(&self) -> Vec<usize> {
-        let mut rows = vec![0; self.levels.len()];
-        for &code in &self.codes {
-            if let Some(count) = rows.get_mut(code as usize) {
-                *count += 1;
-            }
-        }
-        rows
-    }
 }
 
 impl Values {
+    #[inline(never)]
+    pub fn spread(&self) -> Spread {
+        let mut spread = Spread { min: f64::INFINITY, max: f64::NEG_INFINITY, whole: true, ..Spread::default() };
+        let mut add = |value: f64, rows: usize| {
+            spread.count += rows;
+            spread.sum += value * rows as f64;
+            spread.min = if value < spread.min { value } else { spread.min };
+            spread.max = if value > spread.max { value } else { spread.max };
+            spread.whole = spread.whole && is_whole(value);
+        };
+        match self {
+            Values::Coded(coded) => {
+                for (level, &rows) in coded.levels.iter().zip(&coded.tally) {
+                    level.number.into_iter().for_each(|value| add(value, rows));
+                }
+            }
+            Values::Numbers { values, .. } => {
+                values.iter().filter(|value| !value.is_nan()).for_each(|&value| add(value, 1))
+            }
+            Values::Text { .. } => {}
+        }
+        spread
+    }
+
     /// The column as levels, unless it has too many different values.
     pub fn coded(&self) -> Option<Cow<'_, Coded>> {
         let (values, strays) = match self {
@@ -107,13 +146,13 @@ impl Values {
             stray.rows.iter().for_each(|&row| codes[row as usize] = levels.len() as u16);
             levels.push(Level { label: stray.text.clone(), number: None });
         }
-        Some(Cow::Owned(Coded { levels, codes }))
+        Some(Cow::Owned(Coded::new(levels, codes)))
     }
 
     /// The column as numbers, with NaN for blanks and for text.
     pub fn numbers(&self) -> Cow<'_, [f64]> {
         match self {
-            Values::Coded(Coded { levels, codes }) => {
+            Values::Coded(Coded { levels, codes, .. }) => {
                 let number = |&code: &u16| levels.get(code as usize).and_then(|level| level.number);
                 codes.iter().map(|code| number(code).unwrap_or(f64::NAN)).collect()
             }

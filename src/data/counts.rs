@@ -3,10 +3,11 @@
 use super::limits::MOST_LEVELS;
 use super::number::{MarkEvidence, MarkRule, is_whole, parse, without_share};
 use super::region::{Region, Row};
-use super::text::{label, make_distinct};
+use super::stub::Stub;
+use super::text::{JOINT, label, make_distinct};
 use super::{
-    Axis, Cell, CountTable, LevelSettings, Limit, ReadError, ReadNotice, ReadSettings, header, order, recode, shape,
-    totals, words,
+    Axis, Cell, CountTable, LevelSettings, Limit, ReadError, ReadNotice, ReadSettings, header, order, recode, totals,
+    words,
 };
 
 /// The part of a region that holds counts, with its labels. Labels that the text lacks are empty.
@@ -20,11 +21,21 @@ struct Frame<'a> {
 #[inline(never)]
 pub(super) fn read(
     region: &Region,
+    stub: &Stub,
     marks: &MarkRule,
     settings: &ReadSettings,
     notices: &mut Vec<ReadNotice>,
 ) -> Result<CountTable, ReadError> {
-    let mut frame = Frame::new(region, settings)?;
+    let mut frame = Frame::new(region, stub, settings)?;
+    if !stub.remarks.is_empty() {
+        let name = |&place: &usize| {
+            region.header.iter().chain(&region.body).map(|row| row.cell(place)).find(|text| !text.is_empty())
+        };
+        notices.push(ReadNotice::RemarksIgnored { columns: stub.remarks.iter().filter_map(name).map(label).collect() });
+    }
+    if stub.labels.len() > 1 || !stub.headings.is_empty() {
+        notices.push(ReadNotice::LabelsJoined { example: stub.rows[0].1.clone(), headings: stub.headings.clone() });
+    }
     frame.drop_percentages(notices);
     let (rows, columns) = (frame.rows.len(), frame.places.len());
     if number_blanks(&mut frame.row_axis, notices) | number_blanks(&mut frame.column_axis, notices) {
@@ -32,14 +43,14 @@ pub(super) fn read(
         notices.push(ReadNotice::LabelsNumbered { rows, columns });
     }
     let (counts, empty) = frame.counts(marks, settings, notices)?;
+    // Dashes are how tables print zero, and blanks how pivot tables do. Other blanks may be numbers that were forgotten.
+    let has_blanks = region.banner.is_none() && frame.texts().any(str::is_empty);
     let mut table = CountTable { rows: frame.row_axis, columns: frame.column_axis, counts };
     totals::subtract_part(&mut table, settings.subtract_part, notices);
     let confirmed = totals::remove(&mut table, region.header.is_empty(), settings.totals, notices);
     if empty > 0 {
-        notices.push(ReadNotice::EmptyAsZero {
-            cells: empty,
-            sure: confirmed || settings.empty_as_zero || !has_true_blanks(region),
-        });
+        notices
+            .push(ReadNotice::EmptyAsZero { cells: empty, sure: confirmed || settings.empty_as_zero || !has_blanks });
     }
     if settings.shape.is_none() {
         refuse_shares(&table)?;
@@ -54,11 +65,7 @@ pub(super) fn read(
                 applied: chosen.leave_out.contains(label),
             });
         }
-        let generated = if in_rows {
-            !settings.row_labels.unwrap_or_else(|| shape::has_labels(region))
-        } else {
-            region.header.is_empty()
-        };
+        let generated = if in_rows { stub.labels.is_empty() } else { region.header.is_empty() };
         let kept: Vec<&str> =
             axis.labels.iter().filter(|label| !chosen.leave_out.contains(label)).map(String::as_str).collect();
         axis.ordered = !generated && order::are_in_order(&kept);
@@ -66,44 +73,32 @@ pub(super) fn read(
     rearrange(&table, settings)
 }
 
-/// Dashes are how tables print zero; only true blanks may be numbers that were forgotten.
-fn has_true_blanks(region: &Region) -> bool {
-    let from = shape::label_place(region) + 1;
-    region.banner.is_none()
-        && region.body.iter().any(|row| (from..region.needed).any(|place| row.cell(place).is_empty()))
-}
-
 impl<'a> Frame<'a> {
-    fn new(region: &'a Region, settings: &ReadSettings) -> Result<Frame<'a>, ReadError> {
-        let label_place = shape::label_place(region);
-        let labelled = settings.row_labels.unwrap_or_else(|| shape::has_labels(region));
-        let from = label_place + usize::from(labelled);
-        let mut rows: Vec<&Row> = region.body.iter().collect();
-        let corner = region.header.last().filter(|_| labelled).map_or("", |row| row.cell(label_place));
-        let (mut row_name, mut column_name) = (corner, region.banner.as_deref().unwrap_or(""));
-        if label_place > region.left {
-            row_name = rows[0].cell(region.left);
+    fn new(region: &'a Region, stub: &Stub<'a>, settings: &ReadSettings) -> Result<Frame<'a>, ReadError> {
+        let (mut rows, mut row_labels): (Vec<&Row>, Vec<String>) = stub.rows.iter().cloned().unzip();
+        let corners = region.header.last().into_iter().flat_map(|row| stub.labels.iter().map(|&place| row.cell(place)));
+        let corner = corners.filter(|name| !name.is_empty()).collect::<Vec<_>>().join(JOINT);
+        let (mut row_name, mut column_name) = (corner.as_str(), region.banner.as_deref().unwrap_or(""));
+        if let Some(name) = stub.name {
+            row_name = name;
         } else if rows.len() > 1
-            && labelled
+            && !stub.labels.is_empty()
             && rows[0].reach() == 1
             && (rows[0].cells.len() == 1 || region.header.len() > 1)
         {
             // pandas prints the column variable in the corner, and the row variable on a line of its own.
-            (row_name, column_name) = (rows.remove(0).cell(0), corner);
+            (row_name, column_name) = (rows.remove(0).cell(0), &corner);
+            row_labels.remove(0);
         } else if let Some((rows, columns)) = corner.split_once(['\\', '＼']) {
             (row_name, column_name) = (rows, columns);
         }
 
-        let row_label = |row: &&Row| match row.cell(label_place) {
-            _ if !labelled => String::new(),
-            "" => label(row.cell(region.left)),
-            text => label(text),
-        };
-        let row_labels: Vec<String> = rows.iter().map(row_label).collect();
+        let from = stub.counts.first().copied().unwrap_or(region.width);
+        let needed = (0..region.needed).rfind(|place| !stub.remarks.contains(place)).map_or(0, |last| last + 1);
         for (row, label) in rows.iter().zip(&row_labels) {
-            if row.reach() > region.width || row.cells.len() < region.needed && !settings.pad_rows {
+            if row.reach() > region.width || row.cells.len() < needed && !settings.pad_rows {
                 let found = if row.reach() > region.width { row.reach() } else { row.cells.len() };
-                let (found, expected) = (found.saturating_sub(from), region.needed.saturating_sub(from));
+                let (found, expected) = (found.saturating_sub(from), needed.saturating_sub(from));
                 return Err(ReadError::RaggedRow { row: row.number, label: label.clone(), found, expected });
             }
         }
@@ -113,7 +108,7 @@ impl<'a> Frame<'a> {
         if let [upper, lower] = &region.header[..] {
             let headings: Vec<&str> = upper
                 .filled()
-                .filter(|&(place, _)| place >= from && !lower.cell(place).is_empty())
+                .filter(|&(place, _)| stub.counts.contains(&place) && !lower.cell(place).is_empty())
                 .map(|(_, text)| text)
                 .collect();
             if let [only] = headings[..]
@@ -127,7 +122,7 @@ impl<'a> Frame<'a> {
             }
         }
         let is_used = |&place: &usize| !names[place].is_empty() || rows.iter().any(|row| !row.cell(place).is_empty());
-        let places: Vec<usize> = (from..region.width).filter(is_used).collect();
+        let places: Vec<usize> = stub.counts.iter().copied().filter(is_used).collect();
         if !region.complete || rows.len().max(places.len()) > MOST_LEVELS + 1 {
             return Err(ReadError::TooLarge(Limit::TableSide));
         }

@@ -50,6 +50,12 @@ pub enum ReadError {
     NegativeCount(Cell),
     NotACount(Cell),
     EmptyCount(Cell),
+    /// The likes of `n/a` in a column of frequencies.
+    UnknownCount {
+        column: String,
+        row: usize,
+        value: String,
+    },
     EmptyDiagonal,
     NoCounts,
     /// A setting that needs records was given for a table of counts.

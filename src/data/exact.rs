@@ -146,39 +146,38 @@ impl Exact {
     }
 }
 
-fn read_variables(text: &str, stored: &[ExactVariable]) -> Option<Vec<Variable>> {
+fn read_variables<'a>(text: &str, stored: &'a [ExactVariable]) -> Option<Vec<Variable>> {
     let grid = Grid::new(text, Separator::Comma);
     let (mut rows, mut cells) = (grid.rows(), Vec::new());
     if !rows.next_into(&mut cells) || cells.len() != stored.len() {
         return None;
     }
-    let (mut variables, mut indices) = (Vec::new(), Vec::new());
-    for (name, stored) in cells.iter().zip(stored) {
-        let levels = stored.levels.as_deref().unwrap_or_default();
-        let labels = levels.iter().map(|level| level.label.as_str());
-        indices.push(labels.zip(0..MISSING).chain([("", MISSING)]).collect::<foldhash::HashMap<&str, u16>>());
-        let values = match &stored.levels {
-            Some(levels) if levels.len() >= usize::from(MISSING) => return None,
-            Some(levels) => Values::Coded(Coded { levels: levels.clone(), codes: Vec::new() }),
-            None => Values::Numbers { values: Vec::new(), strays: Vec::new() },
-        };
-        variables.push(Variable::new(name.to_string(), stored.label.clone(), stored.kind, stored.ordered, values));
-    }
+    let names: Vec<String> = cells.iter().map(|name| name.to_string()).collect();
+    let index = |levels: &'a Vec<Level>| -> foldhash::HashMap<&str, u16> {
+        levels.iter().map(|level| level.label.as_str()).zip(0..MISSING).chain([("", MISSING)]).collect()
+    };
+    let mut columns: Vec<_> =
+        stored.iter().map(|stored| (stored.levels.as_ref().map(index), Vec::new(), Vec::new())).collect();
     while rows.next_into(&mut cells) {
         if cells.len() != stored.len() || rows.number > MOST_CELLS / stored.len() {
             return None;
         }
-        for ((cell, variable), index) in cells.iter().zip(&mut variables).zip(&indices) {
-            match &mut variable.values {
-                Values::Coded(coded) => coded.codes.push(*index.get(cell.as_ref())?),
-                Values::Numbers { values, .. } => {
-                    values.push(if cell.is_empty() { f64::NAN } else { parse(cell, Decimal::Point)? })
-                }
-                Values::Text { .. } => return None,
+        for (cell, (index, codes, numbers)) in cells.iter().zip(&mut columns) {
+            match index {
+                Some(index) => codes.push(*index.get(cell.as_ref())?),
+                None => numbers.push(if cell.is_empty() { f64::NAN } else { parse(cell, Decimal::Point)? }),
             }
         }
     }
-    Some(variables)
+    let variable = |((name, stored), (_, codes, values)): ((String, &ExactVariable), _)| {
+        let values = match &stored.levels {
+            Some(levels) if levels.len() >= usize::from(MISSING) => return None,
+            Some(levels) => Values::Coded(Coded::new(levels.clone(), codes)),
+            None => Values::Numbers { values, strays: Vec::new() },
+        };
+        Some(Variable::new(name, stored.label.clone(), stored.kind, stored.ordered, values))
+    };
+    names.into_iter().zip(stored).zip(columns).map(variable).collect()
 }
 
 impl ExactVariable {

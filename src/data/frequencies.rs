@@ -1,7 +1,7 @@
 //! Finds the column that says how many cases each row stands for.
 
 use super::column::Values;
-use super::kinds::{self, Context, Spread};
+use super::kinds::{self, Context};
 use super::levels::Draft;
 use super::{Kind, ReadError, ReadNotice, ReadSettings, Shape, Unfit, words};
 
@@ -16,16 +16,16 @@ pub(super) fn count_column(
 ) -> Result<Option<String>, ReadError> {
     let is_free = |draft: &&Draft| draft.chosen.kind.is_none() && Some(&draft.name) != settings.weight.as_ref();
     let holds_counts = |draft: &&Draft| {
-        let spread = Spread::of(&draft.values);
+        let spread = draft.spread;
         spread.min >= 0.0 && spread.count > 0 && !draft.texts().iter().any(|text| !super::number::is_number(text))
     };
     let candidates = || drafts.iter().rev().filter(is_free);
     // Under two rows of headers, the lower one names the column.
-    let count_name = |draft: &Draft| words::count_name(draft.name.rsplit(" - ").next().unwrap_or_default());
+    let count_name =
+        |draft: &Draft| words::count_name(draft.name.rsplit(super::text::JOINT).next().unwrap_or_default());
     // A bad value in a column that is plainly called a count must be named, not make it an ordinary column.
-    let is_named = |draft: &&Draft| {
-        count_name(draft).is_some_and(|plain| holds_counts(draft) || plain && Spread::of(&draft.values).count > 0)
-    };
+    let is_named =
+        |draft: &&Draft| count_name(draft).is_some_and(|plain| holds_counts(draft) || plain && draft.spread.count > 0);
     let named = candidates().find(is_named);
     let chosen = match (&settings.count, settings.shape) {
         (Some(count), _) => Some(count),
@@ -38,7 +38,18 @@ pub(super) fn count_column(
         notices.push(ReadNotice::CountColumn { column: column.clone(), applied: true, sure: true });
         return Ok(Some(column.clone()));
     }
-    let Some(count) = named.filter(|_| drafts.len() > 1) else { return Ok(None) };
+    let Some(count) = named.filter(|_| drafts.len() > 1) else {
+        let last = drafts
+            .split_last()
+            .filter(|(last, others)| is_free(last) && holds_counts(last) && last.spread.whole && are_crossed(others));
+        let sure = settings.shape.is_some();
+        notices.extend(last.map(|(last, _)| ReadNotice::CountColumn {
+            column: last.name.clone(),
+            applied: false,
+            sure,
+        }));
+        return Ok(None);
+    };
 
     let (mut keys, mut measured, mut names_cases) = (Vec::new(), false, false);
     for (at, draft) in drafts.iter().enumerate().filter(|(_, draft)| draft.name != count.name) {
@@ -55,7 +66,7 @@ pub(super) fn count_column(
             (Err(_), _) => {}
         }
     }
-    let (plain, spread) = (count_name(count) == Some(true), Spread::of(&count.values));
+    let (plain, spread) = (count_name(count) == Some(true), count.spread);
     if keys.is_empty() || !plain && (spread.max <= 10.0 && keys.len() > 3 || !spread.whole || names_cases) {
         return Ok(None);
     }
@@ -68,6 +79,18 @@ pub(super) fn count_column(
     let sure = refused || distinct && !measured && (plain || spread.max > 10.0) && (!names_cases || spread.max > 10.0);
     notices.push(ReadNotice::CountColumn { column: count.name.clone(), applied, sure });
     Ok(applied.then(|| count.name.clone()))
+}
+
+/// Whether the rows are most of the combinations of two or more columns, each once, as cases seldom are.
+fn are_crossed(drafts: &[Draft]) -> bool {
+    let (mut keys, mut combinations) = (Vec::new(), 1usize);
+    for draft in drafts.iter().filter(|draft| draft.name != super::assemble::ROW_NAMES) {
+        let Values::Coded(coded) = &draft.values else { return false };
+        keys.push(&coded.codes);
+        combinations = combinations.saturating_mul(coded.levels.len());
+    }
+    let is_dense = |rows: usize| rows >= 4 && (rows..rows + rows / 2).contains(&combinations);
+    keys.len() > 1 && is_dense(keys[0].len()) && patterns_are_distinct(&keys)
 }
 
 /// Compares 64-bit hashes of the rows. Wholly blank rows do not count.

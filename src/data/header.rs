@@ -2,7 +2,7 @@
 
 use super::number::{is_number, parse_any, without_share};
 use super::region::Row;
-use super::text::{all_distinct, fold, is_date, label};
+use super::text::{JOINT, all_distinct, fold, is_date, label};
 use super::words::{self, is_dash, is_missing_marker};
 
 /// The rows that a candidate header is compared with.
@@ -143,7 +143,7 @@ pub(super) fn names(header: &[Row], left: usize, width: usize) -> Vec<(String, O
             (_, "") => (label(heading), None),
             ("", _) => (label(part), None),
             _ if words::is_response_caption(part) => (label(heading), None),
-            _ => (format!("{} - {}", label(heading), label(part)), None),
+            _ => (format!("{}{JOINT}{}", label(heading), label(part)), None),
         }
     };
     (0..width).map(name).collect()

@@ -1,8 +1,7 @@
 //! Whether a column is categories, measurements, or no item at all.
 
-use super::column::{Coded, Values};
+use super::column::{Coded, Spread, Values};
 use super::levels::Draft;
-use super::number::is_whole;
 use super::text::{is_date, is_sentence, width};
 use super::{Kind, Unfit, words};
 
@@ -18,42 +17,6 @@ pub(super) struct Context {
     /// With a count column, an answer that only one row has is no sign of an identifier.
     pub aggregated: bool,
     pub from_survey_service: bool,
-}
-
-/// The numbers of a column at a glance.
-pub(super) struct Spread {
-    pub count: usize,
-    pub min: f64,
-    pub max: f64,
-    pub sum: f64,
-    pub whole: bool,
-}
-
-impl Spread {
-    pub fn of(values: &Values) -> Spread {
-        let mut spread = Spread { count: 0, min: f64::INFINITY, max: f64::NEG_INFINITY, sum: 0.0, whole: true };
-        let mut add = |value: f64, rows: usize| {
-            spread.count += rows;
-            spread.sum += value * rows as f64;
-            spread.min = if value < spread.min { value } else { spread.min };
-            spread.max = if value > spread.max { value } else { spread.max };
-            spread.whole = spread.whole && is_whole(value);
-        };
-        match values {
-            Values::Coded(coded) => {
-                coded
-                    .levels
-                    .iter()
-                    .zip(coded.tally())
-                    .for_each(|(level, rows)| level.number.into_iter().for_each(|value| add(value, rows)));
-            }
-            Values::Numbers { values, .. } => {
-                values.iter().filter(|value| !value.is_nan()).for_each(|&value| add(value, 1))
-            }
-            Values::Text { .. } => {}
-        }
-        spread
-    }
 }
 
 pub(super) fn guess(draft: &Draft, context: Context) -> Result<Kind, Unfit> {
@@ -73,7 +36,7 @@ pub(super) fn guess(draft: &Draft, context: Context) -> Result<Kind, Unfit> {
             Unfit::Identifier
         }
     };
-    let spread = Spread::of(&draft.values);
+    let spread = draft.spread;
     let coded = match &draft.values {
         Values::Text { .. } => return Err(text_kind()),
         Values::Numbers { .. } if is_numeric_identifier(draft, &spread, context) => return Err(Unfit::Identifier),
@@ -81,7 +44,7 @@ pub(super) fn guess(draft: &Draft, context: Context) -> Result<Kind, Unfit> {
         Values::Coded(coded) if coded.levels.is_empty() => return Err(Unfit::Empty),
         Values::Coded(coded) => coded,
     };
-    let (levels, filled) = (coded.levels.len(), coded.tally().iter().sum::<usize>());
+    let (levels, filled) = (coded.levels.len(), coded.tally.iter().sum::<usize>());
     let labelled = draft.declared.value_labels.len() * 2 > levels && most(&|text| !super::number::is_number(text));
     if labelled {
         return Ok(Kind::Categorical);

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::builder::{Builder, Raw};
-use super::column::{Coded, Level, MISSING, Values};
+use super::column::{Coded, Level, MISSING, Spread, Values};
 use super::declared::DeclaredVariable;
 use super::number::parse;
 use super::text::{fold, label, make_distinct};
@@ -18,6 +18,9 @@ pub(super) struct Draft<'a> {
     pub declared: &'a DeclaredVariable,
     pub chosen: &'a VariableSettings,
     pub values: Values,
+    pub spread: Spread,
+    /// The first row with the likes of `n/a`, and its text.
+    pub first_marker: Option<(usize, String)>,
     /// Some texts of a column that has too many to keep.
     pub sample: Vec<String>,
     /// Of the decisions so far. They are dropped if the column turns out to be of no use.
@@ -34,10 +37,22 @@ impl<'a> Draft<'a> {
     ) -> Draft<'a> {
         let (question, notices) = (declared.label.clone().or(question), builder.decimal_notice.into_iter().collect());
         let values = Values::Text { filled: Vec::new() };
-        let mut draft = Draft { name, question, declared, chosen, values, sample: Vec::new(), notices };
+        let mut draft = Draft {
+            name,
+            question,
+            declared,
+            chosen,
+            values,
+            spread: Spread::default(),
+            first_marker: None,
+            sample: Vec::new(),
+            notices,
+        };
         draft.values = match builder.raw {
             Raw::Texts { texts, codes } => Values::Coded(draft.code(&texts, codes, builder.decimal, keep_spellings)),
             Raw::Numbers { mut values, mut strays } => {
+                let marker = strays.iter().find(|stray| draft.is_marker(&stray.text));
+                draft.first_marker = marker.map(|stray| (stray.rows[0] as usize, stray.text.clone()));
                 let is_marker = |text: &str| words::is_dash(text) || draft.is_marker(text);
                 let mut markers: Vec<String> =
                     strays.iter().map(|stray| stray.text.clone()).filter(|text| is_marker(text)).collect();
@@ -55,6 +70,7 @@ impl<'a> Draft<'a> {
                 Values::Text { filled }
             }
         };
+        draft.spread = draft.values.spread();
         draft
     }
 
@@ -105,8 +121,12 @@ impl<'a> Draft<'a> {
         let number = |text: &Cow<str>| parse(text, decimal).filter(|_| self.chosen.split_at.is_none());
         let numbers: Vec<Option<f64>> = texts.iter().map(number).collect();
         let markers = self.find_markers(texts, &numbers);
+        if let Some(marker) = texts.iter().position(|text| self.is_marker(text)) {
+            self.first_marker =
+                codes.iter().position(|&code| usize::from(code) == marker).map(|row| (row, label(&texts[marker])));
+        }
         let levels = texts.iter().zip(&numbers).map(|(text, &number)| Level { label: label(text), number }).collect();
-        let mut coded = Coded { levels, codes };
+        let mut coded = Coded::new(levels, codes);
         coded.retain(&|index, _| !markers[index]);
         if !coded.levels.iter().all(|level| level.number.is_some()) {
             self.notices.retain(|notice| !matches!(notice, ReadNotice::DecimalMark { .. }) || coded.levels.len() > 20);
@@ -166,8 +186,7 @@ fn merge_spellings(coded: &mut Coded, keep_spellings: bool) -> bool {
     let found = folded.1 < exact.1 && !case_is_meant;
     let (targets, count) = if found && !keep_spellings { folded } else { exact };
     if count < targets.len() {
-        let tally = coded.tally();
-        let rank = |index: usize| (tally[index], std::cmp::Reverse(&coded.levels[index].label));
+        let rank = |index: usize| (coded.tally[index], std::cmp::Reverse(&coded.levels[index].label));
         let mut best: Vec<Option<usize>> = vec![None; count];
         for (index, &target) in targets.iter().enumerate() {
             let best = &mut best[target as usize];

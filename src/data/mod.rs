@@ -4,22 +4,23 @@
 //!
 //! 1. Cells: `separator`, `printed`, `cells`.
 //! 2. The table's region: `region`, `header`.
-//! 3. Its shape: `shape`.
+//! 3. Its shape: `shape`, by the labels that it would have as counts (`stub`, `outline`).
 //! 4. For counts: `counts`, `totals`.
-//! 5. For records (`assemble`): one pass into compact columns (`scan`, `builder`); their answers (`levels`,
+//! 5. For records (`assemble`): one pass into compact columns (`scan`, `block`, `builder`); their answers (`levels`,
 //!    `order`); their types and doubts (`frequencies`, `variables`, `kinds`, `suspects`); the user's changes
 //!    (`recode`); and the rows in use (`select`).
 //!
 //! The stages are `#[inline(never)]`: as one huge function they hold up the JIT compiler's work on the statistics.
 
 mod assemble;
+mod block;
 mod builder;
 mod cells;
 mod column;
 mod counts;
 mod dataset;
 mod declared;
-mod dictionary;
+mod digits;
 mod error;
 mod exact;
 mod frequencies;
@@ -30,8 +31,10 @@ pub mod limits;
 mod notice;
 mod number;
 mod order;
+mod outline;
 mod printed;
 mod read;
+mod recall;
 mod recode;
 mod records;
 mod region;
@@ -42,6 +45,7 @@ mod separator;
 mod settings;
 mod shape;
 mod source;
+mod stub;
 mod suspects;
 mod text;
 mod totals;
@@ -52,7 +56,7 @@ pub use column::MISSING;
 pub use dataset::{Axis, Content, CountTable, Dataset, Layout};
 pub use error::{Cell, Limit, ReadError};
 pub use notice::{ReadNotice, Unfit};
-pub use read::read;
+pub use read::{read, read_for};
 pub use records::{Categories, LeftOut, Records, Summary, Variable};
 pub use settings::{Code, Decimal, Filter, Kind, LevelSettings, ReadSettings, Separator, Shape, VariableSettings};
 pub use source::{Opened, Source};

@@ -67,6 +67,14 @@ pub enum ReadNotice {
         applied: bool,
     },
     PercentagesIgnored,
+    RemarksIgnored {
+        columns: Vec<String>,
+    },
+    /// Nested labels became one. `headings` are the rows that only headed others.
+    LabelsJoined {
+        example: String,
+        headings: Vec<String>,
+    },
     UnansweredLevel {
         label: String,
         in_rows: bool,
@@ -127,7 +135,6 @@ pub enum ReadNotice {
     },
     RowsLeftOut {
         filtered: usize,
-        without_count: usize,
         without_weight: usize,
     },
 }

@@ -7,38 +7,24 @@ use super::{Decimal, ReadNotice, Separator};
 const LARGEST: f64 = 1e140;
 
 /// Accepts full-width digits, groups of thousands, a currency or per cent sign, and Japanese counters.
-#[inline]
-pub(super) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
-    parse_short(text.as_bytes(), if decimal == Decimal::Point { b'.' } else { b',' })
-        .or_else(|| parse_general(text, decimal))
-}
-
-/// Nearly every cell: up to 15 digits and a mark. The digits and the power of ten are both exact as floats, so
-/// their quotient is correctly rounded.
-#[inline]
-fn parse_short(bytes: &[u8], mark: u8) -> Option<f64> {
-    const POWERS: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
-    let negative = *bytes.first()? == b'-';
-    let bytes = &bytes[usize::from(negative)..];
-    if bytes.len() > POWERS.len() || !bytes.last()?.is_ascii_digit() {
-        return None;
-    }
-    let (mut digits, mut decimals) = (0, 0);
-    for (at, &byte) in bytes.iter().enumerate() {
-        match byte {
-            b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
-            _ if byte == mark && decimals == 0 => decimals = bytes.len() - 1 - at,
-            _ => return None,
-        }
-    }
-    Some((digits * (1 - 2 * i64::from(negative))) as f64 / POWERS[decimals])
-}
-
 #[inline(never)]
-fn parse_general(text: &str, decimal: Decimal) -> Option<f64> {
-    let plain = if decimal == Decimal::Point { text.parse().ok() } else { None };
+pub(super) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
+    parse_plain(text, decimal).or_else(|| parse_formatted(text, decimal).and_then(within_range))
+}
+
+/// A number as programs write it.
+pub(super) fn parse_plain(text: &str, decimal: Decimal) -> Option<f64> {
+    let value = match decimal {
+        Decimal::Point => text.parse(),
+        Decimal::Comma if text.contains('.') => return None,
+        Decimal::Comma => text.replace(',', ".").parse(),
+    };
+    value.ok().and_then(within_range)
+}
+
+fn within_range(value: f64) -> Option<f64> {
     // Adding 0 turns -0 into 0.
-    plain.or_else(|| parse_formatted(text, decimal)).filter(|value: &f64| value.abs() <= LARGEST).map(|x| x + 0.0)
+    (value.abs() <= LARGEST).then_some(value + 0.0)
 }
 
 impl Decimal {
@@ -48,13 +34,16 @@ impl Decimal {
     }
 }
 
+#[inline(never)]
 fn parse_formatted(text: &str, decimal: Decimal) -> Option<f64> {
     let is_unit = |c: char| matches!(c, '$' | '€' | '£' | '¥' | '￥' | '%' | '％' | ' ' | '\u{A0}');
     let text = text.trim_end_matches(['人', '名', '件']);
     let (mark, other_mark) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
-    // Accounts put negative amounts in brackets. Without decimals, (1) is more likely the number of an option.
-    if let Some(amount) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
-        let is_amount = amount.contains(mark) && amount.starts_with(|c: char| c.is_ascii_digit());
+    // Accounts put negative amounts in brackets or before a minus. Without decimals, (1) is more likely the number
+    // of an option, and 60- an open band.
+    if let Some(amount) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).or(text.strip_suffix('-')) {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let is_amount = amount.contains(mark) && amount.starts_with(is_digit) && !amount.ends_with('-');
         return is_amount.then(|| parse_formatted(amount, decimal)).flatten().map(|value| -value);
     }
     let mut plain = [0; 48];
@@ -153,7 +142,7 @@ impl MarkEvidence {
         }
     }
 
-    fn majority(&self) -> Option<Decimal> {
+    pub fn majority(&self) -> Option<Decimal> {
         (self.points + self.commas > 0).then_some(if self.commas > self.points {
             Decimal::Comma
         } else {
@@ -199,7 +188,7 @@ mod tests {
     #[test]
     fn formatted_numbers() {
         let cases = [("1,234.5", 1234.5), ("１２", 12.0), ("−3", -3.0), ("-$1,200", -1200.0), ("12 480", 12480.0)];
-        for (text, value) in cases {
+        for (text, value) in cases.into_iter().chain([("(1.50)", -1.5), ("1,200.50-", -1200.5)]) {
             assert_eq!(parse(text, Decimal::Point), Some(value), "{text}");
         }
         assert_eq!(parse("1.234,5 €", Decimal::Comma), Some(1234.5));
@@ -207,16 +196,11 @@ mod tests {
     }
 
     #[test]
-    fn short_numbers_are_those_of_the_standard_library() {
-        for step in 0..100_000 {
-            let text = format!("{:.*}", step % 12, (step as f64 - 5e4) * 0.017_453_292_519_943);
-            assert_eq!(parse(&text, Decimal::Point), text.parse().ok(), "{text}");
-        }
-    }
-
-    #[test]
     fn text_that_is_no_number() {
-        for text in ["", "-", "1,23", "0,123", "1,2345", "1-2", "5+", "1/2", "inf", "NaN", "1e999", "1 2", "%", "e"] {
+        for text in [
+            "", "-", "1,23", "0,123", "1,2345", "1-2", "5+", "60-", "1.5--", "1/2", "inf", "NaN", "1e999", "1 2", "%",
+            "e",
+        ] {
             assert_eq!(parse(text, Decimal::Point), None, "{text}");
         }
     }

@@ -5,6 +5,7 @@ use super::limits::MOST_BYTES;
 use super::number::{MarkEvidence, MarkRule, is_number};
 use super::region::{Region, Row};
 use super::shape::{self, Guess};
+use super::stub::Stub;
 use super::text::trim;
 use super::{
     Content, Dataset, Layout, Limit, ReadError, ReadNotice, ReadSettings, Separator, Shape, Source, assemble, counts,
@@ -18,6 +19,11 @@ const TOP_CHARACTERS: usize = 200;
 
 /// Reads a source as a table of counts or as records. The same source and settings always give the same dataset.
 pub fn read(source: &Source, settings: &ReadSettings) -> Result<Dataset, ReadError> {
+    read_for(source, settings, &[])
+}
+
+/// Reads for an analysis of these columns. If the source has them all, that settles what a few rows of numbers are.
+pub fn read_for(source: &Source, settings: &ReadSettings, columns: &[&String]) -> Result<Dataset, ReadError> {
     let (text, declared) = (source.text(), &source.declared);
     if text.len() > MOST_BYTES {
         return Err(ReadError::TooLarge(Limit::Bytes));
@@ -31,7 +37,7 @@ pub fn read(source: &Source, settings: &ReadSettings) -> Result<Dataset, ReadErr
         if is_typed { Separator::Comma } else { settings.separator.unwrap_or_else(|| separator::guess(text)) };
     let grid = Grid::new(text, separator);
     let mut rows = grid.rows();
-    let mut layout = Layout { separator, first_row: 1, header_rows: 1, top: top(rows.clone()) };
+    let mut layout = Layout { separator, first_row: 1, header_rows: 1, top: top(rows) };
     if let Some(exact) = &source.exact {
         return Ok(Dataset { content: exact.read(text, settings, &mut notices)?, notices, layout });
     }
@@ -41,7 +47,7 @@ pub fn read(source: &Source, settings: &ReadSettings) -> Result<Dataset, ReadErr
         return Err(ReadError::NotATable);
     }
     let names_first = !declared.variables.is_empty();
-    let region = Region::find(rows.clone(), settings, names_first, &mut notices)?;
+    let region = Region::find(rows, settings, names_first, &mut notices)?;
     if region.body.is_empty() {
         return Err(if region.needed > 1 { ReadError::NoDataRows } else { ReadError::NotATable });
     }
@@ -54,12 +60,20 @@ pub fn read(source: &Source, settings: &ReadSettings) -> Result<Dataset, ReadErr
     let mut table = MarkEvidence::default();
     region.body.iter().take(100).flat_map(|row| &row.cells).for_each(|cell| table.add(cell));
     let marks = MarkRule { chosen: settings.decimal, separator, table };
-    let content = if is_counts(&region, settings, names_first, &mut notices)? {
+    let may_be_counts = settings.shape == Some(Shape::Counts) || region.complete && !names_first;
+    let stub = may_be_counts.then(|| Stub::find(&region, settings.row_labels, settings.totals != Some(false)));
+    let guess = stub.as_ref().filter(|_| region.complete).map_or(Guess::Records, |stub| shape::guess(&region, stub));
+    let are_named = || {
+        let (names, _) = assemble::names(&region);
+        !columns.is_empty() && columns.iter().all(|column| names.iter().any(|(name, _)| name == *column))
+    };
+    let counts = is_counts(guess, &region, settings, guess != Guess::Records && are_named(), &mut notices)?;
+    let content = if let Some(stub) = stub.filter(|_| counts) {
         if let Some(first) = region.notes.first() {
             let (rows, first, applied) = (region.notes.len(), first.first().1.into(), true);
             notices.push(ReadNotice::NotesSkipped { rows, first, applied });
         }
-        Content::Counts(counts::read(&region, &marks, settings, &mut notices)?)
+        Content::Counts(counts::read(&region, &stub, &marks, settings, &mut notices)?)
     } else {
         refuse_scraps(&region, settings)?;
         Content::Records(assemble::records(rows, &region, &declared.variables, &marks, settings, &mut notices)?)
@@ -78,9 +92,10 @@ fn file_notices(source: &Source) -> Vec<ReadNotice> {
 }
 
 fn is_counts(
+    guess: Guess,
     region: &Region,
     settings: &ReadSettings,
-    names_first: bool,
+    has_named_columns: bool,
     notices: &mut Vec<ReadNotice>,
 ) -> Result<bool, ReadError> {
     let for_records = [
@@ -89,16 +104,16 @@ fn is_counts(
         ("filters", !settings.filters.is_empty()),
     ];
     let needs_records = for_records.iter().find(|(_, given)| *given).map(|&(setting, _)| setting);
-    let guess = if region.complete && !names_first { shape::guess(region) } else { Guess::Records };
     let counts = match (settings.shape, needs_records) {
         (Some(Shape::Counts), Some(setting)) => return Err(ReadError::NeedsRecords { setting }),
         (Some(shape), _) => shape == Shape::Counts,
         (None, Some(_)) => return Ok(false),
+        (None, None) if has_named_columns => return Ok(false),
         (None, None) => matches!(guess, Guess::Counts { .. }),
     };
     let plain = counts && guess == Guess::Counts { sure: true } && !region.header.is_empty();
     if (counts || guess != Guess::Records) && !plain {
-        let sure = settings.shape.is_some() || guess != Guess::Counts { sure: false };
+        let sure = settings.shape.is_some() || !matches!(guess, Guess::Counts { sure: false } | Guess::UnsureRecords);
         notices.push(ReadNotice::ShapeGuessed { shape: if counts { Shape::Counts } else { Shape::Records }, sure });
     }
     Ok(counts)

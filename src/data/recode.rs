@@ -28,6 +28,10 @@ impl Codes {
         Codes { numbers, texts }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.numbers.is_empty() && self.texts.is_empty()
+    }
+
     pub fn has_number(&self, number: f64) -> bool {
         self.numbers.contains(&number)
     }
@@ -42,7 +46,6 @@ impl Codes {
 
     pub fn make_missing(&self, values: &mut Values) {
         match values {
-            _ if self.numbers.is_empty() && self.texts.is_empty() => {}
             Values::Coded(coded) => coded.retain(&|_, level| !self.has(level)),
             Values::Numbers { values, strays } => {
                 values.iter_mut().filter(|value| self.has_number(**value)).for_each(|value| *value = f64::NAN);
@@ -91,7 +94,7 @@ pub(super) fn rearrange_column(coded: &mut Coded, chosen: &LevelSettings) {
 }
 
 fn yes_or_no(codes: Vec<u16>) -> Coded {
-    Coded { levels: vec![Level::of_number(0.0), Level::of_number(1.0)], codes }
+    Coded::new(vec![Level::of_number(0.0), Level::of_number(1.0)], codes)
 }
 
 pub(super) fn tick(coded: &Coded) -> Coded {

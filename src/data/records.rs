@@ -139,7 +139,7 @@ impl Records {
         let values = &self.variable(name)?.values;
         let in_use = |row: usize| self.left_out[row].is_none();
         let first_text = match values {
-            Values::Coded(Coded { levels, codes }) => codes.iter().enumerate().find_map(|(row, &code)| {
+            Values::Coded(Coded { levels, codes, .. }) => codes.iter().enumerate().find_map(|(row, &code)| {
                 let level = levels.get(code as usize)?;
                 (level.number.is_none() && in_use(row)).then_some((row, &level.label))
             }),

@@ -6,7 +6,7 @@ use super::cells::Rows;
 use super::limits::{MOST_COLUMNS, MOST_LEVELS};
 use super::number::{is_number, parse_any, without_share};
 use super::separator::commonest;
-use super::text::{all_distinct, is_sentence, trim, width};
+use super::text::{all_distinct, is_sentence, trim, trimmed, width};
 use super::{Limit, ReadError, ReadNotice, ReadSettings, header, words};
 
 /// A row that holds something, trimmed.
@@ -176,10 +176,6 @@ fn read_head<'a>(mut rows: Rows<'a>, first_row: usize) -> Result<(Vec<Row<'a>>, 
         if rows.number < first_row || cells.iter().all(|cell| trim(cell).is_empty()) {
             continue;
         }
-        let trimmed = |cell: Cow<'a, str>| match cell {
-            Cow::Borrowed(cell) => Cow::Borrowed(trim(cell)),
-            Cow::Owned(cell) => Cow::Owned(trim(&cell).into()),
-        };
         size += cells.len();
         head.push(Row { number: rows.number, cells: cells.drain(..).map(trimmed).collect() });
         if head.len() > MOST || size > MOST * MOST {

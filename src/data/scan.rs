@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::block::Block;
 use super::builder::Builder;
 use super::cells::Rows;
 use super::limits::{MOST_CELLS, MOST_ROWS};
 use super::number::{MarkRule, is_number};
-use super::region::Region;
-use super::text::trim;
+use super::region::{Region, Row};
+use super::text::{trim, trimmed};
 use super::{LeftOut, Limit, ReadError, ReadNotice, ReadSettings, Separator, words};
 
 pub(super) struct Scan<'a, 'r> {
@@ -28,6 +29,14 @@ enum Foot {
     Total,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Treat {
+    AsWritten,
+    AsBlank,
+    /// A note that is read as data need not have all its cells.
+    AsWhole,
+}
+
 impl<'a, 'r> Scan<'a, 'r> {
     /// Reads all of the rows under the header. `keep_texts` has one entry a column.
     #[inline(never)]
@@ -44,7 +53,7 @@ impl<'a, 'r> Scan<'a, 'r> {
         // Lines within quotation marks make this too high, so it decides only how much to reserve.
         let expected = rows.most_remaining().min(rows.remaining_bytes() / region.width + 1);
         if expected > MOST_ROWS || expected > MOST_CELLS / region.width {
-            count_rows(rows.clone(), region.width)?;
+            count_rows(rows, region.width)?;
         }
         let expected = expected.min(MOST_CELLS / region.width);
         // Growing wasm's memory is slow, and the many small columns of a wide table would each ask for it.
@@ -56,27 +65,20 @@ impl<'a, 'r> Scan<'a, 'r> {
             Scan { builders, left_out: Vec::with_capacity(expected), region, marks, settings, padded: (0, 0) };
 
         // Rows that may be the foot are held back, and read again if data follow them.
-        let (mut held, mut before): (Option<Rows>, _) = (None, rows.clone());
-        while rows.next_into(&mut cells) {
-            if scan.foot(&cells, held.is_some()).is_some() {
-                held.get_or_insert(before);
-            } else {
-                if let Some(mut again) = held.take() {
-                    let mut cells = Vec::new();
-                    while again.number + 1 < rows.number && again.next_into(&mut cells) {
-                        scan.push(&cells, again.number)?;
-                    }
-                }
-                scan.push(&cells, rows.number)?;
+        let (mut held, mut block) = (rows, Block::new(rows));
+        while block.read(&mut rows) {
+            let is_data = |&row: &usize| scan.foot(&block.cells(row).collect::<Vec<_>>(), true).is_none();
+            if let Some(last) = (0..block.len()).rfind(is_data) {
+                scan.push_through(&mut held, block.start.number, Treat::AsWritten)?;
+                block.keep(last + 1, &mut rows);
+                scan.push(&mut block, Treat::AsWritten)?;
+                held = rows;
             }
-            before = rows.clone();
         }
         if let Some(row) = rows.unclosed_quote {
             return Err(ReadError::UnclosedQuote { row });
         }
-        if let Some(foot) = held {
-            scan.read_foot(foot, notices)?;
-        }
+        scan.read_foot(held, notices)?;
         scan.builders.iter_mut().for_each(|builder| builder.finish(marks));
         scan.report(notices);
         Ok(scan)
@@ -86,10 +88,6 @@ impl<'a, 'r> Scan<'a, 'r> {
         let Some(first) = cells.iter().map(|cell| trim(cell)).find(|cell| !cell.is_empty()) else {
             return Some(Foot::Blank);
         };
-        // The quick way out for nearly every row.
-        if first.as_bytes()[0].is_ascii_digit() && cells.len() >= self.region.needed {
-            return None;
-        }
         if self.region.is_note(cells, apart) {
             return Some(Foot::Note);
         }
@@ -101,8 +99,15 @@ impl<'a, 'r> Scan<'a, 'r> {
         (is_total && !is_answer()).then_some(Foot::Total)
     }
 
-    fn read_foot(&mut self, mut rows: Rows<'a>, notices: &mut Vec<ReadNotice>) -> Result<(), ReadError> {
-        let (mut cells, mut notes, mut first_note, mut labels) = (Vec::new(), 0, None, Vec::new());
+    /// Sorts the last rows, each of which would be part of the foot if one above it is.
+    fn read_foot(&mut self, mut held: Rows<'a>, notices: &mut Vec<ReadNotice>) -> Result<(), ReadError> {
+        let (mut rows, mut cells, mut last_data) = (held, Vec::new(), held.number);
+        while rows.next_into(&mut cells) && self.foot(&cells, false).is_none() {
+            last_data = rows.number;
+        }
+        self.push_through(&mut held, last_data, Treat::AsWritten)?;
+
+        let (mut rows, mut notes, mut first_note, mut labels) = (held, 0, None, Vec::new());
         let (keep_notes, keep_totals) = (self.settings.keep_notes, self.settings.totals == Some(false));
         while rows.next_into(&mut cells) {
             let first = || cells.iter().map(|cell| trim(cell)).find(|cell| !cell.is_empty()).unwrap_or("").to_string();
@@ -119,11 +124,8 @@ impl<'a, 'r> Scan<'a, 'r> {
                 _ => false,
             };
             if keep {
-                while self.region.rows_above + self.left_out.len() + 1 < rows.number {
-                    self.push(&[], rows.number)?;
-                }
-                cells.resize(cells.len().max(self.region.needed), "".into());
-                self.push(&cells, rows.number)?;
+                self.push_through(&mut held, rows.number - 1, Treat::AsBlank)?;
+                self.push_through(&mut held, rows.number, Treat::AsWhole)?;
             }
         }
         notices.extend(first_note.map(|first| ReadNotice::NotesSkipped { rows: notes, first, applied: !keep_notes }));
@@ -133,30 +135,61 @@ impl<'a, 'r> Scan<'a, 'r> {
         Ok(())
     }
 
-    fn push(&mut self, mut cells: &[Cow<'a, str>], number: usize) -> Result<(), ReadError> {
+    /// Takes the rows up to the one with this number.
+    fn push_through(&mut self, rows: &mut Rows<'a>, last: usize, treat: Treat) -> Result<(), ReadError> {
+        let (end, mut block) = (std::mem::replace(&mut rows.last, last), Block::new(*rows));
+        while block.read(rows) {
+            self.push(&mut block, treat)?;
+        }
+        rows.last = end;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn push(&mut self, block: &mut Block<'a>, treat: Treat) -> Result<(), ReadError> {
+        refuse_too_many(self.left_out.len() + block.len(), self.region.width)?;
+        for row in 0..block.len() {
+            if treat == Treat::AsBlank {
+                block.make_blank(row);
+            }
+            let left_out = self.examine(block, row, treat)?;
+            if left_out.is_some() {
+                block.make_blank(row);
+            }
+            self.left_out.push(left_out);
+        }
+        for (place, builder) in self.builders.iter_mut().enumerate() {
+            builder.extend(block.start.text, block.column(place), self.marks);
+        }
+        Ok(())
+    }
+
+    /// Why the row is no case, if it is none.
+    #[inline]
+    fn examine(&mut self, block: &Block, row: usize, treat: Treat) -> Result<Option<LeftOut>, ReadError> {
         let Region { needed, width, left, .. } = *self.region;
-        refuse_too_many(self.left_out.len() + 1, width)?;
-        let is_blank = |cells: &[Cow<str>]| cells.iter().all(|cell| trim(cell).is_empty());
-        let repeats =
-            |header: &super::region::Row| header.cells.iter().zip(cells).all(|(name, cell)| *name == trim(cell));
-        let mut left_out = None;
-        if is_blank(cells) {
-            left_out = (needed > left + 1).then_some(LeftOut::Blank);
-        } else if cells.len() < needed || cells.len() > width && !is_blank(&cells[width..]) {
+        let (cells, number) = (block.cells(row).map(trimmed), block.start.number + row + 1);
+        let Some((place, first)) = cells.clone().enumerate().find(|(_, cell)| !cell.is_empty()) else {
+            return Ok((needed > left + 1).then_some(LeftOut::Blank));
+        };
+        let found = cells.len();
+        if found < needed && treat != Treat::AsWhole
+            || found > width && cells.clone().skip(width).any(|cell| !cell.is_empty())
+        {
             // Editors and chat programs drop the tabs at the end of a line, but no comma.
-            if cells.len() > width || !(self.settings.pad_rows || self.marks.separator == Separator::Tab) {
-                let (label, found) = (trim(&cells[0]).into(), cells.len());
+            if found > width || !(self.settings.pad_rows || self.marks.separator == Separator::Tab) {
+                let label = if place == 0 { first.into() } else { String::new() };
                 return Err(ReadError::RaggedRow { row: number, label, found, expected: needed });
             }
             self.padded = (self.padded.0 + 1, if self.padded.0 == 0 { number } else { self.padded.1 });
-        } else if needed > left + 1 && self.region.header.iter().any(repeats) && self.names_are_no_answers() {
-            (cells, left_out) = (&[], Some(LeftOut::RepeatedHeader));
+            return Ok(None);
         }
-        self.left_out.push(left_out);
-        for (place, builder) in self.builders.iter_mut().enumerate() {
-            builder.push(cells.get(place).unwrap_or(&Cow::Borrowed("")), self.marks);
-        }
-        Ok(())
+        let repeats = |header: &Row| {
+            header.cells.get(place) == Some(&first)
+                && header.cells.iter().zip(cells.clone()).all(|(name, cell)| *name == cell)
+        };
+        let is_header = needed > left + 1 && self.region.header.iter().any(repeats) && self.names_are_no_answers();
+        Ok(is_header.then_some(LeftOut::RepeatedHeader))
     }
 
     /// A row can equal a header of numbers, or of tick boxes that are all ticked, and still be a record.
@@ -192,10 +225,10 @@ fn refuse_too_many(rows: usize, width: usize) -> Result<(), ReadError> {
 
 /// Refuses a table past the limits before any memory is spent on it.
 fn count_rows(mut rows: Rows, width: usize) -> Result<(), ReadError> {
-    let (mut cells, above) = (Vec::new(), rows.number);
-    while rows.next_into(&mut cells) {
-        if cells.iter().any(|cell| !cell.is_empty()) {
-            refuse_too_many(rows.number - above, width)?;
+    let (mut block, above) = (Block::new(rows), rows.number);
+    while block.read(&mut rows) {
+        if let Some(last) = (0..block.len()).rfind(|&row| block.cells(row).any(|cell| !cell.is_empty())) {
+            refuse_too_many(block.start.number + last + 1 - above, width)?;
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Which rows are in use and for how many cases, and what each column holds over those rows.
 
-use super::column::Values;
+use super::column::{MISSING, Values};
 use super::recode::Codes;
 use super::records::{Amounts, Origin};
 use super::{Filter, Kind, LeftOut, ReadError, ReadNotice, ReadSettings, Records, Summary, Variable};
@@ -27,15 +27,26 @@ impl Records {
         let (without_count, without_weight);
         (records.count, without_count) = records.amounts(count, LeftOut::ZeroCount)?;
         (records.weight, without_weight) = records.amounts(settings.weight.as_deref(), LeftOut::NoWeight)?;
-        if filtered + without_count + without_weight > 0 {
-            notices.push(ReadNotice::RowsLeftOut { filtered, without_count, without_weight });
+        if without_count > 0 {
+            notices.push(ReadNotice::EmptyAsZero { cells: without_count, sure: settings.empty_as_zero });
         }
-        let frequencies: Vec<f64> = (0..records.len()).map(|row| records.frequency(row)).collect();
-        records.cases = frequencies.iter().sum();
+        if filtered + without_weight > 0 {
+            notices.push(ReadNotice::RowsLeftOut { filtered, without_weight });
+        }
+        // Blank rows hold nothing, so without counts or rows set aside, every answer counts once.
+        let is_plain = count.is_none() && filtered + without_weight == 0;
+        let frequencies: Option<Vec<f64>> =
+            (!is_plain).then(|| (0..records.len()).map(|row| records.frequency(row)).collect());
+        records.cases = match &frequencies {
+            Some(frequencies) => frequencies.iter().sum(),
+            None => records.left_out.iter().filter(|left_out| left_out.is_none()).count() as f64,
+        };
         if records.cases == 0.0 {
             return Err(ReadError::NoRowsLeft);
         }
-        records.variables.iter_mut().for_each(|variable| variable.summary = summarise(variable, &frequencies));
+        for variable in &mut records.variables {
+            variable.summary = summarise(variable, frequencies.as_deref(), records.cases);
+        }
         Ok(records)
     }
 
@@ -87,47 +98,43 @@ fn passes(variable: &Variable, filter: &Filter) -> Result<Vec<bool>, ReadError> 
     }
 }
 
+/// Without frequencies, each row that has an answer counts once.
 #[inline(never)]
-fn summarise(variable: &Variable, frequencies: &[f64]) -> Summary {
-    let mut summary = Summary::default();
-    let (mut cases, mut sum, mut first) = (0.0, 0.0, None);
-    let mut add = |value: f64, frequency: f64| {
-        (cases, sum) = (cases + frequency, sum + frequency * value);
-        frequency > 0.0 && *first.get_or_insert(value) != value
-    };
-    match &variable.values {
+fn summarise(variable: &Variable, frequencies: Option<&[f64]>, cases: f64) -> Summary {
+    let frequency = |row: usize| frequencies.map_or(1.0, |frequencies| frequencies[row]);
+    let (mut numbers, mut sum, mut summary) = (0.0, 0.0, Summary::default());
+    let answers = match &variable.values {
         Values::Coded(coded) => {
-            // The last place gathers the missing answers.
-            let mut counts = vec![0.0; coded.levels.len() + 1];
-            for (&code, frequency) in coded.codes.iter().zip(frequencies) {
-                counts[usize::from(code).min(coded.levels.len())] += frequency;
-            }
-            summary.missing = counts.pop().unwrap_or(0.0);
-            summary.varies = counts.iter().filter(|&&count| count > 0.0).count() > 1;
-            for (level, count) in coded.levels.iter().zip(counts) {
-                level.number.map(|number| add(number, count));
-                summary.levels.push((level.label.clone(), count));
-            }
-        }
-        Values::Numbers { values, strays } => {
-            for (&value, &frequency) in values.iter().zip(frequencies) {
-                match value.is_nan() {
-                    true => summary.missing += frequency,
-                    false => summary.varies |= add(value, frequency),
+            let mut counts: Vec<f64> = coded.tally.iter().map(|&rows| rows as f64).collect();
+            if let Some(frequencies) = frequencies {
+                counts.fill(0.0);
+                for (&code, frequency) in coded.codes.iter().zip(frequencies).filter(|(code, _)| **code != MISSING) {
+                    counts[usize::from(code)] += frequency;
                 }
             }
-            summary.missing -=
-                strays.iter().flat_map(|stray| &stray.rows).map(|&row| frequencies[row as usize]).sum::<f64>();
+            summary.varies = counts.iter().filter(|&&count| count > 0.0).count() > 1;
+            for (level, &count) in coded.levels.iter().zip(&counts) {
+                if let Some(number) = level.number {
+                    (numbers, sum) = (numbers + count, sum + count * number);
+                }
+                summary.levels.push((level.label.clone(), count));
+            }
+            counts.iter().sum()
+        }
+        Values::Numbers { values, strays } => {
+            let given = || values.iter().enumerate().filter(|(_, value)| !value.is_nan());
+            given().for_each(|(row, value)| (numbers, sum) = (numbers + frequency(row), sum + frequency(row) * value));
+            let mut in_use = given().filter(|&(row, _)| frequency(row) > 0.0).map(|(_, value)| value);
+            summary.varies = in_use.next().is_some_and(|first| in_use.any(|value| value != first));
+            numbers + strays.iter().flat_map(|stray| &stray.rows).map(|&row| frequency(row as usize)).sum::<f64>()
         }
         Values::Text { filled } => {
-            summary.missing = filled
-                .iter()
-                .zip(frequencies)
-                .filter(|(filled, _)| !**filled)
-                .fold(0.0, |sum, (_, frequency)| sum + frequency);
             summary.varies = true;
+            (0..filled.len()).filter(|&row| filled[row]).map(frequency).sum()
         }
-    }
-    summary.mean = (variable.kind == Kind::Numeric && cases > 0.0).then(|| sum / cases);
+    };
+    // Fractional counts leave dust when they are summed in another order.
+    summary.missing = if cases - answers > 1e-12 * cases { cases - answers } else { 0.0 };
+    summary.mean = (variable.kind == Kind::Numeric && numbers > 0.0).then(|| sum / numbers);
     summary
 }

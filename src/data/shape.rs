@@ -1,8 +1,9 @@
 //! Whether a table is counts or records.
 
 use super::header::are_scale_points;
-use super::number::{is_whole, parse, parse_any, without_share};
+use super::number::{is_number, is_whole, parse, parse_any, without_share};
 use super::region::{Region, Row};
+use super::stub::{self, Stub};
 use super::text::{all_distinct, is_date};
 use super::{Decimal, words};
 
@@ -17,6 +18,8 @@ pub(super) enum Guess {
     Records,
     /// A small table of numbers, which could be read either way.
     LikelyRecords,
+    /// A few rows of counts, but for a column of words too many.
+    UnsureRecords,
     Counts {
         sure: bool,
     },
@@ -37,9 +40,9 @@ struct Cells {
     columns: usize,
 }
 
-fn survey(region: &Region, from: usize) -> Cells {
+fn survey(region: &Region, stub: &Stub) -> Cells {
     let mut cells = Cells::default();
-    for place in from..region.width {
+    for &place in &stub.counts {
         let (mut numbers, mut texts, mut empty, mut whole, mut shares) = (0, 0, 0, true, false);
         for cell in region.body.iter().map(|row| without_share(row.cell(place))) {
             match parse_any(cell) {
@@ -69,58 +72,78 @@ fn survey(region: &Region, from: usize) -> Cells {
     cells
 }
 
-/// The column of the labels: the first, or the second where the first only names them, as SPSS lays tables out.
-pub(super) fn label_place(region: &Region) -> usize {
-    let (left, rows) = (region.left, &region.body);
-    let is_spare =
-        |row: &Row| row.cell(left).is_empty() || words::is_plain_total(row.cell(left)) && row.cell(left + 1).is_empty();
-    let unnamed = region.header.iter().all(|row| row.cell(left + 1).is_empty());
-    let labelled = rows.iter().take(2).all(|row| !row.cell(left + 1).is_empty());
-    left + usize::from(
-        rows.len() > 1 && !region.header.is_empty() && unnamed && labelled && rows[1..].iter().all(is_spare),
-    )
-}
-
-/// Whether the first column holds labels, given that the table is counts.
-pub(super) fn has_labels(region: &Region) -> bool {
-    let place = label_place(region);
-    let labels: Vec<&str> = region.body.iter().map(|row| without_share(row.cell(place))).collect();
-    let is_text = |cell: &&str| !cell.is_empty() && parse_any(cell).is_none() && !words::is_dash(cell);
-    let texts = labels.iter().filter(|cell| is_text(cell)).count();
-    let Some(header) = region.header.last() else { return texts > 0 };
-    let points: Vec<f64> = labels.iter().filter_map(|cell| parse_any(cell)).collect();
-    let step = if let [first, second, _, ..] = points[..] { second - first } else { 1.0 };
-    let steps = points.len() > 1 && step != 0.0 && points.windows(2).all(|pair| pair[1] - pair[0] == step);
-    texts > 0 || header.cell(place).is_empty() || are_scale_points(header, place) || steps && region.width > place + 2
-}
-
 #[inline(never)]
-pub(super) fn guess(region: &Region) -> Guess {
-    let labelled = has_labels(region);
-    let cells = survey(region, label_place(region) + usize::from(labelled));
+pub(super) fn guess(region: &Region, stub: &Stub) -> Guess {
+    let cells = survey(region, stub);
     let measurements =
         cells.negative > 2 && region.body.len() > FEW_ROWS || cells.negative > 0 && cells.fractional_columns > 0;
     if cells.numbers == 0 || cells.text_columns > 0 || cells.texts * 4 > cells.numbers || measurements {
         return Guess::Records;
     }
-    if labelled { guess_labelled(region, &cells) } else { guess_unlabelled(region, &cells) }
+    let guess =
+        if stub.labels.is_empty() { guess_unlabelled(region, &cells) } else { guess_labelled(region, stub, &cells) };
+    let is_plain =
+        stub.labels.iter().all(|&place| stub.labels.len() == 1 && place < stub.counts[0]) && stub.remarks.is_empty();
+    if is_plain { guess } else { guess_among_words(region, stub, &cells, guess) }
 }
 
-fn guess_labelled(region: &Region, cells: &Cells) -> Guess {
-    let (place, rows) = (label_place(region), region.body.len());
-    let labels: Vec<&str> = region.body.iter().map(|row| row.cell(place)).collect();
+/// Records mix columns of words and numbers freely. A table of counts has a reason for each column of words.
+fn guess_among_words(region: &Region, stub: &Stub, cells: &Cells, otherwise: Guess) -> Guess {
+    let column = |place: usize| region.body.iter().map(move |row| row.cell(place));
+    let has_count = region.header.iter().flat_map(Row::filled).any(|(_, name)| words::count_name(name) == Some(true));
+    let (Guess::Counts { sure }, 2.., false) = (otherwise, cells.columns, has_count) else { return Guess::Records };
+    let has_total = stub.rows.iter().any(|(_, label)| words::is_plain_total(label));
+    let explained = stub.remarks.iter().all(|&place| stub::is_remark(region, place));
+    let few = region.body.len() <= FEW_ROWS;
+    match stub.labels[..] {
+        _ if has_total => otherwise,
+        [] => {
+            if explained {
+                Guess::Counts { sure: false }
+            } else {
+                Guess::Records
+            }
+        }
+        [first, ..] if column(first).all(is_number) && !(explained && stub.labels.len() == 1) => Guess::Records,
+        [only] if explained && only < stub.counts[0] => Guess::Counts { sure: sure && few },
+        [_] if explained && few => Guess::Counts { sure: false },
+        [outer, _, ..] if explained && stub::spans_rows(region, outer) => otherwise,
+        [_, _, ..] if explained && is_crossed(region, stub) => Guess::Counts { sure: false },
+        _ if few && cells.fractional_columns == 0 => Guess::UnsureRecords,
+        _ => Guess::LikelyRecords,
+    }
+}
+
+/// Whether the rows have most of the combinations of their labels.
+fn is_crossed(region: &Region, stub: &Stub) -> bool {
+    let levels = |&place: &usize| region.body.iter().map(|row| row.cell(place)).collect::<foldhash::HashSet<_>>().len();
+    let combinations = stub.labels.iter().map(levels).fold(1, usize::saturating_mul);
+    combinations < region.body.len() + region.body.len() / 2
+}
+
+fn guess_labelled(region: &Region, stub: &Stub, cells: &Cells) -> Guess {
+    let (place, rows) = (stub.labels[0], stub.rows.len());
+    let labels: Vec<&str> = stub.rows.iter().map(|(_, label)| label.as_str()).collect();
     let header = region.header.last();
     let corner = header.map_or("", |row| row.cell(place));
-    let names = || header.into_iter().flat_map(Row::filled).filter(|&(at, _)| at > place).map(|(_, name)| name);
+    let names =
+        || header.into_iter().flat_map(Row::filled).filter(|(at, _)| stub.counts.contains(at)).map(|(_, name)| name);
     let has_totals = labels.iter().copied().chain(names()).any(words::is_plain_total);
     let has_count = names().next_back().is_some_and(|name| words::count_name(name).is_some());
     let levels: Vec<&str> = labels.iter().copied().filter(|label| !words::is_plain_total(label)).collect();
-    if !all_distinct(&levels) || has_count && cells.columns == 1 {
+    let total_row = levels.len() < labels.len();
+    if has_count && cells.columns == 1 {
         return Guess::Records;
+    } else if !all_distinct(&levels) {
+        // Groups that could not be made out. Their total will not add up, and so is asked about.
+        return if total_row && words::is_pivot_caption(corner) {
+            Guess::Counts { sure: true }
+        } else {
+            Guess::Records
+        };
     }
     let few = rows <= FEW_ROWS;
     let scale_header = header.is_some_and(|row| are_scale_points(row, place));
-    let total_row = labels.iter().any(|label| words::is_plain_total(label));
     let (numbered, named) = (parse_any(labels[0]).is_some(), !corner.is_empty());
     let (like_codes, fractional) = (cells.largest <= LARGEST_CODE, cells.fractional_columns > 0);
 
@@ -129,7 +152,7 @@ fn guess_labelled(region: &Region, cells: &Cells) -> Guess {
     if labels_are_cases && !scale_header || patterns_with_count {
         return if few { Guess::LikelyRecords } else { Guess::Records };
     }
-    if total_row || scale_header {
+    if total_row || scale_header || !stub.headings.is_empty() {
         return Guess::Counts { sure: true };
     }
     // R numbers its rows from 1, and pandas from 0.

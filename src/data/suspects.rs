@@ -1,7 +1,6 @@
 //! Columns that may mean something other than they say. Nothing here changes a value: the user is asked.
 
 use super::column::Values;
-use super::kinds::Spread;
 use super::levels::Draft;
 use super::text::{fold, is_sentence};
 use super::words;
@@ -12,6 +11,7 @@ const USUAL_CODES: [f64; 24] = [
 ];
 
 /// The usual codes for "no answer" that stand well apart from the column's other numbers.
+#[inline(never)]
 pub(super) fn missing_codes(draft: &Draft) -> Vec<f64> {
     let is_usual = |value: f64| USUAL_CODES.contains(&value);
     let numbers: std::borrow::Cow<[f64]> = match &draft.values {
@@ -22,13 +22,8 @@ pub(super) fn missing_codes(draft: &Draft) -> Vec<f64> {
             .filter(|level| super::number::is_number(&level.label))
             .filter_map(|level| level.number)
             .collect(),
-        values => {
-            let spread = Spread::of(values);
-            if !is_usual(spread.min) && !is_usual(spread.max) {
-                return Vec::new();
-            }
-            values.numbers()
-        }
+        values if is_usual(draft.spread.min) || is_usual(draft.spread.max) => values.numbers(),
+        _ => return Vec::new(),
     };
     let others = || numbers.iter().copied().filter(|&value| !value.is_nan() && !is_usual(value));
     let (min, max) = (others().fold(f64::INFINITY, f64::min), others().fold(f64::NEG_INFINITY, f64::max));
@@ -72,13 +67,13 @@ pub(super) fn tick_box(draft: &Draft, rows: usize) -> Option<bool> {
     let answer = fold(&only.label);
     let plain = fold(&draft.name).ends_with(&answer) && answer.len() > 1
         || ["x", "✓", "✔", "○", "〇", "checked", "selected"].contains(&answer.as_str());
-    (coded.tally()[0] < rows && (plain || !is_sentence(&answer))).then_some(plain)
+    (coded.tally[0] < rows && (plain || !is_sentence(&answer))).then_some(plain)
 }
 
 /// Survey weights are positive and average about 1, which tells them from the weights of people and things.
 pub(super) fn is_weight(draft: &Draft) -> bool {
     let Some(plain) = words::weight_name(&draft.name) else { return draft.declared.weight };
-    let spread = Spread::of(&draft.values);
+    let spread = draft.spread;
     let near_one = !spread.whole && (0.5..2.0).contains(&(spread.sum / spread.count as f64));
     draft.declared.weight || spread.count > 0 && spread.min >= 0.0 && (plain || near_one)
 }

@@ -4,12 +4,22 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
+/// Between the parts of a nested label.
+pub(super) const JOINT: &str = " - ";
+
 /// Without surrounding white space, visible or not.
 #[inline]
 pub(super) fn trim(cell: &str) -> &str {
     match cell.as_bytes() {
         [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] | [] => cell,
         _ => cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}')),
+    }
+}
+
+pub(super) fn trimmed(cell: Cow<'_, str>) -> Cow<'_, str> {
+    match cell {
+        Cow::Borrowed(cell) => Cow::Borrowed(trim(cell)),
+        Cow::Owned(cell) => Cow::Owned(trim(&cell).into()),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::counts::retain;
 use super::number::is_whole;
+use super::text::JOINT;
 use super::{CountTable, ReadNotice, words};
 
 impl CountTable {
@@ -58,6 +59,10 @@ impl Side {
         let plain: Vec<usize> =
             (0..count).filter(|&line| words::is_plain_total(&self.labels[line]) && count > 2).collect();
         plain.iter().for_each(|&line| self.keep[line] = false);
+        for (label, keep) in self.labels.iter().zip(&mut self.keep) {
+            // A whole group of totals, one for each inner label.
+            *keep &= !label.split_once(JOINT).is_some_and(|(outer, _)| words::is_plain_total(outer));
+        }
         let mut group = 0;
         for line in 0..count {
             if words::may_be_total(&self.labels[line])

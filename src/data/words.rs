@@ -97,7 +97,7 @@ pub(super) fn is_identifier_name(name: &str, is_first: bool) -> bool {
 pub(super) fn is_comment_name(name: &str) -> bool {
     let name = fold(name);
     let words = ["comment", "remarks", "please specify", "_text", "自由", "コメント", "ご意見", "備考", "感想"];
-    words.iter().any(|word| name.contains(word))
+    among("note|notes|remark|memo|メモ|注|注記", &name) || words.iter().any(|word| name.contains(word))
 }
 
 /// Some(true) for a column that only a survey service writes; Some(false) for one that is the service's own

@@ -82,28 +82,14 @@ impl Session {
         if self.settings.analysis != Analysis::Classes {
             self.abandon_job();
         }
-        let mut reading = self.settings.reading.clone();
-        let names_columns = self.settings.named_columns().next().is_some();
-        if self.dataset.as_ref().is_some_and(|(known, dataset)| {
-            *known == reading && !(names_columns && reading.shape.is_none() && dataset.shape() == Shape::Counts)
-        }) {
-            return Ok(());
+        let (reading, columns) = (&self.settings.reading, self.settings.named_columns().collect::<Vec<_>>());
+        let still_holds = |(known, dataset): &(ReadSettings, Dataset)| {
+            known == reading && (columns.is_empty() || reading.shape.is_some() || dataset.shape() != Shape::Counts)
+        };
+        if !self.dataset.as_ref().is_some_and(still_holds) {
+            (self.dataset, self.table, self.classes) = (None, None, None);
+            self.dataset = Some((reading.clone(), data::read_for(&self.source, reading, &columns)?));
         }
-        (self.dataset, self.table, self.classes) = (None, None, None);
-        let mut dataset = data::read(&self.source, &reading);
-        // Naming columns settles what a few rows of numbers are.
-        if names_columns
-            && reading.shape.is_none()
-            && dataset.as_ref().map_or(true, |dataset| dataset.shape() == Shape::Counts)
-        {
-            reading.shape = Some(Shape::Records);
-            let has_named = |dataset: &Dataset| {
-                records(dataset)
-                    .is_ok_and(|records| self.settings.named_columns().all(|name| records.variable(name).is_ok()))
-            };
-            dataset = data::read(&self.source, &reading).ok().filter(has_named).map_or(dataset, Ok);
-        }
-        self.dataset = Some((self.settings.reading.clone(), dataset?));
         Ok(())
     }
 

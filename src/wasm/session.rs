@@ -34,6 +34,7 @@ pub struct Analyst {
     scope: Scope,
     settings: Settings,
     language: Language,
+    file: Vec<u8>,
 }
 
 #[wasm_bindgen]
@@ -47,6 +48,7 @@ impl Analyst {
             scope,
             settings: Settings::default(),
             language: Language::En,
+            file: Vec::new(),
         }
     }
 
@@ -75,10 +77,31 @@ impl Analyst {
         Ok(())
     }
 
-    /// Refuses a file that is too large before it is loaded.
-    #[wasm_bindgen(js_name = checkSize)]
-    pub fn check_size(&self, bytes: f64) -> Result<(), JsValue> {
-        if bytes > MOST_BYTES as f64 { Err(self.thrown(ReadError::TooLarge(Limit::Bytes))) } else { Ok(()) }
+    /// Makes room for a file, which then comes in parts so that the host never holds a copy of it.
+    #[wasm_bindgen(js_name = beginFile)]
+    pub fn begin_file(&mut self, bytes: f64) -> Result<(), JsValue> {
+        self.take(Source::default());
+        self.file = Vec::new();
+        self.make_room(bytes as usize)
+    }
+
+    #[wasm_bindgen(js_name = addToFile)]
+    pub fn add_to_file(&mut self, part: &[u8]) -> Result<(), JsValue> {
+        self.make_room(part.len()).map(|()| self.file.extend_from_slice(part))
+    }
+
+    fn make_room(&mut self, bytes: usize) -> Result<(), JsValue> {
+        if bytes > MOST_BYTES - self.file.len() {
+            return Err(self.thrown(ReadError::TooLarge(Limit::Bytes)));
+        }
+        self.file.reserve(bytes);
+        Ok(())
+    }
+
+    /// Hands back a file that `open` left for the readers' module.
+    #[wasm_bindgen(js_name = takeFile)]
+    pub fn take_file(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.file)
     }
 
     /// Only the keys that differ from their defaults.
@@ -87,11 +110,10 @@ impl Analyst {
         to_js(&self.settings.to_value())
     }
 
-    /// A project brings its settings with it. For any other result, see `openConverted`.
+    /// Opens the file. A project brings its settings with it. For any other result, see `openConverted`.
     #[wasm_bindgen(unchecked_return_type = "\"data\" | \"project\" | \"needsReaders\"")]
-    pub fn open(&mut self, bytes: Vec<u8>) -> Result<String, JsValue> {
-        self.take(Source::default());
-        let kind = match Opening::of(bytes).map_err(|failure| self.thrown(failure))? {
+    pub fn open(&mut self) -> Result<String, JsValue> {
+        let kind = match Opening::of(self.take_file()).map_err(|failure| self.thrown(failure))? {
             Opening::Data(source) => {
                 self.take(source);
                 "data"
@@ -100,7 +122,10 @@ impl Analyst {
                 self.take_project(*project);
                 "project"
             }
-            Opening::NeedsReaders(_) => "needsReaders",
+            Opening::NeedsReaders(bytes) => {
+                self.file = bytes;
+                "needsReaders"
+            }
         };
         Ok(kind.into())
     }
@@ -108,6 +133,7 @@ impl Analyst {
     /// Takes what the readers' module made of a file.
     #[wasm_bindgen(js_name = openConverted)]
     pub fn open_converted(&mut self, output: Vec<u8>) -> Result<(), JsValue> {
+        self.file = Vec::new();
         Source::from_readers(output).map(|source| self.take(source)).map_err(|error| self.thrown(error))
     }
 

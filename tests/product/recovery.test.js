@@ -49,6 +49,30 @@ test("quick changes end in the results of the last settings", async () => {
   assert.deepEqual(await everything(page), expected);
 });
 
+test("opening sections while results come in leaves none out of date", async () => {
+  const [page, undisturbed] = [await visit(), await visit()];
+  await undisturbed.getByRole("button", { name: /^Election survey/ }).click();
+  await settled(undisturbed);
+  // Each reply from a worker is followed by a click, which interrupts whatever was being fetched.
+  await page.evaluate(() => {
+    const { addEventListener } = Worker.prototype;
+    let clicks = 0;
+    const toggle = () =>
+      clicks < 400 && document.querySelector(".working") && document.querySelector("#methods button");
+    const poke = () => {
+      for (const button of [toggle(), toggle()].filter(Boolean)) button.click(clicks++);
+    };
+    Worker.prototype.addEventListener = function (...args) {
+      addEventListener.call(this, "message", poke);
+      addEventListener.apply(this, args);
+    };
+  });
+  await page.getByRole("button", { name: /^Election survey/ }).click();
+  await settled(page);
+  const compared = (page) => page.locator("#compare").textContent();
+  assert.equal(await compared(page), await compared(undisturbed));
+});
+
 test("fifty cancels leave no workers behind, and mark the results as out of date", async () => {
   const page = await visit({ workers: 2 });
   await findElectionClasses(page);

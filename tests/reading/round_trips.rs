@@ -215,3 +215,28 @@ fn stored_sources_open() {
     assert_eq!(as_counts(table(json!([1, 1, 1, 1]))).counts.len(), 4);
     assert_eq!(table(json!([1, 1, 1])).unwrap_err(), latentable::data::ReadError::DamagedSource);
 }
+
+#[test]
+fn long_runs_of_rows_that_could_be_the_foot_keep_their_places() {
+    let run = (
+        select(&["x,1.5,\"a, b\"", "y,-2.25,c", ",,", "", "a lone long answer,,", "kind,size,said"][..]),
+        1..3000usize,
+    );
+    let config =
+        ProptestConfig { cases: 30, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
+    let check = |runs: Vec<(&str, usize)>| {
+        let lines = [("x,3.5,c", 200)].into_iter().chain(runs).chain([("y,4.5,c", 1)]);
+        let lines: Vec<&str> = lines.flat_map(|(line, times)| std::iter::repeat_n(line, times)).collect();
+        let records = records(&format!("kind,size,said\n{}\n{}Note: made up", lines.join("\n"), ",,\n".repeat(9000)));
+        let (sizes, said) = (records.numbers("size").unwrap(), records.categories("said").unwrap());
+        assert_eq!(records.len(), lines.len());
+        for (row, line) in lines.iter().enumerate() {
+            let size = line.split(',').nth(1).and_then(|size| size.parse().ok());
+            assert_eq!(Some(sizes[row]).filter(|size| !size.is_nan()), size);
+            assert_eq!(said.codes[row] != MISSING, size.is_some());
+            assert_eq!(records.left_out(row).is_none(), size.is_some() || line.starts_with('a'));
+        }
+        Ok(())
+    };
+    TestRunner::new(config).run(&prop::collection::vec(run, 1..8), check).unwrap();
+}

@@ -1,6 +1,7 @@
 //! Counts or records, and what is and is not a count.
 
 use latentable::data::{Kind, LeftOut, ReadError, Shape};
+use latentable::report::Worded;
 use serde_json::json;
 
 use crate::support::*;
@@ -175,4 +176,72 @@ fn empty_cells_are_not_silently_zeros() {
         assert_eq!(as_counts(read_with(text, json!({ "emptyAsZero": true }))).counts[..2], [0.0, 5.0]);
     }
     assert_eq!(doubts(",a,b\nx,5,\ny,15,20"), ["emptyAsZero"]);
+}
+
+#[test]
+fn remarks_beside_counts_are_left_out() {
+    for text in [
+        ",a,b,Remarks\nx,5,10,pilot only\ny,15,20,all sites",
+        "group,a,b,Source\nx,5,10,\ny,15,20,\"estimated, see text\"",
+        "group\t備考\ta\tb\nx\t速報値\t5\t10\ny\t\t15\t20",
+        ",a,b,Total,Site\nx,5,10,15,north\ny,15,20,35,south\nTotal,20,30,50,both",
+        ",a,b,Notes\nx,5,10\ny,15,20,late",
+    ] {
+        let table = counts(text);
+        assert_eq!((table.counts, table.rows.labels), (vec![5.0, 10.0, 15.0, 20.0], vec!["x".into(), "y".into()]));
+        assert_eq!(doubts(text), [""; 0], "{text}");
+        assert!(try_read(text).unwrap().notices.iter().any(|notice| notice.code() == "remarksIgnored"), "{text}");
+    }
+}
+
+#[test]
+fn nested_labels_are_joined() {
+    let evident = [
+        "sex,age,a,b\nf,young,1,22\n,old,3,44\nm,young,5,66\n,old,7,88",
+        "Count of id\t\tAnswer\t\t\nsex\tage\ta\tb\tGrand Total\nf\tyoung\t1\t22\t23\n\told\t3\t44\t47\nf Total\t\t4\t66\t70\n\
+         m\tyoung\t5\t66\t71\n\told\t7\t88\t95\nm Total\t\t12\t154\t166\nGrand Total\t\t16\t220\t236",
+        "Count of id\tColumn Labels\t\t\nRow Labels\ta\tb\tGrand Total\nf\t4\t66\t70\nyoung\t1\t22\t23\nold\t3\t44\t47\n\
+         m\t12\t154\t166\nyoung\t5\t66\t71\nold\t7\t88\t95\nGrand Total\t16\t220\t236",
+        ",a,b\nf,,\n  young,1,22\n  old,3,44\nm,,\n  young,5,66\n  old,7,88",
+        ",,a,b\nf,young,1,22\n,old,3,44\n,Total,4,66\nm,young,5,66\n,old,7,88\n,Total,12,154\nTotal,young,6,88\n,old,10,132\n,Total,16,220",
+    ];
+    let repeated = "sex,age,a,b\nf,young,1,22\nf,old,3,44\nm,young,5,66\nm,old,7,88";
+    for text in evident.into_iter().chain([repeated]) {
+        let table = counts(text);
+        assert_eq!(table.rows.labels, ["f - young", "f - old", "m - young", "m - old"], "{text}");
+        assert_eq!(table.counts, [1.0, 22.0, 3.0, 44.0, 5.0, 66.0, 7.0, 88.0], "{text}");
+        assert_eq!(doubts(text), ["shapeGuessed"][..usize::from(text == repeated)], "{text}");
+    }
+    assert_eq!(counts("sex,grade,a,b\nf,1,1,22\n,2,3,44\nm,1,5,66\n,2,7,88").rows.labels[3], "m - 2");
+    assert_eq!(as_counts(choose(evident[2], "labelsJoined")).rows.labels.len(), 7);
+    // Blocks of different questions count each case more than once.
+    assert_eq!(doubts(",a,b\nSex,,\nf,4,66\nm,12,154\nAge,,\nyoung,6,88\nold,10,132"), ["emptyAsZero"]);
+}
+
+#[test]
+fn words_that_may_be_labels_or_answers_are_asked_about() {
+    let (last, described) = ("a,b,group\n5,10,x\n15,20,y", "code,city,a,b\nTK,Tokyo,5,10\nOS,Osaka,15,20");
+    assert_eq!([doubts(last), doubts(described)], [["shapeGuessed"]; 2]);
+    assert_eq!(counts(last).rows.labels, ["x", "y"]);
+    assert_eq!(as_counts(choose(described, "shapeGuessed")).counts, counts(last).counts);
+    let people = table("sex,town,age,income", 40, |row| {
+        format!("{},t{},{},{}", ["f", "m"][row % 2], row % 7, 20 + row, 300 + row * 7 % 50)
+    });
+    let named =
+        table("name,sex,age,height", 8, |row| format!("p{row},{},{},{}", ["f", "m"][row % 2], 20 + row * 3, 160 + row));
+    assert_eq!(
+        (records(&people).len(), doubts(&people), records(&named).len(), doubts(&named)),
+        (40, vec![], 8, vec![])
+    );
+}
+
+#[test]
+fn frequencies_that_are_absent_or_unnamed_are_asked_about() {
+    let with = |name: &str, count: &str| format!("sex,smokes,{name}\nf,no,20\nf,yes,{count}\nm,no,20\nm,yes,5");
+    let unknown = ReadError::UnknownCount { column: "Freq".into(), row: 3, value: "n/a".into() };
+    assert_eq!(try_read(&with("Freq", "n/a")).unwrap_err(), unknown);
+    assert_eq!(read_with(&with("Freq", "n/a"), json!({ "emptyAsZero": true })).unwrap().cases(), 45.0);
+    assert_eq!(doubts(&with("Freq", "")), ["emptyAsZero"]);
+    assert_eq!(doubts(&with("people", "7")), ["countColumn"]);
+    assert_eq!(choose(&with("people", "7"), "countColumn").unwrap().cases(), 52.0);
 }

@@ -6,6 +6,8 @@ import * as core from "#wasm/core.js";
 import * as tables from "#wasm/tables.js";
 import { holdLifeline } from "./lifeline";
 
+const PART_BYTES = 1 << 23;
+
 // A worker is named after the build that it runs.
 const engine = self.name === "core" ? core : tables;
 let analyst: Analyst;
@@ -16,7 +18,8 @@ const blobOf = (bytes: Uint8Array) => new Blob([bytes as Uint8Array<ArrayBuffer>
 
 /** Browsers compile wasm functions as they are first called. A toy table gets that done before the user pastes. */
 function warmUp(): void {
-  analyst.open(new TextEncoder().encode(",x,y,z\na,60,40,5\nb,40,60,5"));
+  analyst.addToFile(new TextEncoder().encode(",x,y,z\na,60,40,5\nb,40,60,5"));
+  analyst.open();
   api.configure({ analysis: "crosstab" }, "en");
   analyst.read();
   analyst.analyse(() => {});
@@ -34,9 +37,11 @@ const api = {
   async open(input: Blob | { fragment: string }, language: Language) {
     analyst.setLanguage(language);
     if (input instanceof Blob) {
-      analyst.checkSize(input.size);
-      const kind = analyst.open(await bytesOf(input));
-      return { kind, settings: analyst.settings() };
+      analyst.beginFile(input.size);
+      for (let start = 0; start < input.size; start += PART_BYTES) {
+        analyst.addToFile(await bytesOf(input.slice(start, start + PART_BYTES)));
+      }
+      return { kind: analyst.open(), settings: analyst.settings() };
     }
     analyst.openLink(input.fragment);
     return { kind: "project" as const, settings: analyst.settings() };

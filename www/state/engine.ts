@@ -192,9 +192,12 @@ function onlyAnalysis({ shape, variables, proposedNumeric }: Preview): Analysis 
 }
 
 let displays = 0;
+/** Whether there are new results that some open section has yet to show. */
+let hasNews = false;
 
 /** Fetches the open sections from the top down. With `onlyMissing`, those that are fresh stay. */
 export async function redisplay(onlyMissing = false): Promise<void> {
+  hasNews ||= !onlyMissing;
   const [display, wanted] = [++displays, revision];
   const isCurrent = () => display === displays && wanted === revision && store.failure.peek() === undefined;
   try {
@@ -204,7 +207,7 @@ export async function redisplay(onlyMissing = false): Promise<void> {
     const old = store.outline.peek();
     if (job !== "search" || !old.some((heading) => heading.id === "models")) store.outline.value = headings;
     for (const { id } of headings.filter(store.isOpen)) {
-      if (onlyMissing && store.fresh.peek().includes(id)) continue;
+      if (!hasNews && store.fresh.peek().includes(id)) continue;
       const blocks = await data.call((api) => api.section(id));
       if (!isCurrent()) return;
       batch(() => {
@@ -214,7 +217,8 @@ export async function redisplay(onlyMissing = false): Promise<void> {
     }
     store.fresh.value = store.fresh
       .peek()
-      .filter((id) => onlyMissing || headings.some((heading) => heading.id === id && store.isOpen(heading)));
+      .filter((id) => !hasNews || headings.some((heading) => heading.id === id && store.isOpen(heading)));
+    hasNews = false;
     if (job === undefined) [store.exportable.value, store.activity.value] = [exports, undefined];
   } catch (error) {
     if (isCurrent()) fail(error);

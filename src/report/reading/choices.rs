@@ -131,6 +131,10 @@ impl Offer<'_> {
             TotalsDiffer { .. } if self.settings.totals != Some(false) => {
                 self.add(KEEP_AS_DATA[0], KEEP_AS_DATA[1], &|settings| settings.totals = Some(false));
             }
+            LabelsJoined { headings, .. } if !headings.is_empty() => {
+                self.add(KEEP_AS_DATA[0], KEEP_AS_DATA[1], &|settings| settings.totals = Some(false));
+            }
+            LabelsJoined { .. } | RemarksIgnored { .. } => self.shape(Shape::Records),
             PartOfWhole { applied, .. } => {
                 let (on, off) =
                     (["It does: subtract", "含まれているので引く"], ["They are different cases", "別々のケースである"]);
@@ -190,14 +194,13 @@ impl Offer<'_> {
                 });
             }
             CountColumn { column, applied, .. } => {
-                let (on, off) =
-                    (["Use as the number of cases", "度数として使う"], ["Each row is one case", "1行を1ケースとする"]);
+                let (on, off) = (["Use as the number of cases", "度数として使う"], ONE_CASE);
                 self.toggle(*applied, on, off, &|settings, on| {
                     (settings.count, settings.shape) = (on.then(|| column.clone()), (!on).then_some(Shape::Records));
                 });
             }
             PossibleWeight { column, applied } => {
-                let (on, off) = (["Apply the weight", "ウェイトをかける"], ["Do not weight", "ウェイトをかけない"]);
+                let (on, off) = (["Apply the weight", "ウェイトをかける"], UNWEIGHTED);
                 self.toggle(*applied, on, off, &|settings, on| settings.weight = on.then(|| column.clone()));
                 self.add("It is a measurement", "測定値として使う", &|settings| {
                     settings.weight = None;
@@ -214,6 +217,8 @@ impl Offer<'_> {
 
 const AS_MISSING: [&str; 2] = ["Treat as missing", "欠損として扱う"];
 const AS_ANSWERS: [&str; 2] = ["Keep as answers", "回答として残す"];
+const UNWEIGHTED: [&str; 2] = ["Do not weight", "ウェイトをかけない"];
+const ONE_CASE: [&str; 2] = ["Each row is one case", "1行を1ケースとする"];
 const LEAVE_OUT: [&str; 2] = ["Leave out", "除く"];
 const KEEP_AS_DATA: [&str; 2] = ["Keep as data", "データとして残す"];
 
@@ -221,12 +226,26 @@ pub(super) fn variable<'a>(settings: &'a mut ReadSettings, name: &str) -> &'a mu
     settings.variables.entry(name.into()).or_default()
 }
 
+/// The answer to a doubt that changes nothing.
+fn as_read(notice: &ReadNotice) -> [&'static str; 2] {
+    use ReadNotice::*;
+    match notice {
+        PossibleWeight { .. } => UNWEIGHTED,
+        SuspectedCodes { .. } | MarkerIsAnswer { .. } => AS_ANSWERS,
+        CountColumn { applied: false, .. } => ONE_CASE,
+        UnansweredLevel { .. } => KEEP_AS_DATA,
+        EmptyAsZero { .. } => ["They are 0", "0件である"],
+        _ => ["Keep as read", "このままにする"],
+    }
+}
+
 pub(super) fn decision(notice: &ReadNotice, settings: &ReadSettings, language: Language) -> Decision {
     let doubt = notice.is_doubt(settings);
     let mut offer = Offer { settings, language, choices: Vec::new() };
     offer.for_notice(notice);
     if doubt {
-        offer.add("Keep as read", "このままにする", &|_| {});
+        let [english, japanese] = as_read(notice);
+        offer.add(english, japanese, &|_| {});
         offer.choices.iter_mut().for_each(|choice| _ = choice.settings.answered.insert(notice.key()));
     }
     Decision { code: notice.code().into(), message: notice.text(language), doubt, choices: offer.choices }

@@ -133,6 +133,13 @@ impl Worded for ReadError {
                 "{}。どのセルにも度数が必要です。該当するケースが0件という意味ですか。",
                 holds(cell)
             ),
+            UnknownCount { column, row, value } => tr!(
+                language,
+                "Column {} holds {} in row {row}, but every row needs a count. Were there no such cases?",
+                "列{}の{row}行目が{}です。どの行にも度数が必要です。該当するケースが0件という意味ですか。",
+                quote(column),
+                quote(value)
+            ),
             EmptyDiagonal => say(
                 "The cells on the diagonal have no counts. Is it that they cannot occur? Then this analysis does not \
                  suit the table, since it would take them for very rare. If they can occur and just did not, write 0.",

@@ -139,6 +139,25 @@ impl Worded for ReadNotice {
                 "Used the counts, and ignored the percentages beside them.",
                 "度数を使い、併記された割合は無視しました。",
             ),
+            RemarksIgnored { columns } => tr!(
+                language,
+                "Left out the remarks beside the counts: {}.",
+                "度数の横の注記（{}）は除きました。",
+                all(columns)
+            ),
+            LabelsJoined { example, headings } if headings.is_empty() => tr!(
+                language,
+                "Joined the labels of each row into one, as in {}.",
+                "各行の見出しを{}のようにつなげました。",
+                quote(example)
+            ),
+            LabelsJoined { example, headings } => tr!(
+                language,
+                "Read {} as the headings of groups of rows, as in {}.",
+                "{}を行のグループの見出しとして読み、{}のようにつなげました。",
+                all(headings),
+                quote(example)
+            ),
             UnansweredLevel { label, applied: false, .. } => tr!(
                 language,
                 "{} looks like the cases with no answer. It was kept as a level.",
@@ -284,12 +303,9 @@ impl Worded for ReadNotice {
             PossibleWeight { column, .. } => {
                 tr!(language, "Weighted the rows by {}.", "{}をウェイトとして使いました。", quote(column))
             }
-            RowsLeftOut { filtered, without_count, without_weight } => {
-                let reasons = [
-                    (filtered, "by the filters", "絞り込みで"),
-                    (without_count, "with no count", "度数のない"),
-                    (without_weight, "with no weight", "ウェイトのない"),
-                ];
+            RowsLeftOut { filtered, without_weight } => {
+                let reasons =
+                    [(filtered, "by the filters", "絞り込みで"), (without_weight, "with no weight", "ウェイトのない")];
                 let part = |&(&rows, english, japanese): &(&usize, &str, &str)| {
                     let (counted, number) = (plural(rows, "row"), amount(rows as f64));
                     (rows > 0).then(|| tr!(language, "{counted} {english}", "{japanese}{number}行"))

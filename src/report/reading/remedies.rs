@@ -29,7 +29,7 @@ pub fn refusal(error: &ReadError, settings: &ReadSettings, language: Language) -
             offer.add("Read the first table", "1つ目の表を読む", &|settings| settings.last_row = Some(row - 1));
             offer.add("Read the next table", "次の表を読む", &|settings| settings.first_row = Some(row));
         }
-        EmptyDiagonal | EmptyCount(_) => {
+        EmptyDiagonal | EmptyCount(_) | UnknownCount { .. } => {
             offer.add("They can occur, and were 0", "起こりうるが、0件だった", &|settings| {
                 settings.empty_as_zero = true
             });

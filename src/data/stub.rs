@@ -1,0 +1,110 @@
+//! Which columns of a table of counts label its rows, which hold counts, and which only remarks.
+
+use super::header::are_scale_points;
+use super::number::{is_number, parse_any, without_share};
+use super::region::{Region, Row};
+use super::text::{JOINT, all_distinct, label};
+use super::{outline, words};
+
+pub(super) struct Stub<'a> {
+    /// The columns of labels, from the outermost.
+    pub labels: Vec<usize>,
+    pub counts: Vec<usize>,
+    pub remarks: Vec<usize>,
+    /// The name that SPSS prints in a column before the labels.
+    pub name: Option<&'a str>,
+    /// The rows of counts, each with its whole label.
+    pub rows: Vec<(&'a Row<'a>, String)>,
+    /// The rows that only head a group of others.
+    pub headings: Vec<String>,
+}
+
+impl<'a> Stub<'a> {
+    /// Takes the region for counts. `labelled` is the user's word on whether it has labels.
+    #[inline(never)]
+    pub fn find(region: &'a Region<'a>, labelled: Option<bool>, outlined: bool) -> Stub<'a> {
+        let name = name_column(region);
+        let first = region.left + usize::from(name.is_some());
+        let (mut remarks, mut counts): (Vec<usize>, Vec<usize>) =
+            (first..region.width).partition(|&place| labelled != Some(false) && is_wording(region, place));
+        let mut labels = Vec::new();
+        if labelled.unwrap_or_else(|| has_labels(region, first)) {
+            labels.push(first);
+            while let Some(&last) = labels.last()
+                && (remarks.contains(&(last + 1)) && !is_remark(region, last + 1) || spans_rows(region, last))
+            {
+                labels.push(last + 1);
+            }
+        } else if !region.body.iter().all(|row| row.cell(first).is_empty()) {
+            labels.extend(remarks.iter().find(|&&place| !is_remark(region, place)));
+        }
+        remarks.retain(|place| !labels.contains(place));
+        counts.retain(|place| !labels.contains(place));
+
+        let mut rows: Vec<_> = region.body.iter().zip(joined_labels(region, &labels)).collect();
+        for (row, text) in rows.iter_mut().filter(|(_, text)| name.is_some() && text.is_empty()) {
+            *text = label(row.cell(region.left));
+        }
+        let headings = if outlined && labels.len() == 1 { outline::flatten(&mut rows, &counts) } else { Vec::new() };
+        Stub { labels, counts, remarks, name, rows, headings }
+    }
+}
+
+/// SPSS prints the name of the row variable once, in a first column that holds only totals otherwise.
+fn name_column<'a>(region: &'a Region) -> Option<&'a str> {
+    let (left, [first, others @ ..]) = (region.left, &region.body[..]) else { return None };
+    let is_spare =
+        |row: &Row| row.cell(left).is_empty() || words::is_plain_total(row.cell(left)) && row.cell(left + 1).is_empty();
+    let unnamed = !region.header.is_empty() && region.header.iter().all(|row| row.cell(left + 1).is_empty());
+    let labelled = region.body.iter().take(2).all(|row| !row.cell(left + 1).is_empty());
+    (!others.is_empty() && unnamed && labelled && others.iter().all(is_spare)).then(|| first.cell(left))
+}
+
+fn has_labels(region: &Region, place: usize) -> bool {
+    let labels: Vec<&str> = region.body.iter().map(|row| without_share(row.cell(place))).collect();
+    let has_text = labels.iter().any(|cell| !cell.is_empty() && !is_number(cell) && !words::is_dash(cell));
+    let Some(header) = region.header.last() else { return has_text };
+    let points: Vec<f64> = labels.iter().filter_map(|cell| parse_any(cell)).collect();
+    let step = if let [first, second, _, ..] = points[..] { second - first } else { 1.0 };
+    let steps = points.len() > 1 && step != 0.0 && points.windows(2).all(|pair| pair[1] - pair[0] == step);
+    has_text || header.cell(place).is_empty() || are_scale_points(header, place) || steps && region.width > place + 2
+}
+
+/// Whether the column has words and no number.
+fn is_wording(region: &Region, place: usize) -> bool {
+    let mut cells = region.body.iter().map(|row| row.cell(place));
+    let is_word = |cell: &str| cell.contains(char::is_alphabetic) && !words::is_missing_marker(cell);
+    !cells.clone().any(|cell| is_number(without_share(cell))) && cells.any(is_word)
+}
+
+/// Whether a column of words is plainly no label: by its name, or because rows other than totals do without it.
+pub(super) fn is_remark(region: &Region, place: usize) -> bool {
+    let lacks_it = |row: &Row| row.cell(place).is_empty() && !words::may_be_total(row.first().1);
+    region.header.iter().any(|row| words::is_comment_name(row.cell(place)))
+        || region.body.iter().any(lacks_it) && !spans_rows(region, place)
+}
+
+/// Whether each text of the column stands for the blanks under it, over inner labels that come again in each group.
+pub(super) fn spans_rows(region: &Region, place: usize) -> bool {
+    let rows: Vec<&Row> = region.body.iter().filter(|row| !row.cell(place + 1).is_empty()).collect();
+    let heads: Vec<usize> = (0..rows.len()).filter(|&at| !rows[at].cell(place).is_empty()).collect();
+    let inner = |at: usize| rows[at].cell(place + 1);
+    let is_nested = || {
+        let restarts = heads.iter().all(|&at| inner(at) == inner(0));
+        all_distinct(&heads.iter().map(|&at| rows[at].cell(place)).collect::<Vec<_>>())
+            && (restarts || is_wording(region, place + 1) && region.body.iter().all(|row| row.reach() > place + 2))
+    };
+    matches!(heads[..], [0, _, ..]) && heads.len() < rows.len() && is_wording(region, place) && is_nested()
+}
+
+/// A blank before a filled label is the one above it.
+fn joined_labels(region: &Region, places: &[usize]) -> Vec<String> {
+    let mut parts = vec![""; places.len()];
+    let joined = |row| {
+        let own: Vec<&str> = places.iter().map(|&place| Row::cell(row, place)).collect();
+        let inherited = own.iter().position(|part| !part.is_empty()).unwrap_or(0);
+        parts[inherited..].copy_from_slice(&own[inherited..]);
+        parts.iter().filter(|part| !part.is_empty()).map(|part| label(part)).collect::<Vec<_>>().join(JOINT)
+    };
+    region.body.iter().map(joined).collect()
+}
