@@ -21,19 +21,21 @@ type Visit<'a> = &'a mut dyn FnMut(usize, usize, &Data) -> Result<bool, FileFaul
 pub fn read_zipped(bytes: &[u8], sheet: Option<&str>) -> Outcome {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged("xlsx/ods", error))?;
     check_unpacked_size(&mut archive)?;
+    let mut manifest = String::new();
+    _ = archive.by_name("META-INF/manifest.xml").map(|mut part| part.read_to_string(&mut manifest));
+    if manifest.contains("encryption-data") {
+        return Err(FileFault::PasswordProtected);
+    }
     if let Ok(content) = archive.by_name("content.xml") {
         repeats::check_expanded_size(BufReader::new(content))?;
     }
     let has = |name| archive.index_for_name(name).is_some();
     let workbook = if has("content.xml") {
         Sheets::Ods(Ods::new(Cursor::new(bytes)).map_err(|error| match error {
-            OdsError::Password => FileFault::PasswordProtected,
             OdsError::CellLimitExceeded { .. } => FileFault::TooLarge,
             OdsError::InvalidMime(_) => FileFault::UnknownFormat,
             error => damaged("ods", error),
         })?)
-    } else if has("encrypted-package") {
-        return Err(FileFault::PasswordProtected);
     } else if has("xl/workbook.bin") {
         Sheets::Xlsb(Xlsb::new(Cursor::new(bytes)).map_err(|error| damaged("xlsb", error))?)
     } else if has("[Content_Types].xml") && !has("word/document.xml") && !has("ppt/presentation.xml") {

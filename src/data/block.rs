@@ -7,7 +7,8 @@ use super::cells::{Rows, unquote};
 
 /// Few enough for the text and its bounds to stay in the processor's cache.
 const CELLS: usize = 16_384;
-const FEWEST_ROWS: usize = 32;
+const FEWEST_ROWS: usize = 96;
+const BATCH: usize = 48;
 
 pub(super) struct Block<'a> {
     /// As it was before the first row.
@@ -56,21 +57,75 @@ impl<'a> Block<'a> {
 
     #[inline]
     pub fn cells(&self, row: usize) -> impl ExactSizeIterator<Item = Cow<'a, str>> + Clone {
-        self.rows[row].clone().map(|index| unquote(&self.start.text[self.span(index)]))
+        self.rows[row].clone().map(|index| unquote(&self.start.text[span(&self.bounds, index).unwrap_or(0..0)]))
     }
 
-    /// Where each row's cell at this place is in the text, quotation marks included. A row that ends earlier gives
-    /// an empty one.
-    #[inline]
-    pub fn column(&self, place: usize) -> impl ExactSizeIterator<Item = Range<usize>> {
-        self.rows.iter().map(move |row| match row.start + place as u32 {
-            index if index < row.end => self.span(index),
-            _ => 0..0,
-        })
+    /// The row's first cell as written, if it has so many cells.
+    #[inline(always)]
+    pub fn first_of(&self, row: usize, cells: usize) -> Option<&'a [u8]> {
+        let row = &self.rows[row];
+        self.start.text.as_bytes().get(span(&self.bounds, row.start).filter(|_| row.len() == cells)?)
     }
 
-    #[inline]
-    fn span(&self, index: u32) -> Range<usize> {
-        self.bounds[index as usize] as usize..self.bounds[index as usize + 1] as usize - 1
+    pub fn column(&self, place: usize) -> Column<'a, '_> {
+        Column { text: self.start.text, bounds: &self.bounds, rows: &self.rows, place: place as u32 }
     }
+}
+
+/// The cells at one place of a block's rows.
+#[derive(Clone, Copy)]
+pub(super) struct Column<'a, 'b> {
+    pub text: &'a str,
+    bounds: &'b [u32],
+    rows: &'b [Range<u32>],
+    place: u32,
+}
+
+impl Column<'_, '_> {
+    #[inline(always)]
+    fn cell(&self, row: &Range<u32>) -> Range<usize> {
+        let index = row.start + self.place;
+        span(self.bounds, index).filter(|_| index < row.end).unwrap_or(0..0)
+    }
+
+    /// Adds the values of the cells before the first that `read` has none for.
+    #[inline(always)]
+    pub fn take_run<T: Copy + Default>(
+        &mut self,
+        values: &mut Vec<T>,
+        read: impl Fn(&[u8], Range<usize>) -> Option<T>,
+    ) {
+        let mut found = [T::default(); BATCH];
+        loop {
+            let count = self.fill(&mut found, &read);
+            values.extend_from_slice(&found[..count]);
+            self.rows = &self.rows[count..];
+            if count < BATCH {
+                return;
+            }
+        }
+    }
+
+    /// A loop that calls nothing keeps its variables in registers.
+    #[inline(never)]
+    fn fill<T>(self, found: &mut [T; BATCH], read: &impl Fn(&[u8], Range<usize>) -> Option<T>) -> usize {
+        let take = |(value, row): (&mut T, _)| read(self.text.as_bytes(), self.cell(row)).map(|read| *value = read);
+        found.iter_mut().zip(self.rows).map_while(take).count()
+    }
+}
+
+/// Where each cell is in the text, quotation marks included. A row that ends earlier gives an empty one.
+impl Iterator for Column<'_, '_> {
+    type Item = Range<usize>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Range<usize>> {
+        self.rows.split_off_first().map(|row| self.cell(row))
+    }
+}
+
+#[inline(always)]
+fn span(bounds: &[u32], index: u32) -> Option<Range<usize>> {
+    let &[start, next] = bounds.get(index as usize..)?.first_chunk()?;
+    Some(start as usize..next as usize - 1)
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::block::Column;
 use super::cells::unquote;
 use super::column::{MISSING, Stray};
-use super::digits::parse_short;
+use super::digits::{LONGEST_SHORT, parse_short};
 use super::limits::MOST_LEVELS;
 use super::number::{MarkEvidence, MarkRule, is_number, parse, parse_plain};
 use super::recall::Recall;
@@ -54,28 +55,24 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Takes cells by their places in the text.
     #[inline(never)]
-    pub fn extend(&mut self, text: &'a str, mut cells: impl Iterator<Item = Range<usize>>, marks: &MarkRule) {
-        let bytes = text.as_bytes();
+    pub fn extend(&mut self, mut cells: Column<'a, '_>, marks: &MarkRule) {
+        let (text, mut has_long_cells) = (cells.text, false);
         loop {
-            // Each search takes the usual cells as it passes them, and stops at one that needs more thought.
-            let unusual = match &mut self.raw {
-                Raw::Texts { codes, .. } => {
-                    cells.find(|cell| self.recall.get(bytes, cell.clone()).map(|code| codes.push(code)).is_none())
+            // The usual cells are taken in runs, up to one that needs more thought.
+            match (&mut self.raw, self.decimal) {
+                (Raw::Texts { codes, .. }, _) => cells.take_run(codes, |text, cell| self.recall.get(text, cell)),
+                (Raw::Numbers { values, .. }, decimal) if has_long_cells => {
+                    cells.take_run(values, |_, cell| parse_plain(&text[cell], decimal))
                 }
-                Raw::Numbers { values, .. } => cells.find(|cell| {
-                    let value = parse_short(bytes, cell.clone(), self.decimal).or_else(|| match &text[cell.clone()] {
-                        "" => Some(f64::NAN),
-                        cell => parse_plain(cell, self.decimal),
-                    });
-                    value.map(|value| values.push(value)).is_none()
-                }),
-                Raw::Countless { filled, .. } => {
+                (Raw::Numbers { values, .. }, Decimal::Point) => cells.take_run(values, parse_short::<b'.'>),
+                (Raw::Numbers { values, .. }, Decimal::Comma) => cells.take_run(values, parse_short::<b','>),
+                (Raw::Countless { filled, .. }, _) => {
                     return filled.extend(cells.map(|cell| !trim(&unquote(&text[cell])).is_empty()));
                 }
-            };
-            let Some(cell) = unusual else { return };
+            }
+            let Some(cell) = cells.next() else { return };
+            has_long_cells |= cell.len() > LONGEST_SHORT;
             self.push(text, cell, marks);
         }
     }

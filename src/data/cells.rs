@@ -62,7 +62,7 @@ impl<'a> Rows<'a> {
 
     /// Adds where each cell of the next row starts, and where one more would; false at the end. Past the limit of
     /// columns, one last cell stands for the rest.
-    #[inline]
+    #[inline(always)]
     pub fn push_bounds(&mut self, bounds: &mut Vec<u32>) -> bool {
         let (bytes, mut at) = (self.text.as_bytes(), self.at);
         if at >= bytes.len() || self.number >= self.last {

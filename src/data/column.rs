@@ -39,6 +39,7 @@ pub(super) enum Values {
     Numbers {
         values: Vec<f64>,
         strays: Vec<Stray>,
+        spread: Spread,
     },
     /// Too many different texts to analyse, so only which rows have one is kept.
     Text {
@@ -47,7 +48,7 @@ pub(super) enum Values {
 }
 
 /// The numbers of a column at a glance.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Spread {
     pub count: usize,
     pub min: f64,
@@ -98,36 +99,49 @@ impl Coded {
     }
 }
 
-impl Values {
+impl Spread {
+    const NONE: Spread = Spread { count: 0, min: f64::INFINITY, max: f64::NEG_INFINITY, sum: 0.0, whole: true };
+
+    #[inline(always)]
+    fn with(self, value: f64, rows: usize) -> Spread {
+        Spread {
+            count: self.count + rows,
+            min: if value < self.min { value } else { self.min },
+            max: if value > self.max { value } else { self.max },
+            sum: self.sum + value * rows as f64,
+            whole: self.whole && is_whole(value),
+        }
+    }
+
+    /// Called for each part of a column, since a browser optimises a function only between calls.
     #[inline(never)]
+    fn with_all(self, values: &[f64]) -> Spread {
+        values.iter().filter(|value| !value.is_nan()).fold(self, |spread, &value| spread.with(value, 1))
+    }
+}
+
+impl Values {
+    pub fn of_numbers(values: Vec<f64>, strays: Vec<Stray>) -> Values {
+        Values::Numbers { spread: values.chunks(4096).fold(Spread::NONE, Spread::with_all), values, strays }
+    }
+
     pub fn spread(&self) -> Spread {
-        let mut spread = Spread { min: f64::INFINITY, max: f64::NEG_INFINITY, whole: true, ..Spread::default() };
-        let mut add = |value: f64, rows: usize| {
-            spread.count += rows;
-            spread.sum += value * rows as f64;
-            spread.min = if value < spread.min { value } else { spread.min };
-            spread.max = if value > spread.max { value } else { spread.max };
-            spread.whole = spread.whole && is_whole(value);
-        };
         match self {
             Values::Coded(coded) => {
-                for (level, &rows) in coded.levels.iter().zip(&coded.tally) {
-                    level.number.into_iter().for_each(|value| add(value, rows));
-                }
+                let numbers =
+                    coded.levels.iter().zip(&coded.tally).filter_map(|(level, &rows)| Some((level.number?, rows)));
+                numbers.fold(Spread::NONE, |spread, (value, rows)| spread.with(value, rows))
             }
-            Values::Numbers { values, .. } => {
-                values.iter().filter(|value| !value.is_nan()).for_each(|&value| add(value, 1))
-            }
-            Values::Text { .. } => {}
+            Values::Numbers { spread, .. } => *spread,
+            Values::Text { .. } => Spread::NONE,
         }
-        spread
     }
 
     /// The column as levels, unless it has too many different values.
     pub fn coded(&self) -> Option<Cow<'_, Coded>> {
         let (values, strays) = match self {
             Values::Coded(coded) => return Some(Cow::Borrowed(coded)),
-            Values::Numbers { values, strays } => (values, strays),
+            Values::Numbers { values, strays, .. } => (values, strays),
             Values::Text { .. } => return None,
         };
         let mut distinct: Vec<f64> = Vec::new();

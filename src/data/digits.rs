@@ -5,26 +5,26 @@ use std::ops::Range;
 use wide::bytemuck::cast;
 use wide::{i8x16, i16x8, i32x8, u8x16};
 
-use super::Decimal;
-
+pub(super) const LONGEST_SHORT: usize = 15;
 const POWERS_OF_TEN: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 const LANES: i8x16 = i8x16::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 
-/// A cell of up to 15 digits and marks, with or without a minus; None for any other, and near the end of the text.
+/// A cell of up to 15 digits and marks, with or without a minus; NaN for an empty one; None for any other, and near the end of the text.
 /// The digits and the power of ten are both exact as floats, so their quotient is correctly rounded.
 #[inline(always)]
-pub(super) fn parse_short(text: &[u8], Range { start, end }: Range<usize>, decimal: Decimal) -> Option<f64> {
+pub(super) fn parse_short<const MARK: u8>(text: &[u8], Range { start, end }: Range<usize>) -> Option<f64> {
     let window: &[u8; 17] = text.get(start..)?.first_chunk()?;
     let sign = usize::from(window[0] == b'-');
     let (bytes, length): (&[u8; 16], _) = (window[sign..].first_chunk()?, (end - start).wrapping_sub(sign));
-    if !(1..16).contains(&length) {
-        return None;
+    if !(1..=LONGEST_SHORT).contains(&length) {
+        return (start == end).then_some(f64::NAN);
     }
     let digits = u8x16::from_array(*bytes) - u8x16::splat(b'0');
-    let others = !digits.min(u8x16::splat(9)).simd_eq(digits).to_bitmask() & ((1 << length) - 1);
-    let (whole, count) = ((others | 1 << length).trailing_zeros() as usize, length - usize::from(others != 0));
-    let mark = if decimal == Decimal::Point { b'.' } else { b',' };
-    if others != 0 && (others != 1 << whole || bytes[whole % 16] != mark || count == 0) {
+    let inside = (1 << length) - 1;
+    let others = !digits.min(u8x16::splat(9)).simd_eq(digits).to_bitmask() & inside;
+    let marks = u8x16::from_array(*bytes).simd_eq(u8x16::splat(MARK)).to_bitmask();
+    let (whole, count) = ((others | (inside + 1)).trailing_zeros() as usize, length - others.count_ones() as usize);
+    if others & (!marks | others.wrapping_sub(1)) != 0 || count == 0 {
         return None;
     }
     // The digits move to the last lanes, closing over the mark. A negative index gives 0.
@@ -52,7 +52,7 @@ mod tests {
     use super::*;
 
     fn short(cell: &str) -> Option<f64> {
-        parse_short(format!("7,{cell},{:9<20}", "").as_bytes(), 2..2 + cell.len(), Decimal::Point)
+        parse_short::<b'.'>(format!("7,{cell},{:9<20}", "").as_bytes(), 2..2 + cell.len())
     }
 
     proptest! {
@@ -65,7 +65,7 @@ mod tests {
 
         #[test]
         fn any_other_cell_is_passed_over_or_read_right(cell in "[-0-9./:eé ]{0,3}[0-9]{0,10}[-0-9./:e ]{0,3}[0-9]{0,10}") {
-            prop_assert!(short(&cell).is_none_or(|value| Ok(value) == cell.parse()));
+            prop_assert!(short(&cell).is_none_or(|value| cell.parse().map_or(cell.is_empty() && value.is_nan(), |plain: f64| plain == value)));
         }
     }
 }

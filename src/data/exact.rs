@@ -173,7 +173,7 @@ fn read_variables<'a>(text: &str, stored: &'a [ExactVariable]) -> Option<Vec<Var
         let values = match &stored.levels {
             Some(levels) if levels.len() >= usize::from(MISSING) => return None,
             Some(levels) => Values::Coded(Coded::new(levels.clone(), codes)),
-            None => Values::Numbers { values, strays: Vec::new() },
+            None => Values::of_numbers(values, Vec::new()),
         };
         Some(Variable::new(name, stored.label.clone(), stored.kind, stored.ordered, values))
     };

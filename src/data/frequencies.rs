@@ -16,7 +16,7 @@ pub(super) fn count_column(
 ) -> Result<Option<String>, ReadError> {
     let is_free = |draft: &&Draft| draft.chosen.kind.is_none() && Some(&draft.name) != settings.weight.as_ref();
     let holds_counts = |draft: &&Draft| {
-        let spread = draft.spread;
+        let spread = draft.values.spread();
         spread.min >= 0.0 && spread.count > 0 && !draft.texts().iter().any(|text| !super::number::is_number(text))
     };
     let candidates = || drafts.iter().rev().filter(is_free);
@@ -24,8 +24,9 @@ pub(super) fn count_column(
     let count_name =
         |draft: &Draft| words::count_name(draft.name.rsplit(super::text::JOINT).next().unwrap_or_default());
     // A bad value in a column that is plainly called a count must be named, not make it an ordinary column.
-    let is_named =
-        |draft: &&Draft| count_name(draft).is_some_and(|plain| holds_counts(draft) || plain && draft.spread.count > 0);
+    let is_named = |draft: &&Draft| {
+        count_name(draft).is_some_and(|plain| holds_counts(draft) || plain && draft.values.spread().count > 0)
+    };
     let named = candidates().find(is_named);
     let chosen = match (&settings.count, settings.shape) {
         (Some(count), _) => Some(count),
@@ -39,9 +40,9 @@ pub(super) fn count_column(
         return Ok(Some(column.clone()));
     }
     let Some(count) = named.filter(|_| drafts.len() > 1) else {
-        let last = drafts
-            .split_last()
-            .filter(|(last, others)| is_free(last) && holds_counts(last) && last.spread.whole && are_crossed(others));
+        let last = drafts.split_last().filter(|(last, others)| {
+            is_free(last) && holds_counts(last) && last.values.spread().whole && are_crossed(others)
+        });
         let sure = settings.shape.is_some();
         notices.extend(last.map(|(last, _)| ReadNotice::CountColumn {
             column: last.name.clone(),
@@ -66,7 +67,7 @@ pub(super) fn count_column(
             (Err(_), _) => {}
         }
     }
-    let (plain, spread) = (count_name(count) == Some(true), count.spread);
+    let (plain, spread) = (count_name(count) == Some(true), count.values.spread());
     if keys.is_empty() || !plain && (spread.max <= 10.0 && keys.len() > 3 || !spread.whole || names_cases) {
         return Ok(None);
     }

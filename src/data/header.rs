@@ -1,16 +1,12 @@
 //! Which of a table's first rows are headers, and the names that they give.
 
-use super::number::{is_number, parse_any, without_share};
+use super::number::{is_number, parse_any};
 use super::region::Row;
 use super::text::{JOINT, all_distinct, fold, is_date, label};
-use super::words::{self, is_dash, is_missing_marker};
+use super::words::{self, is_dash, is_value};
 
 /// The rows that a candidate header is compared with.
 const ROWS_COMPARED: usize = 200;
-
-fn is_value(cell: &str) -> bool {
-    is_number(without_share(cell)) || is_dash(cell) || is_missing_marker(cell)
-}
 
 /// How the filled cells of the first of some rows compare with the columns under them.
 #[derive(Default)]

@@ -36,7 +36,7 @@ pub(super) fn guess(draft: &Draft, context: Context) -> Result<Kind, Unfit> {
             Unfit::Identifier
         }
     };
-    let spread = draft.spread;
+    let spread = draft.values.spread();
     let coded = match &draft.values {
         Values::Text { .. } => return Err(text_kind()),
         Values::Numbers { .. } if is_numeric_identifier(draft, &spread, context) => return Err(Unfit::Identifier),

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::builder::{Builder, Raw};
-use super::column::{Coded, Level, MISSING, Spread, Values};
+use super::column::{Coded, Level, MISSING, Values};
 use super::declared::DeclaredVariable;
 use super::number::parse;
 use super::text::{fold, label, make_distinct};
@@ -18,7 +18,6 @@ pub(super) struct Draft<'a> {
     pub declared: &'a DeclaredVariable,
     pub chosen: &'a VariableSettings,
     pub values: Values,
-    pub spread: Spread,
     /// The first row with the likes of `n/a`, and its text.
     pub first_marker: Option<(usize, String)>,
     /// Some texts of a column that has too many to keep.
@@ -37,17 +36,8 @@ impl<'a> Draft<'a> {
     ) -> Draft<'a> {
         let (question, notices) = (declared.label.clone().or(question), builder.decimal_notice.into_iter().collect());
         let values = Values::Text { filled: Vec::new() };
-        let mut draft = Draft {
-            name,
-            question,
-            declared,
-            chosen,
-            values,
-            spread: Spread::default(),
-            first_marker: None,
-            sample: Vec::new(),
-            notices,
-        };
+        let mut draft =
+            Draft { name, question, declared, chosen, values, first_marker: None, sample: Vec::new(), notices };
         draft.values = match builder.raw {
             Raw::Texts { texts, codes } => Values::Coded(draft.code(&texts, codes, builder.decimal, keep_spellings)),
             Raw::Numbers { mut values, mut strays } => {
@@ -63,14 +53,13 @@ impl<'a> Draft<'a> {
                 }
                 markers.extend(codes.iter().map(f64::to_string));
                 draft.report_markers(markers);
-                Values::Numbers { values, strays }
+                Values::of_numbers(values, strays)
             }
             Raw::Countless { filled, sample } => {
                 draft.sample = sample;
                 Values::Text { filled }
             }
         };
-        draft.spread = draft.values.spread();
         draft
     }
 

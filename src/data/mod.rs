@@ -33,6 +33,7 @@ mod number;
 mod order;
 mod outline;
 mod printed;
+mod rates;
 mod read;
 mod recall;
 mod recode;

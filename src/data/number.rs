@@ -13,6 +13,7 @@ pub(super) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
 }
 
 /// A number as programs write it.
+#[inline]
 pub(super) fn parse_plain(text: &str, decimal: Decimal) -> Option<f64> {
     let value = match decimal {
         Decimal::Point => text.parse(),

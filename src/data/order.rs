@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::column::Level;
 use super::number::{parse, parse_any};
 use super::text::fold;
-use super::{Decimal, scales};
+use super::{Decimal, rates, scales};
 
 /// The one sort of this module, so that the sorting code is compiled once.
 pub(super) fn sort_indices(indices: &mut [usize], compare: &dyn Fn(&usize, &usize) -> Ordering) {
@@ -16,11 +16,12 @@ pub(super) fn sort_indices(indices: &mut [usize], compare: &dyn Fn(&usize, &usiz
 fn ranks(labels: &[&str]) -> Option<Vec<f64>> {
     let folded: Vec<String> = labels.iter().map(|label| fold(label)).collect();
     let answers: Vec<&str> = folded.iter().map(String::as_str).filter(|label| !scales::is_off_scale(label)).collect();
-    let ranks = answers
-        .iter()
-        .map(|label| band_start(label))
-        .collect::<Option<Vec<f64>>>()
-        .or_else(|| scales::ranks(&answers))?;
+    let all = |rank: fn(&str) -> Option<f64>| answers.iter().map(|label| rank(label)).collect::<Option<Vec<f64>>>();
+    let numbered =
+        |label: &&str| label.split_once(['.', ':', ')']).is_some_and(|(number, _)| parse_any(number).is_some());
+    let ranks = scales::ranks(&answers)
+        .or_else(|| all(rates::times_a_year).filter(|_| !answers.iter().all(numbered)))
+        .or_else(|| all(band_start))?;
     let mut ranks = ranks.into_iter();
     Some(
         folded

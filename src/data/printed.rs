@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use super::number::is_number;
 use super::separator::commonest;
 use super::text::{self, trim, width};
-use super::words::{is_dash, is_missing_marker};
+use super::words::is_value;
 
 /// Removes the outer bars, and empties the ruled lines.
 pub(super) fn without_frame(text: &str) -> Cow<'_, str> {
@@ -58,10 +58,6 @@ fn words(line: &str) -> Vec<Word> {
         at = end;
     }
     words
-}
-
-fn is_value(word: &str) -> bool {
-    is_number(word) || is_dash(word) || is_missing_marker(word)
 }
 
 /// A console's prompt, a comment, or the size that pandas prints under a table.

@@ -28,10 +28,6 @@ impl Codes {
         Codes { numbers, texts }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.numbers.is_empty() && self.texts.is_empty()
-    }
-
     pub fn has_number(&self, number: f64) -> bool {
         self.numbers.contains(&number)
     }
@@ -46,10 +42,12 @@ impl Codes {
 
     pub fn make_missing(&self, values: &mut Values) {
         match values {
+            _ if self.numbers.is_empty() && self.texts.is_empty() => {}
             Values::Coded(coded) => coded.retain(&|_, level| !self.has(level)),
-            Values::Numbers { values, strays } => {
-                values.iter_mut().filter(|value| self.has_number(**value)).for_each(|value| *value = f64::NAN);
+            Values::Numbers { values: numbers, strays, .. } => {
+                numbers.iter_mut().filter(|value| self.has_number(**value)).for_each(|value| *value = f64::NAN);
                 strays.retain(|stray| !self.has_text(&stray.text));
+                *values = Values::of_numbers(std::mem::take(numbers), std::mem::take(strays));
             }
             Values::Text { .. } => {}
         }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::cells::Grid;
 use super::column::{Coded, MISSING, Values};
 use super::limits::MOST_LEVELS;
-use super::{Kind, ReadError, Separator, Source};
+use super::{Kind, ReadError, Separator, Source, words};
 
 #[derive(Clone, Debug)]
 pub struct Records {
@@ -196,9 +196,16 @@ impl Records {
     /// The categorical and the numeric columns that a class analysis starts from. Mixed models are seldom
     /// meant: the numbers beside a battery of items are background, and so are the few groups beside measurements.
     pub fn proposed_items(&self) -> (Vec<String>, Vec<String>) {
+        let is_background = |variable: &Variable| {
+            variable.label.iter().chain([&variable.name]).any(|name| words::is_background_name(name))
+        };
         let names = |kind: Kind| -> Vec<String> {
-            let fit = |variable: &&Variable| variable.kind == kind && variable.summary.varies;
-            self.variables.iter().filter(fit).map(|variable| variable.name.clone()).collect()
+            let fit = || self.variables.iter().filter(move |variable| variable.kind == kind && variable.summary.varies);
+            let can_spare = fit().filter(|variable| !is_background(variable)).count() >= 3;
+            fit()
+                .filter(|variable| !(can_spare && is_background(variable)))
+                .map(|variable| variable.name.clone())
+                .collect()
         };
         let (categorical, numeric) = (names(Kind::Categorical), names(Kind::Numeric));
         // One categorical item can show no classes, but a lone column of whole numbers can be a mixture.

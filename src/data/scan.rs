@@ -15,6 +15,8 @@ pub(super) struct Scan<'a, 'r> {
     pub builders: Vec<Builder<'a>>,
     pub left_out: Vec<Option<LeftOut>>,
     region: &'r Region<'a>,
+    /// The first cell of each header row.
+    corners: Vec<&'r [u8]>,
     marks: &'r MarkRule,
     settings: &'r ReadSettings,
     /// How many rows were short, and the first.
@@ -61,8 +63,9 @@ impl<'a, 'r> Scan<'a, 'r> {
             std::hint::black_box(Vec::<u8>::with_capacity(rows.remaining_bytes()));
         }
         let builders = keep_texts.iter().map(|&keep| Builder::new(expected, keep)).collect();
+        let corners = region.header.iter().map(|row| row.cell(0).as_bytes()).collect();
         let mut scan =
-            Scan { builders, left_out: Vec::with_capacity(expected), region, marks, settings, padded: (0, 0) };
+            Scan { builders, left_out: Vec::with_capacity(expected), region, corners, marks, settings, padded: (0, 0) };
 
         // Rows that may be the foot are held back, and read again if data follow them.
         let (mut held, mut block) = (rows, Block::new(rows));
@@ -152,20 +155,33 @@ impl<'a, 'r> Scan<'a, 'r> {
             if treat == Treat::AsBlank {
                 block.make_blank(row);
             }
-            let left_out = self.examine(block, row, treat)?;
+            let is_plain = block.first_of(row, self.region.width).is_some_and(|first| self.starts_record(first));
+            let left_out = if is_plain { None } else { self.examine(block, row, treat)? };
             if left_out.is_some() {
                 block.make_blank(row);
             }
             self.left_out.push(left_out);
         }
         for (place, builder) in self.builders.iter_mut().enumerate() {
-            builder.extend(block.start.text, block.column(place), self.marks);
+            builder.extend(block.column(place), self.marks);
         }
         Ok(())
     }
 
+    /// The quick way out for nearly every row: a first cell that is neither blank nor a header's.
+    #[inline(always)]
+    fn starts_record(&self, cell: &[u8]) -> bool {
+        let cell = cell.strip_prefix(b"\"").unwrap_or(cell);
+        let is_name = |name: &&[u8]| {
+            name.first() == cell.first()
+                && name.iter().zip(cell).take_while(|(byte, _)| **byte != b'"').all(|(a, b)| a == b)
+        };
+        cell.first().is_some_and(|first| first.is_ascii_alphanumeric() || *first == b'-')
+            && !self.corners.iter().any(is_name)
+    }
+
     /// Why the row is no case, if it is none.
-    #[inline]
+    #[inline(never)]
     fn examine(&mut self, block: &Block, row: usize, treat: Treat) -> Result<Option<LeftOut>, ReadError> {
         let Region { needed, width, left, .. } = *self.region;
         let (cells, number) = (block.cells(row).map(trimmed), block.start.number + row + 1);

@@ -121,9 +121,14 @@ fn summarise(variable: &Variable, frequencies: Option<&[f64]>, cases: f64) -> Su
             }
             counts.iter().sum()
         }
-        Values::Numbers { values, strays } => {
+        Values::Numbers { values, strays, spread } => {
             let given = || values.iter().enumerate().filter(|(_, value)| !value.is_nan());
-            given().for_each(|(row, value)| (numbers, sum) = (numbers + frequency(row), sum + frequency(row) * value));
+            match frequencies {
+                None => (numbers, sum) = (spread.count as f64, spread.sum),
+                Some(all) => {
+                    given().for_each(|(row, value)| (numbers, sum) = (numbers + all[row], sum + all[row] * value))
+                }
+            }
             let mut in_use = given().filter(|&(row, _)| frequency(row) > 0.0).map(|(_, value)| value);
             summary.varies = in_use.next().is_some_and(|first| in_use.any(|value| value != first));
             numbers + strays.iter().flat_map(|stray| &stray.rows).map(|&row| frequency(row as usize)).sum::<f64>()

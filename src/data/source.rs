@@ -39,10 +39,7 @@ impl Source {
         if bytes.iter().take(4096).any(|byte| matches!(byte, 0 | 0x1B)) {
             return Ok(Opened::NeedsReaders(bytes));
         }
-        Ok(match String::from_utf8(bytes) {
-            Ok(text) => Opened::Source(Source::from_text(text)),
-            Err(error) => Opened::NeedsReaders(error.into_bytes()),
-        })
+        Ok(as_text(bytes).map_or_else(Opened::NeedsReaders, |text| Opened::Source(Source::from_text(text))))
     }
 
     /// Takes what the readers' module returned for a file.
@@ -52,7 +49,7 @@ impl Source {
             serde_json::from_str(&String::from_utf8_lossy(&output[end + 1..])).map_err(|_| ReadError::UnknownFormat)?;
         let declared = outcome?;
         output.truncate(end);
-        let text = String::from_utf8(output).map_err(|_| ReadError::UnknownFormat)?;
+        let text = as_text(output).map_err(|_| ReadError::UnknownFormat)?;
         Ok(Source { text, declared, exact: None })
     }
 
@@ -72,5 +69,14 @@ impl Source {
     /// Whether the settings ask for another sheet, so that the file must go through the readers again.
     pub fn needs_other_sheet(&self, settings: &ReadSettings) -> bool {
         self.sheet().is_some() && settings.sheet.is_some() && self.sheet() != settings.sheet.as_deref()
+    }
+}
+
+/// `String::from_utf8`, several times as fast on Japanese.
+fn as_text(bytes: Vec<u8>) -> Result<String, Vec<u8>> {
+    match simdutf8::basic::from_utf8(&bytes) {
+        // SAFETY: the bytes were just found to be UTF-8.
+        Ok(_) => Ok(unsafe { String::from_utf8_unchecked(bytes) }),
+        Err(_) => Err(bytes),
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn missing_codes(draft: &Draft) -> Vec<f64> {
             .filter(|level| super::number::is_number(&level.label))
             .filter_map(|level| level.number)
             .collect(),
-        values if is_usual(draft.spread.min) || is_usual(draft.spread.max) => values.numbers(),
+        values if is_usual(values.spread().min) || is_usual(values.spread().max) => values.numbers(),
         _ => return Vec::new(),
     };
     let others = || numbers.iter().copied().filter(|&value| !value.is_nan() && !is_usual(value));
@@ -73,7 +73,7 @@ pub(super) fn tick_box(draft: &Draft, rows: usize) -> Option<bool> {
 /// Survey weights are positive and average about 1, which tells them from the weights of people and things.
 pub(super) fn is_weight(draft: &Draft) -> bool {
     let Some(plain) = words::weight_name(&draft.name) else { return draft.declared.weight };
-    let spread = draft.spread;
+    let spread = draft.values.spread();
     let near_one = !spread.whole && (0.5..2.0).contains(&(spread.sum / spread.count as f64));
     draft.declared.weight || spread.count > 0 && spread.min >= 0.0 && (plain || near_one)
 }

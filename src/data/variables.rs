@@ -82,10 +82,7 @@ impl Table<'_> {
         let missing = Codes::new(self.settings.missing.iter().chain(&chosen.missing));
         let (codes, texts) = (suspects::missing_codes(draft), stray_texts(&draft.values));
         let divider = chosen.split_at.clone().or_else(|| suspects::option_divider(draft).map(String::from));
-        if !missing.is_empty() {
-            missing.make_missing(&mut draft.values);
-            draft.spread = draft.values.spread();
-        }
+        missing.make_missing(&mut draft.values);
 
         let guess = match kinds::guess(draft, context) {
             Ok(_) | Err(Unfit::FreeText | Unfit::Identifier)

@@ -1,5 +1,6 @@
 //! The words by which spreadsheets, survey services and people mark the parts of a table.
 
+use super::number::{is_number, without_share};
 use super::text::{fold, key};
 
 fn among(list: &str, word: &str) -> bool {
@@ -39,6 +40,11 @@ pub(super) fn is_missing_marker(text: &str) -> bool {
 
 pub(super) fn is_dash(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| "-‐–—―−－ー".contains(c))
+}
+
+/// A number, or what stands in a table for one that is absent.
+pub(super) fn is_value(cell: &str) -> bool {
+    is_number(without_share(cell)) || is_dash(cell) || is_missing_marker(cell)
 }
 
 pub(super) fn starts_note(text: &str) -> bool {
@@ -113,4 +119,11 @@ pub(super) fn metadata_name(name: &str) -> Option<bool> {
     }
     let beside = "startdate|enddate|starttime|status|progress|finished|firstname|lastname|email|customdata1|開始時刻";
     among(beside, &key).then_some(false)
+}
+
+/// What a survey asks about the respondent, and not about its subject.
+pub(super) fn is_background_name(name: &str) -> bool {
+    let names = "sex|gender|age|agegroup|ageband|region|country|prefecture|city|educ|education|income|occupation|\
+        maritalstatus|race|ethnicity|wave|性別|年齢|年代|年齢層|地域|居住地|居住地域|都道府県|学歴|最終学歴|職業|年収|世帯年収|婚姻状況";
+    among(names, &key(name))
 }

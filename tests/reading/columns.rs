@@ -156,3 +156,55 @@ fn missing_codes_match_as_numbers_and_as_text() {
         as_records(read_with(&cycle(&["1", "99.0", "-9", "Refused"], 8), json!({ "missing": [99, "-9", "refused"] })));
     assert_eq!(records.categories("x").unwrap().codes[..4], [0, MISSING, MISSING, MISSING]);
 }
+
+#[test]
+fn answers_that_say_how_often_go_from_seldom_to_often() {
+    let scales: [&[&str]; 3] = [
+        &[
+            "利用しない",
+            "年に数回",
+            "2〜3か月に1回",
+            "月に1回程度",
+            "月に2〜3回",
+            "週に1〜2回",
+            "週4回以上",
+            "ほぼ毎日",
+            "1日に2回以上",
+        ],
+        &[
+            "Never",
+            "Less than once a month",
+            "Once a month",
+            "Every 2 weeks",
+            "Once or twice a week",
+            "3-4 times a week",
+            "Daily",
+        ],
+        &["1. Every day", "2. Once a week", "3. Never"],
+    ];
+    for scale in scales {
+        let records = records(&table("id,often", 45, |row| format!("{row},{}", scale[row * 11 % scale.len()])));
+        let categories = records.categories("often").unwrap();
+        assert_eq!(
+            (categories.labels, categories.ordered),
+            (scale.iter().map(|label| label.to_string()).collect(), true)
+        );
+    }
+}
+
+#[test]
+fn a_minus_after_an_amount_makes_it_negative() {
+    let records = records(&table("kind,amount", 400, |row| format!("k{},{row}.25{}", row % 3, ["", "-"][row % 2])));
+    assert_eq!(records.numbers("amount").unwrap()[398..], [398.25, -399.25]);
+}
+
+#[test]
+fn background_columns_are_not_proposed_beside_enough_items() {
+    let proposed = |header: &str| {
+        records(&table(header, 60, |row| format!("{},{},{},{},{}", row % 2, row % 3, row % 4, row % 5, row / 30)))
+            .proposed_items()
+            .0
+    };
+    assert_eq!(proposed("Gender,q1,居住地域,q2,q3"), ["q1", "q2", "q3"]);
+    assert_eq!(proposed("sex,age_group,region,q1,q2").len(), 5);
+}

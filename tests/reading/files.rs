@@ -71,7 +71,9 @@ fn files_that_hold_no_table_are_named() {
     assert_eq!(outcome(b"%PDF-1.7\n%\xE2\xE3\xCF\xD3\n1 0 obj".to_vec()), "unknownFormat");
     assert_eq!(outcome(b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR".to_vec()), "unknownFormat");
     assert_eq!(outcome(b"\x1C\0\0\0\0\0\0\0ENCRYPTEDSAV\x15\0\0\0".to_vec()), "passwordProtected");
-    assert_eq!(outcome(fixture("inputs/extra/locked.xlsx")), "passwordProtected");
+    for format in ["xlsx", "xls", "ods"] {
+        assert_eq!(outcome(fixture(&format!("inputs/extra/locked.{format}"))), "passwordProtected", "{format}");
+    }
     assert_eq!(outcome(workbook_with("")), "emptyInput");
 }
 
@@ -116,7 +118,7 @@ fn labelled_codes_are_numbers_too() {
 /// Each holds the same twelve people; see `extra/README.txt`.
 #[test]
 fn other_releases_and_cell_types_read_alike() {
-    for file in ["people.zsav", "people_114.dta", "people_117.dta", "people.xlsx"] {
+    for file in ["people.zsav", "people_114.dta", "people_117.dta", "people.xlsx", "people.xlsb"] {
         let records = as_records(read(&sample(&format!("extra/{file}")), &ReadSettings::default()));
         let kinds: Vec<Kind> = records.variables().iter().map(|variable| variable.kind).collect();
         assert_eq!(kinds, [Kind::Ignored, Kind::Categorical, Kind::Categorical, Kind::Numeric], "{file}");

@@ -26,7 +26,7 @@ fn reference_tables_are_counts_without_a_question() {
 #[test]
 fn reference_records_propose_their_items() {
     let cases = [
-        ("election", 1785, 15, 0),
+        ("election", 1785, 13, 0),
         ("gss82", 1202, 4, 0),
         ("carcinoma", 118, 7, 0),
         ("faithful", 272, 0, 2),
