@@ -2,6 +2,7 @@
 // The command: a thin entry over the page's own wasm module.
 
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import type { ExportKind } from "#wasm/core.js";
 import { version } from "../package.json";
@@ -85,7 +86,8 @@ if (values.help) {
   operands[1] !== undefined &&
   operands.length === 2
 ) {
-  attempt(operands[1], (opened) => opened.export(operands[0] as ExportKind), new Runner(language));
+  const file = operands[1];
+  attempt(file, (opened) => opened.export(operands[0] as ExportKind, basename(file)), new Runner(language));
 } else {
   refuse(verb === "run" ? "Name at least one file." : `“${positionals.join(" ")}” is not a command.`);
 }

@@ -66,8 +66,8 @@ export class Runner {
     return this.#analyst.run();
   }
 
-  export(kind: ExportKind): Uint8Array {
-    return this.#analyst.runAndExport(kind);
+  export(kind: ExportKind, about: string): Uint8Array {
+    return this.#analyst.runAndExport(kind, about);
   }
 
   /** After a trap the module's memory cannot be trusted. */

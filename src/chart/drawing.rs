@@ -82,6 +82,8 @@ pub struct Region {
 pub struct Drawing {
     pub width: f64,
     pub height: f64,
+    /// On each side. Marks, regions and the bitmap are placed within it.
+    pub margin: f64,
     pub bitmap: Option<Bitmap>,
     pub(super) theme: Theme,
     pub(super) marks: Vec<(Mark, RGBAColor)>,
@@ -109,7 +111,15 @@ pub(super) struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     pub fn new(width: f64, theme: Theme, measure: Measure<'a>) -> Self {
         Sheet {
-            drawing: Drawing { width, height: 0.0, bitmap: None, theme, marks: Vec::new(), regions: Vec::new() },
+            drawing: Drawing {
+                width,
+                height: 0.0,
+                margin: 0.0,
+                bitmap: None,
+                theme,
+                marks: Vec::new(),
+                regions: Vec::new(),
+            },
             theme,
             measure,
         }

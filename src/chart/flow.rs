@@ -8,6 +8,7 @@ use super::palette::text_on;
 use super::text::LINE;
 use crate::report::figure::{Flow, Ink};
 use crate::report::format::percent;
+use crate::stats::descending;
 
 const HEIGHT: f64 = 260.0;
 const GAP: f64 = 5.0;
@@ -24,25 +25,28 @@ impl Sheet<'_> {
         let most_gaps = GAP * shares.iter().map(Vec::len).max().unwrap_or(1) as f64;
         let (header, top, step) =
             (self.take(LINE + 6.0), self.take(HEIGHT + most_gaps), (self.width() - BAR - 20.0) / passages.len() as f64);
-        let bars = |(stage, shares): (usize, &Vec<f64>)| {
-            let mut next = top + (most_gaps - GAP * shares.len() as f64) / 2.0;
-            let bar = |share: &f64| {
-                next += share * HEIGHT + GAP;
-                Area {
-                    left: 10.0 + stage as f64 * step,
-                    top: next - share * HEIGHT - GAP,
-                    width: BAR,
-                    height: share * HEIGHT,
-                }
+        let mut bars: Vec<Vec<Area>> = Vec::new();
+        for (stage, shares) in shares.iter().enumerate() {
+            // Each class stands level with where its cases come from, so that few bands cross.
+            let origin = |class: usize| {
+                let sources = bars.last().into_iter().flatten().zip(&passages[stage.saturating_sub(1)]);
+                -sources.map(|(bar, parts)| bar.centre().1 * parts[class]).sum::<f64>() / shares[class].max(1e-12)
             };
-            shares.iter().map(bar).collect::<Vec<_>>()
-        };
-        let bars: Vec<Vec<Area>> = shares.iter().enumerate().map(bars).collect();
+            let mut next = top + (most_gaps - GAP * shares.len() as f64) / 2.0;
+            let mut own = vec![Area { left: 10.0 + stage as f64 * step, top, width: BAR, height: 0.0 }; shares.len()];
+            for class in descending(&(0..shares.len()).map(origin).collect::<Vec<_>>()) {
+                (own[class].top, own[class].height) = (next, shares[class] * HEIGHT);
+                next += own[class].height + GAP;
+            }
+            bars.push(own);
+        }
+        let downwards = |bars: &[Area]| descending(&bars.iter().map(|bar| -bar.top).collect::<Vec<_>>());
         for (passage, pair) in passages.iter().zip(bars.windows(2)) {
             let mut arrivals: Vec<f64> = pair[1].iter().map(|bar| bar.top).collect();
-            for (from, parts) in passage.iter().enumerate() {
+            for from in downwards(&pair[0]) {
                 let mut departure = pair[0][from].top;
-                for (arrival, part) in arrivals.iter_mut().zip(parts).filter(|(_, part)| **part > 0.0) {
+                for to in downwards(&pair[1]).into_iter().filter(|&to| passage[from][to] > 0.0) {
+                    let (arrival, part) = (&mut arrivals[to], passage[from][to]);
                     let edge = |t: f64, offset: f64| {
                         (
                             pair[0][from].right() + t * (step - BAR),

@@ -62,13 +62,13 @@ impl Sheet<'_> {
         }
     }
 
-    /// With its arrow and `text`, as far as they fit.
+    /// With `text` and its arrow, as far as they fit. Before a number, ▲ would be a minus to Japanese readers.
     pub fn tile(&mut self, tile: &Tile, text: &str, area: Area, gap: f64) {
         let fill = self.theme.colour(Ink::Shade(tile.shade));
         self.add(Mark::Rectangle(area.inset(gap)), fill);
         self.drawing.regions.push(Region { area, hint: tile.hint.clone(), change: tile.change.clone() });
         let arrow = tile.arrow.map_or("", |up| if up { "▲" } else { "▼" });
-        let forms = [format!("{arrow} {text}"), format!("{arrow}{text}"), text.into(), arrow.into()];
+        let forms = [format!("{text} {arrow}"), format!("{text}{arrow}"), text.into(), arrow.into()];
         let fits =
             |form: &&str| !form.is_empty() && area.height >= LINE - 2.0 && (self.measure)(form) <= area.width - gap;
         if let Some(form) = forms.iter().map(|form| form.trim()).find(fits) {

@@ -25,9 +25,10 @@ impl Drawing {
         Self::titled(chart, ["", ""], width, theme, measure)
     }
 
-    /// With a title above and a caption below, for a chart that leaves the page.
+    /// With a title above, a caption below and a margin, for a chart that leaves the page.
     pub fn titled(chart: &Chart, [title, caption]: [&str; 2], width: f64, theme: Theme, measure: Measure) -> Drawing {
-        let mut sheet = drawing::Sheet::new(width.max(240.0), theme, measure);
+        let margin = if title.is_empty() { 0.0 } else { 16.0 };
+        let mut sheet = drawing::Sheet::new(width.max(240.0) - 2.0 * margin, theme, measure);
         sheet.paragraph(title, theme.colour(Ink::Text));
         match chart {
             Chart::Grid(grid) => sheet.grid(grid),
@@ -38,6 +39,11 @@ impl Drawing {
             Chart::Flow(flow) => sheet.flow(flow),
         }
         sheet.paragraph(caption, theme.label());
-        sheet.drawing
+        Drawing {
+            margin,
+            width: sheet.width() + 2.0 * margin,
+            height: sheet.drawing.height + 2.0 * margin,
+            ..sheet.drawing
+        }
     }
 }

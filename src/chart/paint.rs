@@ -29,7 +29,8 @@ impl Drawing {
         font_scale: f64,
         tiles: &[(Mark, RGBAColor)],
     ) -> Result<(), DrawingErrorKind<B::ErrorType>> {
-        let whole = Area { left: 0.0, top: 0.0, width: self.width + 1.0, height: self.height + 1.0 };
+        let units = |(x, y): Point| units((x + self.margin, y + self.margin));
+        let whole = Area { left: -self.margin, top: -self.margin, width: self.width + 1.0, height: self.height + 1.0 };
         for (mark, colour) in
             [&(Mark::Rectangle(whole), self.theme.background())].into_iter().chain(tiles).chain(&self.marks)
         {

@@ -53,9 +53,9 @@ impl Theme {
     }
 }
 
-/// Black or white, whichever contrasts more with `fill`.
+/// Black or white, whichever reads better on `fill`.
 pub(super) fn text_on(fill: RGBAColor) -> RGBAColor {
     let linear = |channel: u8| (f64::from(channel) / 255.0).powf(2.2);
     let luminance = 0.2126 * linear(fill.0) + 0.7152 * linear(fill.1) + 0.0722 * linear(fill.2);
-    hex(if luminance > 0.2 { 0x10151d } else { 0xffffff })
+    hex(if luminance > 0.25 { 0x10151d } else { 0xffffff })
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::Table;
 use super::independence::g_squared;
+use super::table::level_of;
 use crate::stats::{extent, ln_chi_square_tail};
 
 /// Fisher's sum has a term for each possible table; beyond this n it is the chi-square test anyway.
@@ -51,6 +52,27 @@ impl Table {
     pub fn strength(&self) -> f64 {
         let excess = (self.chi_square() - self.degrees_of_freedom() as f64).max(0.0);
         (excess / self.total / self.largest_phi_squared()).sqrt()
+    }
+
+    /// Cohen's w, less what noise alone would give. A rare outcome keeps w small however much it changes, so a 2x2
+    /// also goes by its odds ratio: r is about ln OR / 3.63.
+    pub fn effect_size(&self) -> f64 {
+        let w = self.strength() * self.largest_phi_squared().sqrt();
+        let [a, b, c, d] = self.counts[..] else { return w };
+        w.max((((a + 0.5) * (d + 0.5) / ((b + 0.5) * (c + 0.5))).ln().abs() / 3.63).min(0.49))
+    }
+
+    /// Whether, over the cells that both have, the two tables depart from independence in opposite ways.
+    pub fn is_contrary_to(&self, other: &Table) -> bool {
+        let excess = |table: &Table, cell: usize| table.counts[cell] - table.expected(cell);
+        let product = |cell: usize| {
+            let (row, column) = self.labels(cell);
+            let same = level_of(&other.rows, row).ok()? * other.width() + level_of(&other.columns, column).ok()?;
+            Some((excess(self, cell) / self.expected(cell).sqrt(), excess(other, same) / other.expected(same).sqrt()))
+        };
+        let sum = |term: fn((f64, f64)) -> f64| (0..self.counts.len()).filter_map(product).map(term).sum::<f64>();
+        // The correlation of their Pearson residuals is under -1/2.
+        sum(|(a, b)| a * b) < -0.5 * (sum(|(a, _)| a * a) * sum(|(_, b)| b * b)).sqrt()
     }
 
     pub fn adjusted_residual(&self, cell: usize) -> f64 {

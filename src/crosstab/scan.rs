@@ -15,14 +15,17 @@ pub struct Scanned {
     pub n: f64,
     /// From 0 to 1, less what noise alone would give.
     pub strength: f64,
+    /// Cohen's w, by which its strength is put in words.
+    #[serde(skip)]
+    pub effect_size: f64,
     /// After Holm's adjustment.
     pub log_p: f64,
     pub associated: bool,
 }
 
 impl Scanned {
-    pub(crate) fn unadjusted(column: &str, n: f64, strength: f64, log_p: f64) -> Self {
-        Scanned { column: column.into(), n, strength, log_p, associated: false }
+    pub(crate) fn unadjusted(column: &str, n: f64, [strength, effect_size]: [f64; 2], log_p: f64) -> Self {
+        Scanned { column: column.into(), n, strength, effect_size, log_p, associated: false }
     }
 
     /// Adjusts for the number of columns; the associated ones come first, strongest first.
@@ -52,7 +55,7 @@ pub fn scan(records: &Records, settings: &TableSettings, sampling: Sampling) -> 
         Some(Scanned::unadjusted(
             name,
             table.total,
-            table.strength(),
+            [table.strength(), table.effect_size()],
             scaled_chi_square_ln_p(g_squared(&effective), &null.whole),
         ))
     };

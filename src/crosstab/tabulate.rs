@@ -3,6 +3,7 @@
 use super::table::transpose;
 use super::{DesignEffects, MOST_LEVELS, Table, TableError, TableNotice, TableSettings};
 use crate::data::{Axis, Categories, Content, CountTable, Dataset, Kind, MISSING, Records};
+use crate::stats::kish_scale;
 
 const MOST_GROUPS: usize = 24;
 /// The label of the level that holds blank answers: a sign, so that it is the same in every language.
@@ -144,8 +145,7 @@ pub(super) fn count(records: &Records, rows: &Side, columns: &Side, is_wanted: i
     let mut tabulated = Tabulated::from(CountTable { rows: row_axis, columns: column_axis, counts });
     if records.is_weighted() {
         let counts = &mut tabulated.counts.counts;
-        // Kish's effective n is (sum of w)² / sum of w².
-        let scale = counts.iter().sum::<f64>() / squares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        let scale = kish_scale(counts.iter().sum(), squares.iter().sum());
         counts.iter_mut().for_each(|count| *count *= scale);
         squares.iter_mut().for_each(|square| *square *= scale * scale);
         tabulated.notices = vec![TableNotice::KishWeights { cases, effective: counts.iter().sum() }];

@@ -31,12 +31,13 @@ enum Foot {
     Total,
 }
 
+/// What to take rows as.
 #[derive(Clone, Copy, PartialEq)]
-enum Treat {
-    AsWritten,
-    AsBlank,
+enum Take {
+    Written,
+    Blank,
     /// A note that is read as data need not have all its cells.
-    AsWhole,
+    Whole,
 }
 
 impl<'a, 'r> Scan<'a, 'r> {
@@ -72,9 +73,9 @@ impl<'a, 'r> Scan<'a, 'r> {
         while block.read(&mut rows) {
             let is_data = |&row: &usize| scan.foot(&block.cells(row).collect::<Vec<_>>(), true).is_none();
             if let Some(last) = (0..block.len()).rfind(is_data) {
-                scan.push_through(&mut held, block.start.number, Treat::AsWritten)?;
+                scan.push_through(&mut held, block.start.number, Take::Written)?;
                 block.keep(last + 1, &mut rows);
-                scan.push(&mut block, Treat::AsWritten)?;
+                scan.push(&mut block, Take::Written)?;
                 held = rows;
             }
         }
@@ -108,7 +109,7 @@ impl<'a, 'r> Scan<'a, 'r> {
         while rows.next_into(&mut cells) && self.foot(&cells, false).is_none() {
             last_data = rows.number;
         }
-        self.push_through(&mut held, last_data, Treat::AsWritten)?;
+        self.push_through(&mut held, last_data, Take::Written)?;
 
         let (mut rows, mut notes, mut first_note, mut labels) = (held, 0, None, Vec::new());
         let (keep_notes, keep_totals) = (self.settings.keep_notes, self.settings.totals == Some(false));
@@ -127,8 +128,8 @@ impl<'a, 'r> Scan<'a, 'r> {
                 _ => false,
             };
             if keep {
-                self.push_through(&mut held, rows.number - 1, Treat::AsBlank)?;
-                self.push_through(&mut held, rows.number, Treat::AsWhole)?;
+                self.push_through(&mut held, rows.number - 1, Take::Blank)?;
+                self.push_through(&mut held, rows.number, Take::Whole)?;
             }
         }
         notices.extend(first_note.map(|first| ReadNotice::NotesSkipped { rows: notes, first, applied: !keep_notes }));
@@ -139,24 +140,24 @@ impl<'a, 'r> Scan<'a, 'r> {
     }
 
     /// Takes the rows up to the one with this number.
-    fn push_through(&mut self, rows: &mut Rows<'a>, last: usize, treat: Treat) -> Result<(), ReadError> {
+    fn push_through(&mut self, rows: &mut Rows<'a>, last: usize, take: Take) -> Result<(), ReadError> {
         let (end, mut block) = (std::mem::replace(&mut rows.last, last), Block::new(*rows));
         while block.read(rows) {
-            self.push(&mut block, treat)?;
+            self.push(&mut block, take)?;
         }
         rows.last = end;
         Ok(())
     }
 
     #[inline(never)]
-    fn push(&mut self, block: &mut Block<'a>, treat: Treat) -> Result<(), ReadError> {
+    fn push(&mut self, block: &mut Block<'a>, take: Take) -> Result<(), ReadError> {
         refuse_too_many(self.left_out.len() + block.len(), self.region.width)?;
         for row in 0..block.len() {
-            if treat == Treat::AsBlank {
+            if take == Take::Blank {
                 block.make_blank(row);
             }
             let is_plain = block.first_of(row, self.region.width).is_some_and(|first| self.starts_record(first));
-            let left_out = if is_plain { None } else { self.examine(block, row, treat)? };
+            let left_out = if is_plain { None } else { self.examine(block, row, take)? };
             if left_out.is_some() {
                 block.make_blank(row);
             }
@@ -182,14 +183,14 @@ impl<'a, 'r> Scan<'a, 'r> {
 
     /// Why the row is no case, if it is none.
     #[inline(never)]
-    fn examine(&mut self, block: &Block, row: usize, treat: Treat) -> Result<Option<LeftOut>, ReadError> {
+    fn examine(&mut self, block: &Block, row: usize, take: Take) -> Result<Option<LeftOut>, ReadError> {
         let Region { needed, width, left, .. } = *self.region;
         let (cells, number) = (block.cells(row).map(trimmed), block.start.number + row + 1);
         let Some((place, first)) = cells.clone().enumerate().find(|(_, cell)| !cell.is_empty()) else {
             return Ok((needed > left + 1).then_some(LeftOut::Blank));
         };
         let found = cells.len();
-        if found < needed && treat != Treat::AsWhole
+        if found < needed && take != Take::Whole
             || found > width && cells.clone().skip(width).any(|cell| !cell.is_empty())
         {
             // Editors and chat programs drop the tabs at the end of a line, but no comma.

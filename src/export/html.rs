@@ -99,8 +99,14 @@ fn block(block: &Block) -> String {
 }
 
 /// Every section that has something to say, with `reading`, the notes on what was read, and the settings.
-pub fn report_html(document: &dyn Document, reading: &[String], settings: &Settings, l: Language) -> String {
-    let mut body = String::new();
+pub fn report_html(
+    document: &dyn Document,
+    about: &str,
+    reading: &[String],
+    settings: &Settings,
+    l: Language,
+) -> String {
+    let mut body = element("p", about);
     for heading in document.outline() {
         let is_unasked = match heading.id {
             SectionId::Summary | SectionId::Predicted => !settings.detail,
@@ -117,7 +123,11 @@ pub fn report_html(document: &dyn Document, reading: &[String], settings: &Setti
     }
     body += &element("h2", l.pick("What was read", "読み取った内容"));
     body.extend(reading.iter().map(|note| element("p", note)));
-    body += &(element("h2", l.pick("Settings", "設定")) + &element("pre", &settings.to_value().to_string()));
+    let summary = element(
+        "summary",
+        l.pick("Settings, to repeat the analysis with the command", "設定（コマンドで分析を再現する場合）"),
+    );
+    body += &format!("<details>{summary}{}</details>", element("pre", &settings.to_value().to_string()));
     let (code, title) = (l.pick("en", "ja"), tr!(l, "Latentable report", "Latentable 分析レポート"));
     format!(
         r#"<!doctype html>

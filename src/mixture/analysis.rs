@@ -157,15 +157,19 @@ impl Classes {
 
 /// Each number of classes with each covariance structure, in the order given.
 fn choices(settings: &ClassSettings, dimensions: usize) -> Result<Vec<ModelChoice>, ClassError> {
-    use Covariance::{Eee, Eei, Vvi, Vvv};
-    let structures: Vec<Option<Covariance>> = match (&settings.covariance, dimensions) {
-        (_, 0) => vec![None],
-        (Some(listed), _) => listed.iter().copied().map(Some).collect(),
-        (None, 1) => vec![Some(Eei), Some(Vvi)],
-        (None, _) => vec![Some(Eei), Some(Vvi), Some(Eee), Some(Vvv)],
+    let structures: Vec<Option<Covariance>> = match dimensions {
+        0 => vec![None],
+        _ => settings
+            .covariance
+            .as_deref()
+            .unwrap_or(Covariance::defaults(dimensions))
+            .iter()
+            .copied()
+            .map(Some)
+            .collect(),
     };
     let mut choices = Vec::new();
-    for classes in settings.classes.clone().unwrap_or_else(|| (1..=6).collect()) {
+    for &classes in settings.classes.as_deref().unwrap_or(&ClassSettings::DEFAULT_CLASSES) {
         SettingError::check_count("classes", classes, 1..=MOST_CLASSES)?;
         for choice in structures.iter().map(|&covariance| ModelChoice { classes, covariance }) {
             if !choices.contains(&choice) {

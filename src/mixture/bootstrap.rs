@@ -9,6 +9,7 @@ use super::simulate::simulate;
 use super::{ClassError, Fitted, Ladder, Model, Sample};
 use crate::stats::{Job, Seed, SettingError, Work};
 
+pub const MOST_REPLICATES: usize = 9999;
 /// The most answers in one simulated data set.
 const MOST_ANSWERS: f64 = 2e7;
 const PLAN: Plan = Plan { starts: 40, finalists: 8, most_rounds: 1, most_steps: 1000, tolerance: 1e-3 };
@@ -73,8 +74,8 @@ pub struct Replicates {
 }
 
 impl Fitted<'_> {
-    pub fn bootstrap(self, replicates: usize) -> Result<(Bootstrap, Replicates), ClassError> {
-        SettingError::check_count("bootstrap", replicates, 1..=9999)?;
+    /// Why these data can have no bootstrap, if they cannot.
+    pub fn check_bootstrap(self) -> Result<(), ClassError> {
         let sample = self.sample();
         if self.classes.is_weighted || sample.masses.iter().any(|mass| mass.cases.fract() != 0.0) {
             return Err(ClassError::BootstrapNeedsPlainCases);
@@ -82,7 +83,13 @@ impl Fitted<'_> {
         if sample.n() * (sample.frame.items() + sample.frame.dimensions()) as f64 > MOST_ANSWERS {
             return Err(ClassError::BootstrapTooLarge { most: MOST_ANSWERS });
         }
-        let smaller = self.smaller();
+        Ok(())
+    }
+
+    pub fn bootstrap(self, replicates: usize) -> Result<(Bootstrap, Replicates), ClassError> {
+        SettingError::check_count("bootstrap", replicates, 1..=MOST_REPLICATES)?;
+        self.check_bootstrap()?;
+        let (sample, smaller) = (self.sample(), self.smaller());
         let tally = |statistic: f64| Tally { statistic, ..Tally::default() };
         let [goodness, residuals] = statistics(sample, self.fit.model, &self.solution.theta)
             .map(|values| values.into_iter().map(tally).collect::<Vec<_>>());

@@ -4,6 +4,7 @@ use super::covariates::{self, Covariate};
 use super::sample::{BLANK, Frame, Mass, Sample};
 use super::{ClassError, ClassNotice, ClassSettings};
 use crate::data::{Categories, MISSING, ReadError, Records};
+use crate::stats::kish_scale;
 
 pub const MOST_ITEM_LEVELS: usize = 200;
 const MOST_NUMERIC_ITEMS: usize = 200;
@@ -240,9 +241,8 @@ pub(super) fn masses(records: &Records, rows: &[u32]) -> Result<Vec<Mass>, Class
         total if total > MOST_CASES => return Err(ClassError::TooManyCases { most: MOST_CASES }),
         _ => {}
     }
-    // sum(f w) / sum(f w²)
     let (sum, squares) = cases.clone().fold((0.0, 0.0), |(sum, squares), (f, w)| (sum + f * w, squares + f * w * w));
-    let scale = if squares > 0.0 { sum / squares } else { 1.0 };
+    let scale = kish_scale(sum, squares);
     Ok(cases.map(|(frequency, weight)| Mass::new(frequency, weight * scale)).collect())
 }
 

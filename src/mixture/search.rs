@@ -5,10 +5,10 @@
 
 use std::collections::VecDeque;
 
-use super::Model;
 use super::em::{Climb, Effort, Ending};
 use super::ladder::{Climbed, Climbs, Ladder, Origin, RUNGS};
 use super::soundness::is_same_solution;
+use super::{ClassSettings, Model};
 use crate::stats::{Job, Seed, descending, run_here};
 
 /// Log-likelihoods this close are the same maximum.
@@ -29,7 +29,13 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub const DEFAULT: Plan = Plan { starts: 200, finalists: 20, most_rounds: 5, most_steps: 5000, tolerance: 1e-7 };
+    pub const DEFAULT: Plan = Plan {
+        starts: 200,
+        finalists: 20,
+        most_rounds: 5,
+        most_steps: ClassSettings::DEFAULT_ITERATIONS,
+        tolerance: 1e-7,
+    };
 
     pub fn with_starts(starts: usize) -> Plan {
         Plan { starts, finalists: (starts / 10).max(Plan::DEFAULT.finalists), most_rounds: 1, ..Plan::DEFAULT }
@@ -197,8 +203,8 @@ impl Search {
         let origins: Vec<Origin> = self.entrants.iter().enumerate().map(origin).collect();
         // Tasks of some ten milliseconds: long beside a message, short beside a cancel or an idle worker.
         let (model, patterns) = (self.found.model, ladder.sample.len().min(Ladder::cases_on(rung)));
-        let cost = (patterns + 100) * model.layout(&ladder.sample.frame).len() * effort.most_steps.clamp(1, 100);
-        let batch = (200_000_000 / cost).clamp(1, 50);
+        let batch = 200_000_000 / (patterns + 100) / model.layout(&ladder.sample.frame).len();
+        let batch = (batch / effort.most_steps.clamp(1, 100)).clamp(1, 50);
         for (number, origins) in origins.chunks(batch).enumerate() {
             self.waiting.push_back(Climbs {
                 search: index,

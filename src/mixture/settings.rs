@@ -26,6 +26,11 @@ pub struct ClassSettings {
     pub weak_prior: bool,
 }
 
+impl ClassSettings {
+    pub const DEFAULT_CLASSES: [usize; 6] = [1, 2, 3, 4, 5, 6];
+    pub const DEFAULT_ITERATIONS: usize = 5000;
+}
+
 /// mclust's codes: Equal or Varying between classes, and spherical (II), diagonal (I) or full.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify, IntoStaticStr)]
 #[serde(rename_all = "UPPERCASE")]
@@ -42,6 +47,11 @@ pub enum Covariance {
 }
 
 impl Covariance {
+    /// The structures that are compared unless others are chosen. One item has no correlations.
+    pub fn defaults(dimensions: usize) -> &'static [Covariance] {
+        &[Covariance::Eei, Covariance::Vvi, Covariance::Eee, Covariance::Vvv][..if dimensions == 1 { 2 } else { 4 }]
+    }
+
     pub fn is_shared(self) -> bool {
         matches!(self, Covariance::Eii | Covariance::Eei | Covariance::Eee)
     }

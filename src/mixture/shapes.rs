@@ -1,6 +1,6 @@
 //! The observed distribution of numeric items, reduced to what a chart can show.
 
-use super::Fitted;
+use super::{Estimates, Fitted};
 use crate::stats::largest;
 
 /// Bars of one width, whose areas sum to 1.
@@ -17,6 +17,30 @@ pub struct Scatter {
     pub at: (f64, f64),
     pub class: usize,
     pub cases: f64,
+}
+
+/// One class's normal curve on one item.
+#[derive(Clone, Copy, Debug)]
+pub struct Bell {
+    pub share: f64,
+    pub mean: f64,
+    pub sd: f64,
+}
+
+impl Bell {
+    /// Its part of the mixture's density.
+    pub fn at(self, x: f64) -> f64 {
+        self.share * (-0.5 * ((x - self.mean) / self.sd).powi(2)).exp() / (self.sd * std::f64::consts::TAU.sqrt())
+    }
+}
+
+impl Estimates {
+    pub fn bells(&self, item: usize) -> Vec<Bell> {
+        let classes = self.shares.iter().zip(&self.means[item]).zip(&self.variances[item]);
+        classes
+            .map(|((share, mean), variance)| Bell { share: share.value, mean: mean.value, sd: variance.value.sqrt() })
+            .collect()
+    }
 }
 
 impl Fitted<'_> {

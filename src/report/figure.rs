@@ -190,7 +190,7 @@ impl Chart {
             Chart::Grid(grid) | Chart::Mosaic(Mosaic { grid, .. }) => {
                 Table::matrix(title, "", &grid.rows, &grid.columns, &|i, j| {
                     let tile = &grid.tiles[i * grid.columns.len() + j];
-                    format!("{}{}", tile.arrow.map_or("", |up| if up { "▲ " } else { "▼ " }), tile.text)
+                    format!("{}{}", tile.text, tile.arrow.map_or("", |up| if up { " ▲" } else { " ▼" }))
                 })
             }
             Chart::Dots(Dots { axis, rows, keys, .. }) => {

@@ -59,6 +59,15 @@ pub fn chance(probability: f64) -> String {
     }
 }
 
+/// The same, for a sentence.
+pub fn chance_in_words(probability: f64, language: super::Language) -> String {
+    match chance(probability).split_at(1) {
+        ("<", limit) => super::tr!(language, "under {limit}", "{limit}未満"),
+        (">", limit) => super::tr!(language, "over {limit}", "{limit}超"),
+        _ => chance(probability),
+    }
+}
+
 /// An interval's level: "90%" or "99.5%".
 pub fn level(level: crate::stats::Level) -> String {
     amount(100.0 * level.value()) + "%"
@@ -70,6 +79,12 @@ pub fn interval(lower: f64, upper: f64, format: impl Fn(f64) -> String) -> Strin
 
 pub fn p_value(ln_p: f64) -> String {
     if ln_p < 0.001_f64.ln() { "<0.001".into() } else { fixed(ln_p.exp(), 3) }
+}
+
+/// With no simulated table as extreme, it is only a bound.
+pub fn simulated_p(verdict: &crate::crosstab::Verdict) -> String {
+    let bound = if verdict.p * (verdict.simulations as f64) < 1.0 { "≤" } else { "" };
+    format!("{bound}{}", fixed(verdict.p.max(0.001), 3))
 }
 
 /// The number whose natural log is given, however large or small.

@@ -67,6 +67,7 @@ terms! {
     DF = "df" / "自由度": "Degrees of freedom: about the chi-square that chance alone gives." / "偶然だけで生じるカイ二乗値の目安です。";
     P_VALUE = "p" / "p値": "How often chance alone would give a result at least this extreme." / "偶然だけでこれ以上に極端な結果が出る確率です。";
     ADJUSTED_P = "Adjusted p" / "調整済みp値": "The p-value after Holm's allowance for the number of columns tried." / "調べた列の数をホルム法で考慮したp値です。";
+    EFFECTIVE_N = "Effective n" / "有効標本サイズ": "The number of unweighted cases that the weighted ones are worth." / "ウェイト付きのケースが、ウェイトなしの何件分に相当するかを表します。";
     DIFFERENCE = "Difference (points)" / "差（ポイント）": "One rate minus the other, in percentage points." / "2つの割合の差です（パーセントポイント）。";
     RATIO = "Ratio" / "比": "One rate over the other; 1 is no difference." / "2つの割合の比です。1なら差がありません。";
     ODDS_RATIO = "Odds ratio" / "オッズ比": "The factor by which the odds change; 1 is no difference." / "オッズが何倍になるかを表します。1なら差がありません。";

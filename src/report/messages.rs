@@ -52,11 +52,21 @@ impl Worded for SettingsError {
 }
 
 pub(super) fn kish(cases: f64, effective: f64, l: Language) -> String {
+    let (cases, effective) = (amount(cases), fixed(effective, 0));
+    tr!(
+        l,
+        "With the survey weights, the {cases} cases are worth about {effective} unweighted ones. This is an approximation: strata and clusters are not modelled.",
+        "ウェイトを考慮すると、{cases}件はウェイトなしの約{effective}件に相当します。これは近似であり、層化や集落抽出は考慮していません。"
+    )
+}
+
+/// The same, as a paper says it.
+pub(super) fn kish_method(cases: f64, effective: f64, l: Language) -> String {
     let (cases, effective) = (amount(cases), fixed(effective, 1));
     tr!(
         l,
-        "With the survey weights, the {cases} cases count as {effective} (Kish's effective n). This is an approximation: strata and clusters are not modelled.",
-        "ウェイトを考慮すると、{cases}件は{effective}件に相当します（Kishの有効標本サイズ）。これは近似であり、層化や集落抽出は考慮していません。"
+        "The survey weights of the {cases} cases were scaled to sum to Kish's effective n of {effective}; strata and clusters were not modelled.",
+        "{cases}件のウェイトは、合計がKishの有効標本サイズ（{effective}）になるよう調整した。層化や集落抽出は考慮していない。"
     )
 }
 

@@ -191,8 +191,9 @@ impl Session {
                 notices.extend(study.notices().map(|notice| notice.message(language)))
             }
             (Analysis::Classes, _, Some(study)) => {
-                let compared = study.classes.solved().find_map(|fitted| study.compared(fitted)?.as_ref().ok());
-                let lacking = compared.map_or(&[][..], |compared| match compared {
+                let mut each_fit = study.classes.solved().map(|fitted| study.comparisons(fitted));
+                let compared = each_fit.find(|all| all.iter().any(|result| result.is_ok())).unwrap_or_default();
+                let lacking = compared.into_iter().flatten().flat_map(|compared| match compared {
                     Compared::Table(comparison) => &comparison.notices,
                     Compared::Means(means) => &means.notices,
                 });

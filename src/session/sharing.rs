@@ -74,7 +74,7 @@ impl Session {
         let mut columns: Vec<String> = items.names().into_iter().map(String::from).collect();
         let (categorical, numeric) = columns.split_at(items.categorical.len());
         let (categorical, numeric) = (Some(categorical.to_vec()), Some(numeric.to_vec()));
-        for name in own.classes.covariates.iter().chain(&own.view.compare).chain(&own.view.predictors) {
+        for name in own.classes.covariates.iter().chain(own.view.compared_columns()).chain(&own.view.predictors) {
             columns.extend((!columns.contains(name)).then(|| name.clone()));
         }
         let used = |names: &[String]| names.iter().filter(|name| columns.contains(name)).cloned().collect();

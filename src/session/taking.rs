@@ -42,11 +42,13 @@ impl Session {
         Ok(study.ok_or(Failure::NothingToExport)?.chosen()?)
     }
 
-    /// The cross table on view, or the classes' comparison.
+    /// The cross table on view, or the classes' first comparison with categories.
     fn findings(&self) -> Option<&Findings> {
-        let compared = || match self.classes()?.compared(self.fitted().ok()?)? {
-            Ok(Compared::Table(comparison)) => Some(&comparison.findings),
-            _ => None,
+        let compared = || {
+            self.classes()?.comparisons(self.fitted().ok()?).into_iter().find_map(|compared| match compared {
+                Ok(Compared::Table(comparison)) => Some(&comparison.findings),
+                _ => None,
+            })
         };
         self.crosstab().map(|crosstab| &crosstab.findings).or_else(compared)
     }
@@ -64,7 +66,8 @@ impl Session {
         kinds.into_iter().filter_map(|(kind, is_there)| is_there.then_some(kind)).collect()
     }
 
-    pub fn export(&self, kind: ExportKind, language: Language) -> Result<Vec<u8>, Failure> {
+    /// `about` stands under a report's title: the name of the data, say, and the date.
+    pub fn export(&self, kind: ExportKind, about: &str, language: Language) -> Result<Vec<u8>, Failure> {
         Ok(match kind {
             ExportKind::Project => Project::write(&self.source, &self.settings),
             ExportKind::Report => {
@@ -74,7 +77,7 @@ impl Session {
                     .into_iter()
                     .chain(preview.notices.into_iter().map(|notice| notice.message))
                     .collect();
-                report_html(&*document, &reading, &self.settings, language).into()
+                report_html(&*document, about, &reading, &self.settings, language).into()
             }
             ExportKind::Script => match self.crosstab() {
                 Some(crosstab) => table_script(crosstab, &self.settings.table, language).into(),

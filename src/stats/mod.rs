@@ -19,6 +19,11 @@ pub fn x_ln_ratio(x: f64, y: f64) -> f64 {
     if x > 0.0 { x * (x / y).ln() } else { 0.0 }
 }
 
+/// The factor that makes survey weights sum to Kish's effective n, which is (sum of w)² / sum of w².
+pub fn kish_scale(sum: f64, sum_of_squares: f64) -> f64 {
+    if sum_of_squares > 0.0 { sum / sum_of_squares } else { 1.0 }
+}
+
 /// The indices of `keys`, largest key first; equal keys keep their order.
 pub fn descending(keys: &[f64]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..keys.len()).collect();

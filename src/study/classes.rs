@@ -7,7 +7,10 @@ use super::hosting::Running;
 use super::{Settings, ViewSettings};
 use crate::crosstab::Scanned;
 use crate::data::{Kind, Records};
-use crate::mixture::{Bootstrapped, ClassError, ClassMeans, ClassSettings, Classes, Comparison, Estimates, Fitted};
+use crate::mixture::{
+    Bootstrapped, ClassError, ClassMeans, ClassSettings, Classes, Comparison, Estimates, Fitted, MOST_REPLICATES,
+    Residual,
+};
 use crate::stats::{Level, SettingError};
 
 /// Which fits get the bootstrap and the comparison, when the settings choose no model.
@@ -26,9 +29,10 @@ pub enum Compared {
 #[derive(Default)]
 pub(super) struct Extras {
     estimates: OnceCell<Estimates>,
+    residuals: OnceCell<Result<Vec<Residual>, ClassError>>,
     overview: OnceCell<Vec<Scanned>>,
     pub bootstrap: Option<(usize, Result<Bootstrapped, ClassError>)>,
-    pub compared: Option<(String, Result<Compared, ClassError>)>,
+    pub compared: Vec<(String, Result<Compared, ClassError>)>,
 }
 
 pub struct ClassStudy {
@@ -54,7 +58,7 @@ impl ClassStudy {
     ) -> Result<Self, ClassError> {
         let (sampling, confidence) = (settings.sampling()?, settings.confidence()?);
         if let Some(replicates) = settings.view.bootstrap {
-            SettingError::check_count("bootstrap", replicates, 1..=9999)?;
+            SettingError::check_count("bootstrap", replicates, 1..=MOST_REPLICATES)?;
         }
         let mut study = match earlier {
             Some(study)
@@ -107,6 +111,10 @@ impl ClassStudy {
         self.extras[fitted.index].estimates.get_or_init(|| fitted.estimates(self.confidence))
     }
 
+    pub fn residuals(&self, fitted: Fitted) -> Result<&[Residual], &ClassError> {
+        self.extras[fitted.index].residuals.get_or_init(|| fitted.residuals()).as_deref()
+    }
+
     pub fn overview(&self, fitted: Fitted, records: &Records) -> &[Scanned] {
         self.extras[fitted.index].overview.get_or_init(|| fitted.overview(records))
     }
@@ -120,12 +128,13 @@ impl ClassStudy {
             .map(|(_, result)| result)
     }
 
-    pub fn compared(&self, fitted: Fitted) -> Option<&Result<Compared, ClassError>> {
-        self.extras[fitted.index]
-            .compared
-            .as_ref()
-            .filter(|(name, _)| self.view.compare.as_ref() == Some(name))
-            .map(|(_, result)| result)
+    fn compared(&self, fitted: Fitted, column: &str) -> Option<&Result<Compared, ClassError>> {
+        self.extras[fitted.index].compared.iter().find(|(name, _)| name == column).map(|(_, result)| result)
+    }
+
+    /// Those that have been asked for and have finished, in the order of the settings.
+    pub fn comparisons(&self, fitted: Fitted) -> Vec<&Result<Compared, ClassError>> {
+        self.view.compared_columns().iter().filter_map(|column| self.compared(fitted, column)).collect()
     }
 
     /// The class, from 0, against which odds are given.
@@ -142,7 +151,9 @@ impl ClassStudy {
             return;
         }
         for fit in self.in_scope().iter().map(|fitted| fitted.index).collect::<Vec<_>>() {
-            if self.plan_comparison(records, fit) || self.plan_bootstrap(fit) {
+            let columns = self.view.compared_columns().to_vec();
+            if columns.into_iter().any(|column| self.plan_comparison(records, fit, column)) || self.plan_bootstrap(fit)
+            {
                 return;
             }
         }
@@ -150,9 +161,11 @@ impl ClassStudy {
     }
 
     /// Whether a job is now running for it.
-    fn plan_comparison(&mut self, records: &Records, fit: usize) -> bool {
+    fn plan_comparison(&mut self, records: &Records, fit: usize, column: String) -> bool {
         let fitted = self.classes.fitted(fit).expect("only solved fits are in scope");
-        let Some(column) = self.view.compare.clone().filter(|_| self.compared(fitted).is_none()) else { return false };
+        if self.compared(fitted, &column).is_some() {
+            return false;
+        }
         if matches!(&self.running, Some(Running::Compare(index, name, ..)) if (*index, name) == (fit, &column)) {
             return true;
         }
@@ -164,7 +177,7 @@ impl ClassStudy {
                 Err(error) => Err(error),
             }
         };
-        self.extras[fit].compared = Some((column, result));
+        self.extras[fit].compared.push((column, result));
         false
     }
 

@@ -103,8 +103,8 @@ impl ClassStudy {
                 self.extras[*fit].bootstrap = Some((job.result.requested, Ok(job.result.clone())));
             }
             Some(Running::Compare(fit, column, _, job)) if job.result.is_some() => {
-                self.extras[*fit].compared =
-                    job.result.take().map(|result| (column.clone(), Ok(Compared::Table(Box::new(result)))));
+                let result = job.result.take().map(|result| (column.clone(), Ok(Compared::Table(Box::new(result)))));
+                self.extras[*fit].compared.extend(result);
             }
             _ => return false,
         }

@@ -1,12 +1,14 @@
 //! One settings value, and the analysis that it asks for with all its optional parts.
 
 mod classes;
+mod defaults;
 mod hosting;
 mod results;
 mod settings;
 mod table;
 
 pub use classes::{ClassStudy, Compared, Scope};
+pub use defaults::Defaults;
 pub use hosting::{Phase, Workload};
-pub use settings::{Analysis, ProfileView, Settings, SettingsError, ViewSettings};
+pub use settings::{Analysis, Columns, ProfileView, Settings, SettingsError, ViewSettings};
 pub use table::TableStudy;

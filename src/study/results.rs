@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{ClassStudy, Compared, TableStudy, ViewSettings};
+use super::{ClassStudy, Columns, Compared, TableStudy, ViewSettings};
 use crate::crosstab::{Classical, Crosstab, Findings, TableError};
 use crate::data::Records;
 use crate::mixture::{Bootstrapped, ClassError, Fit, Fitted, Tally};
@@ -128,19 +128,14 @@ impl ClassStudy {
         detail: bool,
         result: &mut Object,
     ) -> Result<(), ClassError> {
-        match self
-            .compared(fitted)
-            .map(|compared| unless_inapplicable(compared.as_ref().map_err(Clone::clone)))
-            .transpose()?
-            .flatten()
-        {
-            Some(Compared::Means(means)) => put!(result, "comparison": means),
-            Some(Compared::Table(comparison)) => {
-                let mut table = findings(&comparison.findings, detail);
-                put!(table, "convergence": comparison.convergence, "converged": comparison.has_converged(), "sweeps": comparison.sweeps);
-                put!(result, "comparison": table);
-            }
-            None => {}
+        let describe = |compared: &Result<Compared, ClassError>| {
+            let compared = unless_inapplicable(compared.as_ref().map_err(Clone::clone))?;
+            Ok(compared.map(|compared| comparison(compared, detail)))
+        };
+        let comparisons = self.comparisons(fitted).into_iter().map(describe).collect::<Result<Vec<_>, ClassError>>()?;
+        match self.view.compare {
+            Some(Columns::Several(_)) => put!(result, "comparison": comparisons),
+            _ => put!(result, "comparison": comparisons.first()),
         }
         if let Some(bootstrapped) = self.bootstrapped(fitted) {
             put!(result, "bootstrap": bootstrap(bootstrapped.as_ref().map_err(Clone::clone)?));
@@ -155,12 +150,23 @@ impl ClassStudy {
         }
         if detail {
             put!(result,
-                "estimates": self.estimates(fitted), "goodness": fitted.goodness(), "residuals": fitted.residuals().ok(),
+                "estimates": self.estimates(fitted), "goodness": fitted.goodness(), "residuals": self.residuals(fitted).ok(),
                 "classification": fitted.solution.classification, "maxima": fitted.solution.maxima, "trace": fitted.solution.trace,
                 "overview": self.overview(fitted, records),
             );
         }
         Ok(())
+    }
+}
+
+fn comparison(compared: &Compared, detail: bool) -> Value {
+    match compared {
+        Compared::Means(means) => value(means),
+        Compared::Table(comparison) => {
+            let mut table = findings(&comparison.findings, detail);
+            put!(table, "convergence": comparison.convergence, "converged": comparison.has_converged(), "sweeps": comparison.sweeps);
+            table.into()
+        }
     }
 }
 

@@ -13,6 +13,9 @@ use crate::data::ReadSettings;
 use crate::mixture::{ClassSettings, Fitted, ModelChoice};
 use crate::stats::{Level, Sampling, SettingError};
 
+/// Confidence intervals are 95% by custom.
+pub(super) const DEFAULT_CONFIDENCE: f64 = 0.95;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Analysis {
@@ -65,12 +68,21 @@ pub struct ViewSettings {
     pub plotted: Vec<String>,
     /// The number of bootstrap replicates; none are drawn without it.
     pub bootstrap: Option<usize>,
-    /// A column to compare the classes by.
-    pub compare: Option<String>,
+    /// The step of EM on view, for one numeric item.
+    pub step: usize,
+    /// What to compare the classes by.
+    pub compare: Option<Columns>,
     /// Columns that predict membership in a third step, which leaves the classes as they are.
     pub predictors: Vec<String>,
     /// The class, from 1, against which odds are given.
     pub reference: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(untagged)]
+pub enum Columns {
+    One(String),
+    Several(Vec<String>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -146,13 +158,20 @@ impl Settings {
         )
     }
 
-    /// Confidence intervals are 95% by custom.
     pub(super) fn confidence(&self) -> Result<Level, SettingError> {
-        Level::new(self.level.unwrap_or(0.95))
+        Level::new(self.level.unwrap_or(DEFAULT_CONFIDENCE))
     }
 }
 
 impl ViewSettings {
+    pub fn compared_columns(&self) -> &[String] {
+        match &self.compare {
+            None => &[],
+            Some(Columns::One(name)) => std::slice::from_ref(name),
+            Some(Columns::Several(names)) => names,
+        }
+    }
+
     /// The names that were given to this very fit's classes.
     pub fn names_of(&self, fitted: Fitted) -> &[String] {
         let key = fitted.fit.choice.key();

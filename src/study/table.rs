@@ -3,7 +3,7 @@
 use crate::crosstab::{
     Crosstab, Progress, Scanned, TableError, TableNotice, TableSettings, Tabulated, scan, tabulate, tabulate_groups,
 };
-use crate::data::{Content, Dataset};
+use crate::data::{Content, Dataset, Kind};
 use crate::stats::Sampling;
 
 pub struct TableStudy {
@@ -15,6 +15,8 @@ pub struct TableStudy {
     /// One for each answer of the splitting column.
     pub groups: Vec<(String, Result<Crosstab, TableError>)>,
     pub scanned: Vec<Scanned>,
+    /// The numeric columns, which a scan passes over.
+    pub unscanned: Vec<String>,
     pub sampling: Sampling,
 }
 
@@ -35,11 +37,14 @@ impl TableStudy {
             (label, analyse(&table, index, sampling.with_seed(sampling.seed.at(index))))
         };
         let groups = groups.into_iter().zip(1..).map(group).collect();
-        let scanned = match &dataset.content {
-            Content::Records(records) if settings.scan => scan(records, settings, sampling)?,
-            _ => Vec::new(),
+        let (scanned, unscanned) = match &dataset.content {
+            Content::Records(records) if settings.scan => {
+                let numeric = records.variables().iter().filter(|variable| variable.kind == Kind::Numeric);
+                (scan(records, settings, sampling)?, numeric.map(|variable| variable.name.clone()).collect())
+            }
+            _ => Default::default(),
         };
-        Ok(TableStudy { settings: settings.clone(), tabulated, crosstab, groups, scanned, sampling })
+        Ok(TableStudy { settings: settings.clone(), tabulated, crosstab, groups, scanned, unscanned, sampling })
     }
 
     pub fn notices(&self) -> impl Iterator<Item = &TableNotice> {

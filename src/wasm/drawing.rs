@@ -53,6 +53,7 @@ impl Picture {
         context.set_line_join("round");
         let backend = CanvasBackend::with_canvas_object(canvas.clone()).ok_or("no 2D context")?;
         drawing.paint(backend).map_err(|error| error.to_string())?;
+        context.translate(drawing.margin * SUBPIXELS, drawing.margin * SUBPIXELS)?;
         drawing.bitmap.as_ref().map_or(Ok(()), |bitmap| paint_bitmap(bitmap, &canvas))
     }
 

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::report::Language;
 use crate::session::HAS_CLASSES;
-use crate::study::Workload;
+use crate::study::{Defaults, Workload};
 
 fn to_js(value: &impl Serialize) -> JsValue {
     value
@@ -38,6 +38,11 @@ fn reserve_memory() {
 #[wasm_bindgen(js_name = freshSeed)]
 pub fn fresh_seed() -> Result<u32, JsError> {
     getrandom::u32().map(|bits| bits % 1_000_000).map_err(|error| JsError::new(&error.to_string()))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Defaults")]
+pub fn defaults(dimensions: Option<usize>) -> JsValue {
+    to_js(&Defaults::new(dimensions.unwrap_or(0)))
 }
 
 /// A pool worker's side of a job.

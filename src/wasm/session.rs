@@ -32,6 +32,7 @@ pub struct JobState {
 pub struct Analyst {
     session: Session,
     scope: Scope,
+    /// The session takes these when it next reads. Until then its document keeps to the earlier ones.
     settings: Settings,
     language: Language,
     file: Vec<u8>,
@@ -183,13 +184,14 @@ impl Analyst {
     pub fn run_and_export(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "ExportKind")] kind: &str,
+        about: &str,
     ) -> Result<Vec<u8>, JsValue> {
         self.session
             .read(self.settings.clone())
             .and_then(|()| self.session.analyse(&mut |_| ()))
             .map_err(|failure| self.thrown(failure))?;
         self.session.finish();
-        self.export_file(kind)
+        self.export_file(kind, about)
     }
 
     #[wasm_bindgen(unchecked_return_type = "JobState | undefined")]
@@ -245,10 +247,11 @@ impl Analyst {
     pub fn export_file(
         &self,
         #[wasm_bindgen(unchecked_param_type = "ExportKind")] kind: &str,
+        about: &str,
     ) -> Result<Vec<u8>, JsValue> {
         kind.parse()
             .map_err(|_| Failure::NothingToExport)
-            .and_then(|kind| self.session.export(kind, self.language))
+            .and_then(|kind| self.session.export(kind, about, self.language))
             .map_err(|failure| self.thrown(failure))
     }
 

@@ -46,7 +46,7 @@ test("from pasting the election survey to its classes compared by party, alike o
     const page = await visit({ workers });
     await findElectionClasses(page);
     await assertShows(page.locator("#models"), /3 classes\s+recommended.*-21,311\.536/);
-    await choose(await section(page, "compare"), "Compare classes by", "PARTY");
+    await tick(await section(page, "compare"), "PARTY");
     await assertShows(page.locator("#compare"), /The classes differ by “PARTY”.*R-hat 1\.00.*25 cases with no value/s);
     await click(await section(page, "bootstrap"), "Run 99 replicates");
     await assertShows(page.locator("#bootstrap"), /0 of 99 replicates\s+≤0\.010/);
@@ -64,7 +64,7 @@ test("from pasting the election survey to its classes compared by party, alike o
 test("covariates, means, other models and a pair's cross table are each a click away", async () => {
   const page = await visit();
   await findElectionClasses(page);
-  await choose(await section(page, "compare"), "Compare classes by", "AGE");
+  await tick(await section(page, "compare"), "AGE");
   await assertShows(page.locator("#compare"), /Mean AGE by class.*Differences between classes/s);
   const covariates = await section(page, "covariates");
   await tick(covariates, "PARTY");
@@ -91,16 +91,24 @@ test("a sociologist goes from an SPSS file to named classes and a methods paragr
   const page = await visit({ locale: "ja-JP" });
   await upload(page, fixturePath("product/survey.sav"));
   await assertShows(page.getByRole("alert"), /weight/);
-  await page.getByRole("alert").getByRole("button").first().click();
-  await tick(page, "region: 地域", false);
+  await click(page, "ウェイトをかける");
   await click(page, "隠れたグループを探す");
-  await assertShows(page.locator("#answer"), /2つの隠れたグループ.*Kish/s);
+  await assertShows(page.locator("#answer"), /2つの隠れたグループ.*約536件に相当/s);
   await enter(page, "クラス1の名前", "地域志向");
-  await choose(await section(page, "compare"), "クラスを比べる列", "地域");
-  await assertShows(page.locator("#compare"), /「地域」はクラスによって異なります.*「地域志向」では/s);
+  for (const column of ["地域", "年齢"]) await tick(await section(page, "compare"), column);
+  await assertShows(
+    page.locator("#compare"),
+    /「地域」はクラスによって異なります.*「地域志向」では.*クラス別の年齢の平均/s,
+  );
   await tick(await section(page, "covariates"), "年齢");
-  await assertShows(await section(page, "methods"), /サンドイッチ推定量.*ギブスサンプリング.*3ステップ/s);
-  assert.match(String(await saved(page, "レポート（HTML）")), /<html lang="ja">.*地域志向.*<svg.*層化や集落抽出/s);
+  await assertShows(
+    await section(page, "methods"),
+    /サンドイッチ推定量.*Kish.*3ステップ.*ギブスサンプリング.*BCH.*「地域志向」は全体の6\d%を占め/s,
+  );
+  assert.match(
+    String(await saved(page, "レポート（HTML）")),
+    /<html lang="ja">.*survey\.sav · \d+年.*地域志向.*<svg.*層化や集落抽出/s,
+  );
   assert.match(String(await saved(page, "各行のクラス（CSV）")), /P\(地域志向\)/);
 });
 
@@ -109,8 +117,18 @@ test("a student pastes one column and sees two normals and how EM found them", a
   await paste(page, fixture("inputs/r20_one_column_no_header.tsv"));
   await assertShows(page.locator("#answer"), /best described by 2 hidden groups/);
   await assertShows(page.locator("#profiles"), /fitted curves/);
-  await click(await section(page, "search"), "Table");
-  const climb = (await cells(page.locator("#search"))).slice(1).map((row) => Number(row[2]));
+  const search = await section(page, "search");
+  const picture = () =>
+    search
+      .locator("canvas")
+      .first()
+      .evaluate((canvas) => canvas.toDataURL());
+  const guess = await picture();
+  await click(search, "5");
+  await assertShows(search, /The curves after 5 steps/);
+  assert.notEqual(await picture(), guess);
+  await click(search.locator("figure").nth(1), "Table");
+  const climb = (await cells(search)).slice(1).map((row) => Number(row[2].replace(",", "")));
   assert.ok(climb.length > 5 && climb.every((value, step) => step === 0 || value >= climb[step - 1]));
 });
 

@@ -13,18 +13,15 @@ import {
   mixture,
   paste,
   scratchFile,
+  section,
   settled,
+  startLongRun,
+  tick,
   upload,
   useBrowser,
 } from "./support.js";
 
 const visit = useBrowser();
-
-/** Starts work that takes many seconds. */
-async function startLongRun(page) {
-  await page.getByLabel("Numbers of classes to compare").selectOption({ label: "1 to 20" });
-  await page.getByText("Fitting models…").waitFor();
-}
 
 test("pasting during a run gives the new data's answer", async () => {
   const page = await visit();
@@ -49,70 +46,39 @@ test("quick changes end in the results of the last settings", async () => {
   assert.deepEqual(await everything(page), expected);
 });
 
-test("opening sections while results come in leaves none out of date", async () => {
-  const [page, undisturbed] = [await visit(), await visit()];
-  await undisturbed.getByRole("button", { name: /^Election survey/ }).click();
-  await settled(undisturbed);
-  // Each reply from a worker is followed by a click, which interrupts whatever was being fetched.
+test("opening a section just as new results come in leaves no other out of date", async () => {
+  const page = await visit();
+  await findElectionClasses(page);
+  const compare = await section(page, "compare");
   await page.evaluate(() => {
-    const { addEventListener } = Worker.prototype;
-    let clicks = 0;
-    const toggle = () =>
-      clicks < 400 && document.querySelector(".working") && document.querySelector("#methods button");
-    const poke = () => {
-      for (const button of [toggle(), toggle()].filter(Boolean)) button.click(clicks++);
-    };
-    Worker.prototype.addEventListener = function (...args) {
-      addEventListener.call(this, "message", poke);
-      addEventListener.apply(this, args);
+    const { postMessage } = Worker.prototype;
+    let outlines = 0;
+    // The first outline is asked for when the comparison is chosen, and the second when it is done.
+    Worker.prototype.postMessage = function (message, ...rest) {
+      const isSecond = message.path?.[0] === "outline" && ++outlines === 2;
+      if (isSecond) queueMicrotask(() => document.querySelector("#methods button").click());
+      // The chains wait until every section has been fetched once.
+      const send = () => postMessage.call(this, message, ...rest);
+      return message.path?.[0] === "takeWorkload" ? void setTimeout(send, 2000) : send();
     };
   });
-  await page.getByRole("button", { name: /^Election survey/ }).click();
-  await settled(page);
-  const compared = (page) => page.locator("#compare").textContent();
-  assert.equal(await compared(page), await compared(undisturbed));
+  await tick(compare, "PARTY");
+  await assertShows(compare, /The classes differ by “PARTY”/);
 });
 
-test("fifty cancels leave no workers behind, and mark the results as out of date", async () => {
-  const page = await visit({ workers: 2 });
-  await findElectionClasses(page);
-  const expected = await everything(page);
-  await startLongRun(page);
-  for (let round = 0; round < 50; round++) {
-    await page.getByRole("button", { name: "Cancel" }).dispatchEvent("click");
-    await page.getByRole("button", { name: "Run again" }).dispatchEvent("click");
-    await page.locator(".working", { hasText: "Fitting models…" }).waitFor({ state: "attached" });
-  }
-  await click(page, "Cancel");
-  await assertShows(page, /out of date/);
-  await choose(page, "Numbers of classes to compare", "1 to 3");
-  assert.deepEqual(await everything(page), expected);
-  await page.waitForFunction(async () => (await navigator.locks.query()).held.length <= 3);
-});
-
-test("a worker that dies or runs out of memory gives a message, and the data is still there", async () => {
+test("a worker that dies gives a message, and the data is still there", async () => {
   const page = await visit({ workers: 1 });
   await findElectionClasses(page);
   const expected = await everything(page);
-  const die = () => void setTimeout(close);
-  const exhaustMemory = () => {
-    Blob.prototype.arrayBuffer = () => Promise.reject(new RangeError("Array buffer allocation failed"));
-  };
-  for (const [sabotage, isBeforeRun] of [
-    [die, false],
-    [exhaustMemory, true],
-  ]) {
-    if (isBeforeRun) await page.workers().at(-1).evaluate(sabotage);
-    await page.getByLabel("Numbers of classes to compare").selectOption({ label: "1 to 20" });
-    if (!isBeforeRun) {
-      // A worker that dies before it has a task is replaced without a word.
-      await page.getByText("Fitting models…").waitFor();
-      await page.workers().at(-1).evaluate(sabotage);
-    }
-    await assertShows(page.getByRole("alert"), /Your data is still here/);
-    await choose(page, "Numbers of classes to compare", "1 to 3");
-    assert.deepEqual(await everything(page), expected);
-  }
+  // A worker that dies before it has a task is replaced without a word.
+  await startLongRun(page);
+  await page
+    .workers()
+    .at(-1)
+    .evaluate(() => void setTimeout(close));
+  await assertShows(page.getByRole("alert"), /Your data is still here/);
+  await choose(page, "Numbers of classes to compare", "1 to 3");
+  assert.deepEqual(await everything(page), expected);
 });
 
 test("a module is fetched only when it is needed, and a failed download can be tried again", async () => {

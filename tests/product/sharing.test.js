@@ -163,6 +163,7 @@ test("axe finds nothing serious, light or dark, wide or narrow, and nothing over
     await page.locator(".columns summary").first().click();
     await check();
     await click(page, "Find hidden groups");
+    if (await page.getByText("Change the analysis").isVisible()) await click(page, "Change the analysis");
     await page.getByText("Expert settings").click();
     await openEverySection(page);
     await check();

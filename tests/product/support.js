@@ -47,16 +47,16 @@ async function serveSite() {
   return { server, address: `http://127.0.0.1:${server.address().port}/some/path/` };
 }
 
-export async function launch() {
-  return chromium.launch({ executablePath: await findBrowser("chrome") });
+export async function launch(args) {
+  return chromium.launch({ executablePath: await findBrowser("chrome"), args });
 }
 
 /** Gives `visit`, which opens the page in a fresh profile. A test fails on any page error or request to another origin. */
-export function useBrowser() {
+export function useBrowser(args) {
   let browser, site;
   const [contexts, faults] = [[], []];
   before(async () => {
-    [browser, site] = [await launch(), await serveSite()];
+    [browser, site] = [await launch(args), await serveSite()];
   });
   afterEach(async () => {
     for (const context of contexts.splice(0)) await context.close();
@@ -186,7 +186,13 @@ export async function assertShows(scope, pattern) {
 
 export async function findElectionClasses(page, most = "1 to 3") {
   await paste(page, mixture("election"));
-  for (const label of ["PARTY", "EDUC", "GENDER"]) await tick(page, label, false);
+  await tick(page, "PARTY", false);
   await page.getByRole("button", { name: "Find hidden groups" }).click();
   await choose(page, "Numbers of classes to compare", most);
+}
+
+/** Starts work that takes many seconds. */
+export async function startLongRun(page) {
+  await page.getByLabel("Numbers of classes to compare").selectOption({ label: "1 to 20" });
+  await page.getByText("Fitting models…").waitFor();
 }

@@ -42,15 +42,17 @@ test("pasted counts are answered with no click, and the gaps are the exact ones 
 });
 
 test("an analyst gets one sentence and one chart from a pivot table of mutual ratings", async () => {
-  const page = await visit();
+  const page = await visit({ permissions: ["clipboard-read", "clipboard-write"] });
   await paste(page, fixture("inputs/c18_numeric_labels.tsv"));
-  await assertShows(page.locator("#answer"), /association between.*The higher one side is, the higher the other/s);
+  await assertShows(page.locator("#answer"), /association between.*the higher one is, the higher the other/s);
   await enter(page, "Rows' name", "Her rating");
   await enter(page, "Columns' name", "His rating");
   await assertShows(
     page.locator("#answer"),
     /between “Her rating” and “His rating”.*In “Her rating 0”, “His rating 1”/s,
   );
+  await click(page, "Copy the text");
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^There is a \w+ association between “Her/);
   const png = await saved(page.locator("#answer"), "PNG");
   assert.deepEqual([png.subarray(1, 4).toString(), png.readUInt32BE(16)], ["PNG", 2280]);
   const orangeInLastCorner = await page.locator("#answer canvas").evaluate((canvas) => {
@@ -108,7 +110,7 @@ test("a click on a cell opens its posterior", async () => {
   await settled(page);
   await assertShows(page.locator("#cell"), /Laundry × Wife has 156 cases/);
   await enter(page, "Smallest gap that matters (points)", "9");
-  await assertShows(page.locator("#cell"), /is over 9 is <0\.1%/);
+  await assertShows(page.locator("#cell"), /is over 9 is under 0\.1%/);
 });
 
 test("records can be crossed, split, scanned, merged and filtered", async () => {
@@ -118,8 +120,12 @@ test("records can be crossed, split, scanned, merged and filtered", async () => 
   await assertShows(page.locator("#answer"), /between “PURPOSE” and “ACCURACY”/);
   await choose(page, "Split by", "UNDERSTA");
   assert.equal(await page.locator("#groups canvas").count(), 2);
-  await tick(page, "Scan the rows against every other column");
+  await tick(page, "Compare “PURPOSE” with every other column");
   await assertShows(page.locator("#scan"), /with 2 of the 3 other columns/);
+  await page.getByRole("button", { name: /^Open: UNDERSTA/ }).click();
+  await settled(page);
+  await assertShows(page.locator("#answer"), /between “PURPOSE” and “UNDERSTA”/);
+  await click(page, "↶ Undo");
   await page.getByText("Check or change how it was read").click();
   await page.locator(".columns summary", { hasText: "PURPOSE" }).click();
   await page.getByLabel("Name of Depends").fill("Good");
@@ -149,4 +155,13 @@ test("a decision can be undone, and a doubt is asked before anything runs", asyn
   await page.getByRole("alert").getByRole("button").first().click();
   await click(page, "Make the cross table");
   await assertShows(page.locator("#answer"), /Left out 1\d cases with a blank/);
+});
+
+test("on a phone the settings are folded above the answer", async () => {
+  const page = await visit({ viewport: { width: 390, height: 800 } });
+  await paste(page, HOUSETASKS);
+  assert.ok((await page.locator(".headline").boundingBox()).y < 600);
+  await click(page, "Change the analysis");
+  await enter(page, "Rows' name", "Task");
+  await assertShows(page.locator("#answer"), /between “Task”/);
 });

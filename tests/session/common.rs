@@ -26,7 +26,7 @@ pub fn blocks(session: &Session, language: Language) -> Vec<Block> {
 }
 
 pub fn export(session: &Session, kind: ExportKind) -> String {
-    String::from_utf8(session.export(kind, Language::En).unwrap()).unwrap()
+    String::from_utf8(session.export(kind, "", Language::En).unwrap()).unwrap()
 }
 
 /// All the words of the document in English, as the report has them.

@@ -1,7 +1,7 @@
 //! What the document says where the obvious wording would mislead.
 
 use latentable::chart::{Drawing, Theme, guess_width};
-use latentable::report::{Block, Language};
+use latentable::report::{Block, Chart, Language, SectionId};
 use serde_json::json;
 
 use crate::common::*;
@@ -77,7 +77,7 @@ fn a_chart_has_its_values_as_a_table_and_on_hover() {
     else {
         panic!("no chart")
     };
-    assert_eq!(chart.table("").rows[0].cells, ["a", "▲ 60", "▼ 40"]);
+    assert_eq!(chart.table("").rows[0].cells, ["a", "60 ▲", "40 ▼"]);
     let drawing = Drawing::new(&chart, 360.0, Theme::Light, &guess_width);
     assert!(
         drawing.region_at(350.0, drawing.height - 10.0).unwrap().hint.starts_with("b × y\n60 cases, 50.0 expected")
@@ -91,4 +91,109 @@ fn an_ab_test_leads_with_its_rates() {
         &["weak association", "“Yes” is 9.5% in “B” against 6.0% in “A”"],
     );
     assert_says(&table(",Yes,No\nA,120,1880\nB,147,1853"), &["no clear evidence", "It is borderline"]);
+}
+
+#[test]
+fn a_split_that_undoes_or_reverses_an_association_is_said_first() {
+    let split = |counts: [u32; 8]| {
+        let row = |at: usize| {
+            format!(
+                "{},{},{},{}\n",
+                ["small", "large"][at / 4],
+                ["open", "keyhole"][at / 2 % 2],
+                ["cured", "not"][at % 2],
+                counts[at]
+            )
+        };
+        let text = format!("stone,surgery,result,n\n{}", (0..8).map(row).collect::<String>());
+        report(&text, json!({ "analysis": "crosstab", "rows": "surgery", "columns": "result", "split": "stone" }))
+    };
+    // Charig and others' kidney stones, at ten times their number.
+    assert_says(
+        &split([810, 60, 2340, 360, 1920, 710, 550, 250]),
+        &["runs the other way in “small” and “large”", "repeated within each level"],
+    );
+    assert_says(&split([90, 10, 900, 100, 500, 500, 50, 50]), &["in none of the 2 groups"]);
+    assert_says(&split([90, 10, 50, 50, 90, 10, 50, 50]), &["every group shows an association too"]);
+}
+
+#[test]
+fn a_scan_says_how_strong_each_association_is_and_what_it_passed_over() {
+    let row = |at: usize| {
+        format!(
+            "a{},b{},c{},{at}.5\n",
+            at % 2,
+            (at % 2) * usize::from(at % 10 < 9),
+            usize::from(at % 50 == 2 || at % 4 < 2)
+        )
+    };
+    let text = format!("a,b,c,x\n{}", (0..40_000).map(row).collect::<String>());
+    let report = report(&text, json!({ "analysis": "crosstab", "scan": true }));
+    assert_says(&report, &[">strong</td>", ">slight</td>", "not compared: “x”", "Holm's adjustment"]);
+}
+
+#[test]
+fn two_answers_give_each_finding_once() {
+    let report = table("plan\\churned,No,Yes\nBasic,5597,1917\nFree,9364,4946\nPro,6920,1356");
+    assert_says(&report, &["In “Free”, “churned: Yes” makes up 35%", "In “Pro”, “churned: Yes” makes up 16%"]);
+    assert_eq!(report.matches("makes up").count(), 2);
+}
+
+#[test]
+fn the_chart_of_gaps_has_the_largest_ones() {
+    let session = run(&fixture("reference/tables/occupational_status.csv"), json!({ "analysis": "crosstab" }));
+    let charts = blocks(&session, Language::En).into_iter().filter_map(|block| match block {
+        Block::Figure { title, chart, .. } if title.contains("largest gaps") => Some(chart.table("")),
+        _ => None,
+    });
+    let shown: Vec<String> = charts.flat_map(|table| table.rows).map(|row| row.cells[0].clone()).collect();
+    assert!(shown.len() == 20 && shown[0].ends_with("6 × column 6"), "{shown:?}");
+}
+
+#[test]
+fn a_paper_gets_every_comparison_and_no_dead_end() {
+    let election = fixture("reference/mixtures/election.csv");
+    let items: Vec<&str> = election.split([',', '\n']).take(6).collect();
+    let settings = json!({
+        "analysis": "classes", "categorical": items, "classes": [2], "compare": ["AGE", "GENDER"], "predictors": ["PARTY"], "weight": "EDUC",
+    });
+    let phrases = [
+        "Mean AGE by class",
+        "GENDER by class",
+        "Wald test p",
+        "simulation check p",
+        "for “Class 2” (PARTY, for each 1 more)",
+        "pseudo-likelihood",
+    ];
+    assert_says(&report(&election, settings.clone()), &phrases);
+    let session = run(&election, settings);
+    let document = session.document(Language::Ja).unwrap();
+    let bootstrap = format!("{:?}", document.section(SectionId::Bootstrap));
+    assert!(bootstrap.contains("ウェイトなしで推定し直す") && !bootstrap.contains("回実行"));
+    assert!(!format!("{:?}", document.section(SectionId::Methods)).contains("ます"));
+}
+
+#[test]
+fn em_is_replayed_from_a_poor_guess_to_the_fit() {
+    let faithful = fixture("reference/mixtures/faithful.csv");
+    let curves = |step: usize, section: SectionId| {
+        let session = run(
+            &faithful,
+            json!({ "analysis": "classes", "numeric": ["waiting"], "classes": [2], "covariance": ["V"], "step": step }),
+        );
+        let blocks = session.document(Language::En).unwrap().section(section);
+        let Some(Block::Figure { chart: Chart::Plot(plot), .. }) =
+            blocks.into_iter().find(|block| matches!(block, Block::Figure { .. }))
+        else {
+            panic!("no curves")
+        };
+        let peak =
+            |class: usize| plot.layers[1 + class].points.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0;
+        [peak(0), peak(1)]
+    };
+    let fitted = curves(0, SectionId::Profiles);
+    let distances = [0, 2, 10, 50]
+        .map(|step| curves(step, SectionId::Search))
+        .map(|[a, b]| (a - fitted[0]).abs() + (b - fitted[1]).abs());
+    assert!(distances[0] > 5.0 && distances.is_sorted_by(|a, b| a > b) && distances[3] < 0.01, "{distances:?}");
 }

@@ -44,7 +44,7 @@ fn check(text: String, settings: Value, language: Language) {
     for kind in session.exports() {
         assert!(
             session
-                .export(kind, language)
+                .export(kind, "", language)
                 .map_or_else(|failure| failure.code() == "noScriptForModel", |bytes| !bytes.is_empty())
         );
     }
@@ -107,7 +107,7 @@ proptest! {
             "model": { "classes": classes + 1 }, "weight": weight, "weakPrior": weak_prior, "starts": 6, "draws": 100, "detail": true,
         });
         settings[request] = match request {
-            "compare" => json!(column),
+            "compare" if column == "y" => json!(column),
             "bootstrap" => json!(2),
             _ => json!([column]),
         };

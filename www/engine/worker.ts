@@ -66,7 +66,7 @@ const api = {
   },
   outline: () => ({ headings: analyst.outline(), exports: analyst.exports() }),
   section: (id: SectionId) => analyst.section(id),
-  exportFile: (kind: ExportKind) => blobOf(analyst.exportFile(kind)),
+  exportFile: (kind: ExportKind, about: string) => blobOf(analyst.exportFile(kind, about)),
   link: () => analyst.link(),
   classify(text: string) {
     const [bytes, notices] = analyst.classify(text);

@@ -240,12 +240,14 @@ function abort(): void {
     );
 }
 
-/** Stops the work. A bootstrap or a comparison is taken out of the settings, and the rest stands. */
+/** Stops the work. A bootstrap or the last comparison is taken out of the settings, and the rest stands. */
 export function cancel(): void {
   const extra = job === "bootstrap" || job === "compare" ? job : undefined;
   abort();
   if (extra) {
-    store.settings.value = { ...store.settings.peek(), [extra]: undefined };
+    const settings = store.settings.peek();
+    const earlier = extra === "compare" && Array.isArray(settings.compare) ? settings.compare.slice(0, -1) : undefined;
+    store.settings.value = { ...settings, [extra]: earlier };
     void update();
   } else {
     fail(refusal(t("Cancelled.", "中止しました。"), "cancelled"));

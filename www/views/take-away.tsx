@@ -6,8 +6,8 @@ import { IS_SINGLE_FILE } from "../engine/modules";
 import { copy, download, sayWhy } from "../save";
 import { isUnsaved } from "../state/actions";
 import { ask } from "../state/engine";
-import { exportable, settings } from "../state/store";
-import { t } from "../text";
+import { exportable, input, settings } from "../state/store";
+import { language, t } from "../text";
 
 function files(): Record<ExportKind, { label: string; extension: string }> {
   return {
@@ -21,7 +21,9 @@ function files(): Record<ExportKind, { label: string; extension: string }> {
 
 export function SaveButton({ kind }: { kind: ExportKind }) {
   const save = async () => {
-    download(await ask((api) => api.exportFile(kind)), `latentable-${kind}`, files()[kind].extension);
+    const date = new Date().toLocaleDateString(language.peek(), { dateStyle: "long" });
+    const about = [input.peek()?.name, date].filter(Boolean).join(" · ");
+    download(await ask((api) => api.exportFile(kind, about)), `latentable-${kind}`, files()[kind].extension);
     if (kind === "project") isUnsaved.value = false;
   };
   return (

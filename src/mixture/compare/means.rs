@@ -29,6 +29,12 @@ pub struct Difference {
     pub estimate: Estimate,
 }
 
+impl ClassMeans {
+    pub fn differ(&self, level: Level) -> bool {
+        self.log_p.is_some_and(|ln_p| ln_p.exp() < 1.0 - level.value())
+    }
+}
+
 impl Fitted<'_> {
     /// A case assigned to class s counts in class k with weight inverse(D)[s, k], where D is P(assigned | true).
     /// The errors are sandwich errors, which take D as known.

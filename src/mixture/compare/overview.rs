@@ -20,7 +20,7 @@ impl Fitted<'_> {
             Some(Scanned::unadjusted(
                 name,
                 n,
-                strength,
+                [strength, (excess / n).sqrt()],
                 scaled_chi_square_ln_p(shuffled.statistic, &shuffled.null.whole),
             ))
         };

@@ -5,9 +5,9 @@ use serde_json::json;
 use super::profiles::yes_level;
 use super::{Writer, model_name, numbered};
 use crate::mixture::{Estimates, MOST_CLASSES, ModelChoice, Trait};
-use crate::report::document::{Block, Card, Change, Column, Control, ControlStyle, Point, Table, Tone};
-use crate::report::format::{amount, decimals, fixed, optional, percent};
-use crate::report::{glossary, tr};
+use crate::report::document::{Block, Card, Change, Control, ControlStyle, Point, Tone};
+use crate::report::format::{amount, decimals, fixed, percent};
+use crate::report::tr;
 
 impl Writer<'_> {
     pub(super) fn answer(self) -> Vec<Block> {
@@ -53,6 +53,7 @@ impl Writer<'_> {
                 ),
             ));
         }
+        blocks.extend(self.offer_of_earlier_names());
         if count > 1 {
             let estimates = self.fitted.point_estimates();
             blocks.push(Block::Classes {
@@ -61,7 +62,6 @@ impl Writer<'_> {
                 cards: (0..count).map(|class| self.card(&estimates, class)).collect(),
             });
         }
-        blocks.extend(self.offer_of_earlier_names());
         blocks.extend(classes.notices.iter().map(|notice| Block::notice(notice, l)));
         blocks
     }
@@ -77,7 +77,6 @@ impl Writer<'_> {
                 "試したモデルの中に、推奨できるものはありません。"
             );
         };
-        let behind = |other: crate::mixture::Fitted| fixed(other.solution.criteria.bic - best.solution.criteria.bic, 1);
         if best.index != self.fitted.index {
             return tr!(
                 l,
@@ -95,17 +94,15 @@ impl Writer<'_> {
             );
         };
         let (tried, is_close) = (classes.fits.len(), next.solution.criteria.bic - best.solution.criteria.bic < 6.0);
-        let closeness = if is_close {
-            l.pick(" That is close, so look at both.", "差は小さいので、両方を見比べてください。")
-        } else {
-            ""
+        let closeness = match is_close {
+            true => l.pick("is close behind, so look at both", "差は小さいので、両方を見比べてください"),
+            false => l.pick("is clearly behind", "はっきり劣ります"),
         };
         tr!(
             l,
-            "Of the {tried} models tried, this one best balances fit and simplicity (the lowest BIC). Next is {}, with a BIC {} higher.{closeness}",
-            "試した{tried}個のモデルのうち、当てはまりと単純さのバランスが最もよいモデルです（BICが最小）。次点は{}で、差は{}です。{closeness}",
-            name(next),
-            behind(next)
+            "Of the {tried} models tried, this one best balances fit and simplicity. The best with another number of classes has {} and {closeness}.",
+            "試した{tried}個のモデルのうち、当てはまりと単純さのバランスが最もよいモデルです。クラス数の違うモデルの中で最良なのは{}ですが、{closeness}。",
+            name(next)
         )
     }
 
@@ -145,7 +142,7 @@ impl Writer<'_> {
         let change =
             Change::new(l.pick("Use these names again", "この名前をもう一度使う"), json!({ "namedFits": fits }), false);
         vec![
-            Block::note(Tone::Info, text),
+            Block::note(Tone::Warning, text),
             Block::controls(vec![Control::new("", ControlStyle::Buttons, vec![change])]),
         ]
     }
@@ -177,7 +174,7 @@ impl Writer<'_> {
         ]
     }
 
-    fn card(self, estimates: &Estimates, class: usize) -> Card {
+    pub(super) fn card(self, estimates: &Estimates, class: usize) -> Card {
         let (items, l, titles) = (&self.study.classes.items, self.l, self.item_titles());
         let point = |Trait { item, mut level, mut in_class, mut overall }| {
             // "18% ticked it" is clearer than "82% gave 0".
@@ -221,38 +218,5 @@ impl Writer<'_> {
             }),
             traits,
         }
-    }
-
-    /// How rows are assigned, and how often that is right.
-    pub(super) fn assignment(self) -> Vec<Block> {
-        let (solution, l) = (self.fitted.solution, self.l);
-        let columns = vec![
-            Column::text(l.pick("Class", "クラス")),
-            glossary::SHARE.column(l),
-            Column::number(l.pick("Cases assigned", "割り当て件数")),
-            glossary::AVERAGE_POSTERIOR.column(l),
-        ];
-        let mut sizes = Table::new(l.pick("Assigned classes", "クラスへの割り当て"), columns);
-        for (class, certainty) in solution.average_posteriors().into_iter().enumerate() {
-            let assigned = solution.classification.iter().map(|row| row[class]).sum::<f64>() * self.study.classes.cases
-                / self.study.classes.n();
-            sizes.push(vec![
-                self.names[class].clone(),
-                percent(solution.shares[class], 1),
-                fixed(assigned, 0),
-                optional(certainty, |p| percent(p, 0)),
-            ]);
-        }
-        let errors = solution.assigned_given_true();
-        let corner = l.pick("True class \\ assigned to", "真のクラス ＼ 割り当て先");
-        let table =
-            Table::matrix(l.pick("Classification table", "分類表"), corner, self.names, self.names, &|i, j| {
-                percent(errors[i][j], 1)
-            });
-        let text = l.pick(
-            "Each row gets a probability for every class, and is assigned to the likeliest. To relate the classes to other columns use “Who is in each class?”: tabulating the assigned class understates every difference.",
-            "各行についてクラスごとの所属確率を求め、最も高いクラスに割り当てます。割り当てたクラスをそのまま集計すると差が小さく出るため、他の列との関係は「各クラスはどんな人か」で調べてください。",
-        );
-        vec![Block::paragraph(text), sizes.into(), table.into()]
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::Writer;
 use super::estimates::cells;
+use super::{Writer, toggled};
 use crate::data::{Kind, Variable};
 use crate::mixture::{ClassMeans, Comparison};
 use crate::report::document::{Block, Change, Column, Control, ControlStyle, Table, Tone};
@@ -32,33 +32,30 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn compare(self) -> Vec<Block> {
-        let (l, chosen, others) = (self.l, self.study.view.compare.as_deref(), self.other_columns());
-        if others.is_empty() && chosen.is_none() {
+        let (l, chosen, others) = (self.l, self.study.view.compared_columns(), self.other_columns());
+        // A chosen column that has since become an item, or is gone, stays listed so that it can be unticked.
+        let lost = chosen.iter().filter(|&name| others.iter().all(|other| other.name != *name));
+        if others.is_empty() && chosen.is_empty() {
             return self.no_other_columns();
         }
-        let option = |variable: &&Variable| {
-            Change::new(self.title(&variable.name), json!({ "compare": variable.name }), chosen == Some(&variable.name))
+        let option = |name: &String| {
+            Change::new(self.title(name), json!({ "compare": toggled(chosen, name) }), chosen.contains(name))
         };
-        let nothing =
-            Change::new(l.pick("Choose a column…", "列を選ぶ…"), json!({ "compare": null }), chosen.is_none());
-        let options = [nothing].into_iter().chain(others.iter().map(option)).collect();
-        let mut blocks = vec![Block::controls(vec![Control::new(
-            l.pick("Compare classes by", "クラスを比べる列"),
-            ControlStyle::Select,
-            options,
-        )])];
-        match self.study.compared(self.fitted) {
-            Some(Ok(Compared::Table(comparison))) => blocks.extend(self.table_comparison(comparison)),
-            Some(Ok(Compared::Means(means))) => blocks.extend(self.mean_comparison(means)),
-            Some(Err(error)) => blocks.push(Block::obstacle(error, l)),
-            None => {}
+        let label = l.pick("Compare classes by", "クラスを比べる列");
+        let options = others.iter().map(|variable| &variable.name).chain(lost).map(option).collect();
+        let mut blocks = vec![Block::controls(vec![Control::new(label, ControlStyle::Checks, options)])];
+        for compared in self.study.comparisons(self.fitted) {
+            match compared {
+                Ok(Compared::Table(comparison)) => blocks.extend(self.table_comparison(comparison)),
+                Ok(Compared::Means(means)) => blocks.extend(self.mean_comparison(means)),
+                Err(error) => blocks.push(Block::obstacle(error, l)),
+            }
         }
         let title = tr!(l, "Columns by how much they differ between classes", "クラス間の違いが大きい列");
         let overview = self.study.overview(self.fitted, self.records);
-        blocks.extend((!overview.is_empty()).then(|| {
-            scan_table(title, overview, &|column| self.title(column).into(), &|column| json!({ "compare": column }), l)
-                .into()
-        }));
+        let open = |column: &str| (self.title(column).into(), json!({ "compare": [column] }));
+        let table = || scan_table(title, overview, self.study.classes.is_weighted, &open, l).into();
+        blocks.extend((!overview.is_empty()).then(table));
         blocks
     }
 
@@ -114,7 +111,7 @@ impl<'a> Writer<'a> {
 
     fn mean_comparison(self, means: &ClassMeans) -> Vec<Block> {
         let (l, title, level) = (self.l, self.title(&means.column), self.study.confidence);
-        let digits = decimals(means.means.iter().filter_map(|mean| mean.se).fold(f64::INFINITY, f64::min).min(1e9), 2);
+        let digits = mean_decimals(means);
         let columns = [
             vec![Column::text(l.pick("Class", "クラス"))],
             self.estimate_columns(l.pick("Mean", "平均")),
@@ -163,7 +160,7 @@ impl<'a> Writer<'a> {
             format::level(level)
         );
         let chart = Chart::Dots(Dots { axis: Axis::titled(title), rows, keys: Vec::new(), joined: false });
-        let verdict = self.verdict(&means.column, means.log_p.is_some_and(|ln_p| ln_p.exp() < 1.0 - level.value()));
+        let verdict = self.verdict(&means.column, means.differ(level));
         let order = descending(&means.means.iter().map(|mean| mean.value).collect::<Vec<_>>());
         let [high, low] = [order[0], order[order.len() - 1]]
             .map(|class| (l.quote(&self.names[class]), fixed(means.means[class].value, digits)));
@@ -181,4 +178,9 @@ impl<'a> Writer<'a> {
             .chain(means.notices.iter().map(|notice| Block::notice(notice, l)))
             .collect()
     }
+}
+
+/// Those that the smallest standard error calls for.
+pub(super) fn mean_decimals(means: &ClassMeans) -> usize {
+    decimals(means.means.iter().filter_map(|mean| mean.se).fold(1e9, f64::min), 2)
 }

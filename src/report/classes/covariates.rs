@@ -2,24 +2,24 @@
 
 use serde_json::json;
 
-use super::Writer;
+use super::{Writer, toggled};
 use crate::data::{Kind, Variable};
-use crate::mixture::{Coding, Regression};
-use crate::report::document::{Block, Change, Column, Control, ControlStyle, Table, Tone};
+use crate::mixture::{Coding, Coefficient, Regression};
+use crate::report::document::{Block, Change, Column, Control, ControlStyle, Point, Table, Tone};
 use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
 use crate::report::format::{NONE, fixed, from_ln, interval, number, optional, percent};
 use crate::report::{glossary, tr};
 use crate::stats::Estimate;
 
-/// The list with `name` put in or taken out.
-fn toggled(list: &[String], name: &String) -> Vec<String> {
-    let others = list.iter().filter(|&other| other != name).cloned();
-    others.chain((!list.contains(name)).then(|| name.clone())).collect()
+/// An odds ratio near 1, as for one more year of age, needs another digit.
+pub(super) fn odds(ln: f64) -> String {
+    if ln.abs() < 0.1 { fixed(ln.exp(), 3) } else { from_ln(ln) }
 }
 
-/// An odds ratio near 1, as for one more year of age, needs another digit.
-fn odds(ln: f64) -> String {
-    if ln.abs() < 0.1 { fixed(ln.exp(), 3) } else { from_ln(ln) }
+/// A predictor's log odds, if its interval excludes 0.
+pub(super) fn clear_odds(coefficient: &Coefficient) -> Option<Estimate> {
+    let is_clear = |odds: &Estimate| odds.interval.is_some_and(|(low, high)| low * high > 0.0);
+    coefficient.log_odds.filter(|odds| coefficient.covariate.is_some() && is_clear(odds))
 }
 
 impl Writer<'_> {
@@ -114,6 +114,7 @@ impl Writer<'_> {
 
     fn regression(self, regression: &Regression) -> Vec<Block> {
         let (l, reference, mut separating) = (self.l, self.study.reference(self.fitted), Vec::new());
+        let mut points = Vec::new();
         let labels = [l.pick("Class", "クラス"), l.pick("Predictor", "予測に使う列")].map(Column::text);
         let numbers = [
             glossary::ODDS_RATIO.column(l),
@@ -126,19 +127,19 @@ impl Writer<'_> {
             labels.into_iter().chain(numbers).collect(),
         );
         for coefficient in regression.coefficients(reference, self.study.confidence) {
-            let covariate =
-                regression.covariates.iter().find(|covariate| Some(&covariate.name) == coefficient.covariate.as_ref());
-            let term = match covariate.map(|covariate| (self.title(&covariate.name), &covariate.coding)) {
-                None => l.pick("(intercept)", "（切片）").into(),
-                Some((title, Coding::Number(_))) => tr!(l, "{title}, for each 1 more", "{title}（1増えるごと）"),
-                Some((title, Coding::Levels(labels))) => tr!(
+            let (covariate, term) = (coefficient.covariate.as_ref(), self.term(regression, &coefficient));
+            points.extend(clear_odds(&coefficient).map(|Estimate { value, .. }| {
+                let (class, reference) = (l.quote(&self.names[coefficient.class]), l.quote(&self.names[reference]));
+                let way =
+                    if value > 0.0 { l.pick("more", "なりやすい") } else { l.pick("less", "なりにくい") };
+                let text = tr!(
                     l,
-                    "{title}: {} against {}",
-                    "{title}: {}（基準は{}）",
-                    coefficient.level.as_deref().unwrap_or_default(),
-                    labels[0]
-                ),
-            };
+                    "{term}: {way} likely to be in {class} rather than {reference} (odds × {}).",
+                    "{term}: {reference}と比べて{class}に{way}（オッズは{}倍）。",
+                    odds(value)
+                );
+                Point { up: value > 0.0, text }
+            }));
             let values = match coefficient.log_odds {
                 Some(Estimate { value, se, .. }) if covariate.is_none() => {
                     [NONE.into(), NONE.into(), number(value), optional(se, number)]
@@ -152,14 +153,12 @@ impl Writer<'_> {
                 None => [NONE; 4].map(String::from),
             };
             separating.extend(
-                coefficient.covariate.filter(|name| coefficient.log_odds.is_none() && !separating.contains(name)),
+                covariate.filter(|name| coefficient.log_odds.is_none() && !separating.contains(*name)).cloned(),
             );
-            let is_clear = covariate.is_some()
-                && coefficient.log_odds.and_then(|odds| odds.interval).is_some_and(|(low, high)| low * high > 0.0);
             table.push([self.names[coefficient.class].clone(), term].into_iter().chain(values).collect()).marked =
-                is_clear;
+                clear_odds(&coefficient).is_some();
         }
-        let n = if self.study.classes.is_weighted { l.pick("Effective n", "有効標本サイズ") } else { "n" };
+        let n = if self.study.classes.is_weighted { glossary::EFFECTIVE_N.name(l) } else { "n" };
         table.note = Some(tr!(
             l,
             "Highlighted rows have an interval that excludes 1. {n} = {}",
@@ -170,11 +169,36 @@ impl Writer<'_> {
             let text = tr!(l, "{} separates the classes perfectly, so some odds have no finite estimate. Merge its levels, or remove it.", "{}がクラスを完全に分けてしまうため、一部のオッズは有限の値になりません。水準をまとめるか、この列を外してください。", l.quote_all(&separating));
             Block::note(Tone::Warning, text)
         });
+        let findings = match points.len() {
+            0 => Some(Block::paragraph(
+                l.pick("No predictor clearly changes the odds.", "オッズをはっきり変える列はありません。"),
+            )),
+            1..=8 => Some(Block::Points { points }),
+            _ => None,
+        };
         warning
             .into_iter()
+            .chain(findings)
             .chain([table.into()])
             .chain((0..regression.covariates.len()).map(|covariate| self.curve(regression, covariate)))
             .collect()
+    }
+
+    pub(super) fn term(self, regression: &Regression, coefficient: &Coefficient) -> String {
+        let l = self.l;
+        let covariate =
+            regression.covariates.iter().find(|covariate| Some(&covariate.name) == coefficient.covariate.as_ref());
+        match covariate.map(|covariate| (self.title(&covariate.name), &covariate.coding)) {
+            None => l.pick("(intercept)", "（切片）").into(),
+            Some((title, Coding::Number(_))) => tr!(l, "{title}, for each 1 more", "{title}（1増えるごと）"),
+            Some((title, Coding::Levels(labels))) => tr!(
+                l,
+                "{title} {} against {}",
+                "{title}が{}（基準は{}）",
+                l.quote(coefficient.level.as_deref().unwrap_or_default()),
+                l.quote(&labels[0])
+            ),
+        }
     }
 
     fn curve(self, regression: &Regression, index: usize) -> Block {

@@ -5,10 +5,10 @@ use std::f64::consts::TAU;
 use serde_json::json;
 
 use super::Writer;
-use crate::mixture::Estimates;
+use crate::mixture::{Bell, Estimates, NumericItem};
 use crate::report::document::{Block, Change, Control, ControlStyle};
 use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
-use crate::report::format::fixed;
+use crate::report::format::{fixed, percent};
 use crate::report::tr;
 use crate::stats::{Estimate, extent};
 
@@ -17,7 +17,7 @@ impl Writer<'_> {
         let (items, l) = (&self.study.classes.items.numeric, self.l);
         match items.len() {
             0 => return Vec::new(),
-            1 => return vec![self.histogram(estimates, 0)],
+            1 => return vec![self.fitted_curves(estimates, 0)],
             _ => {}
         }
         let plotted = |axis: usize| {
@@ -38,13 +38,13 @@ impl Writer<'_> {
         let across = select(l.pick("Across", "横軸"), x, &|item| [item, if item == y { x } else { y }]);
         let up = select(l.pick("Up", "縦軸"), y, &|item| [if item == x { y } else { x }, item]);
         let mut blocks =
-            vec![Block::controls(vec![across, up]), self.scatter(estimates, x, y), self.histogram(estimates, x)];
+            vec![Block::controls(vec![across, up]), self.scatter(estimates, x, y), self.fitted_curves(estimates, x)];
         blocks.extend((items.len() > 2).then(|| self.mean_dots(estimates)));
         blocks
     }
 
     fn mean_dots(self, estimates: &Estimates) -> Block {
-        let row = |(item, means): (&crate::mixture::NumericItem, &Vec<Estimate>)| {
+        let row = |(item, means): (&NumericItem, &Vec<Estimate>)| {
             let standard = |x| item.scale.standardise(x);
             let mean = |mean: &Estimate| Estimate {
                 value: standard(mean.value),
@@ -66,20 +66,24 @@ impl Writer<'_> {
         )
     }
 
-    fn histogram(self, estimates: &Estimates, item: usize) -> Block {
+    fn fitted_curves(self, estimates: &Estimates, item: usize) -> Block {
+        let (l, title) = (self.l, self.title(&self.study.classes.items.numeric[item].name));
+        let caption = l.pick(
+            "Each class is one normal curve, and together they should follow the bars.",
+            "各クラスは1つの正規分布です。その合計がヒストグラムに沿っていれば、よく当てはまっています。",
+        );
+        let chart = self.histogram(item, &estimates.bells(item));
+        Block::figure(tr!(l, "{title} and the fitted curves", "{title}の分布と当てはめた曲線"), caption, chart)
+    }
+
+    pub(super) fn histogram(self, item: usize, bells: &[Bell]) -> Chart {
         const POINTS: usize = 120;
         let (bars, l, title) =
             (self.fitted.histogram(item), self.l, self.title(&self.study.classes.items.numeric[item].name));
         let (low, high) = (bars.start - bars.width, bars.start + bars.width * (bars.densities.len() + 1) as f64);
-        let normal = |class: usize| (estimates.means[item][class].value, estimates.variances[item][class].value.sqrt());
-        let density = |class: usize, x: f64| {
-            let (mean, sd) = normal(class);
-            estimates.shares[class].value * (-0.5 * ((x - mean) / sd).powi(2)).exp() / (sd * TAU.sqrt())
-        };
         // Further points around each mean, so that a narrow class keeps its peak.
-        let near_means = (0..self.names.len())
-            .map(normal)
-            .flat_map(|(mean, sd)| (-8..=8).map(move |step| mean + f64::from(step) * sd / 2.0));
+        let near_means =
+            bells.iter().flat_map(|bell| (-8..=8).map(move |step| bell.mean + f64::from(step) * bell.sd / 2.0));
         let mut xs: Vec<f64> = (0..=POINTS)
             .map(|step| low + (high - low) * step as f64 / POINTS as f64)
             .chain(near_means.filter(|x| (low..high).contains(x)))
@@ -98,26 +102,14 @@ impl Writer<'_> {
             Shape::Bars { width: bars.width },
             tops,
         )];
-        for (class, name) in self.names_with_shares().into_iter().enumerate() {
-            layers.push(Layer::new(Some(name), Ink::Series(class), Shape::Area, curve(&|x| density(class, x))));
+        for (class, (name, bell)) in self.names.iter().zip(bells).enumerate() {
+            let name = format!("{name} ({})", percent(bell.share, 0));
+            layers.push(Layer::new(Some(name), Ink::Series(class), Shape::Area, curve(&|x| bell.at(x))));
         }
-        layers.push(Layer::new(
-            Some(l.pick("All classes", "全クラスの合計").into()),
-            Ink::Text,
-            Shape::Line,
-            curve(&|x| (0..self.names.len()).map(|class| density(class, x)).sum()),
-        ));
-        let plot =
-            Plot { x: Axis::titled(title), y: Axis::titled(l.pick("Density", "密度")).including(&[0.0]), layers };
-        let caption = l.pick(
-            "Each class is one normal curve, and together they should follow the bars.",
-            "各クラスは1つの正規分布です。その合計がヒストグラムに沿っていれば、よく当てはまっています。",
-        );
-        Block::figure(
-            tr!(l, "{title} and the fitted curves", "{title}の分布と当てはめた曲線"),
-            caption,
-            Chart::Plot(plot),
-        )
+        let sum = curve(&|x| bells.iter().map(|bell| bell.at(x)).sum());
+        layers.push(Layer::new(Some(l.pick("All classes", "全クラスの合計").into()), Ink::Text, Shape::Line, sum));
+        let (x, y) = (Axis::titled(title), Axis::titled(l.pick("Density", "密度")).including(&[0.0]));
+        Chart::Plot(Plot { x, y, layers })
     }
 
     fn scatter(self, estimates: &Estimates, x: usize, y: usize) -> Block {

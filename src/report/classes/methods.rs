@@ -1,13 +1,14 @@
 //! A class analysis's methods paragraph, for a paper.
 
 use super::{Writer, model_name};
-use crate::report::document::Block;
-use crate::report::format::{self, amount, fixed, optional};
-use crate::report::{Worded, software, tr};
+use crate::mixture::ClassNotice;
+use crate::report::format::{self, amount, decimals, fixed, optional, percent};
+use crate::report::messages::{cases, kish_method};
+use crate::report::{software, tr};
 use crate::study::Compared;
 
 impl Writer<'_> {
-    pub(super) fn methods(self) -> Vec<Block> {
+    pub(super) fn methods(self) -> String {
         let (classes, settings, solution, l) =
             (&self.study.classes, &self.study.settings, self.fitted.solution, self.l);
         let (categorical, numeric, cases) =
@@ -40,7 +41,7 @@ impl Writer<'_> {
         let mut tried: Vec<usize> = classes.choices().map(|choice| choice.classes).collect();
         tried.dedup();
         let (items, tried) =
-            (l.quote_all(classes.items.names()), tried.iter().map(usize::to_string).collect::<Vec<_>>().join(", "));
+            (self.titles(classes.items.names()), tried.iter().map(usize::to_string).collect::<Vec<_>>().join(", "));
         let code = self
             .fitted
             .fit
@@ -91,14 +92,53 @@ impl Writer<'_> {
             ),
         ];
         sentences.extend(
-            classes
-                .notices
-                .iter()
-                .map(|notice| notice.text(l))
-                .chain(self.further_methods())
-                .chain([software(self.settings, l)]),
+            self.sample_methods().into_iter().chain(self.further_methods()).chain([software(self.settings, l)]),
         );
-        vec![Block::paragraph(sentences.join(l.pick(" ", "")))]
+        sentences.join(l.pick(" ", ""))
+    }
+
+    /// Who was left out, how much was missing, and how the cases were weighted.
+    fn sample_methods(self) -> Vec<String> {
+        let (classes, l) = (&self.study.classes, self.l);
+        let blanks: Vec<f64> = classes
+            .items
+            .names()
+            .iter()
+            .flat_map(|name| self.records.variable(name))
+            .map(|item| item.summary.missing)
+            .collect();
+        let share = crate::stats::mean(&blanks) / self.records.cases();
+        let missing = (share > 0.0).then(|| {
+            tr!(
+                l,
+                "Of the answers to the items, {} were blank or coded as missing, and were taken as missing at random.",
+                "項目への回答のうち{}は無回答または欠損コードであり、ランダムな欠損（MAR）と仮定した。",
+                percent(share, decimals(100.0 * share, 1).max(1))
+            )
+        });
+        let noted = classes.notices.iter().filter_map(|notice| match notice {
+            ClassNotice::BlankRows { cases: count } => Some(tr!(
+                l,
+                "We left out {} with no answer to any item.",
+                "どの項目にも回答のない{}は除いた。",
+                cases(*count, l)
+            )),
+            ClassNotice::RowsLackCovariates { cases: count } => Some(tr!(
+                l,
+                "We left out {} with a missing covariate.",
+                "共変量が欠損している{}は除いた。",
+                cases(*count, l)
+            )),
+            ClassNotice::KishWeights { cases, effective } => Some(
+                kish_method(*cases, *effective, l)
+                    + l.pick(
+                        " The log-likelihood and BIC are those of this pseudo-likelihood.",
+                        "対数尤度とBICは、この擬似尤度にもとづく。",
+                    ),
+            ),
+            _ => None,
+        });
+        missing.into_iter().chain(noted).collect()
     }
 
     fn counted(self, count: usize, noun: &str, counter: &str) -> String {
@@ -107,13 +147,13 @@ impl Writer<'_> {
 
     fn further_methods(self) -> impl Iterator<Item = String> {
         let (l, view, covariates) = (self.l, &self.study.view, &self.study.settings.covariates);
-        let column = l.quote(view.compare.as_deref().unwrap_or_default());
-        let comparison = self.study.compared(self.fitted).and_then(|result| result.as_ref().ok()).map(|compared| match compared {
-            Compared::Means(_) => tr!(l, "Class means of {column} were corrected for misclassification by the BCH method.", "{column}のクラス別平均は、BCH法で分類誤差を補正した。"),
+        let comparisons = self.study.comparisons(self.fitted).into_iter().flatten().map(move |compared| match compared {
+            Compared::Means(means) => tr!(l, "Class means of {} were corrected for misclassification by the BCH method.", "{}のクラス別平均は、BCH法で分類誤差を補正した。", self.titles([&means.column])),
             Compared::Table(comparison) => tr!(
                 l,
-                "The table of classes by {column} was sampled jointly with each case's class by Gibbs sampling, with the item likelihoods fixed, and is reported with {} credible intervals.",
-                "クラスと{column}の分割表は、項目の尤度を固定し、各ケースの所属とともにギブスサンプリングで推定して{}信用区間を示した。",
+                "The table of classes by {} was sampled jointly with each case's class by Gibbs sampling, with the item likelihoods fixed, and is reported with {} credible intervals.",
+                "クラスと{}の分割表は、項目の尤度を固定し、各ケースの所属とともにギブスサンプリングで推定して{}信用区間を示した。",
+                self.titles(&comparison.findings.table.columns.name),
                 format::level(comparison.findings.level)
             ),
         });
@@ -124,7 +164,7 @@ impl Writer<'_> {
                     l,
                     "Membership was regressed on {} inside the model.",
                     "所属確率はモデルの中で{}に回帰した。",
-                    l.quote_all(covariates)
+                    self.titles(covariates)
                 )
             }),
             bootstrap.map(|result| {
@@ -135,17 +175,17 @@ impl Writer<'_> {
                     result.requested
                 )
             }),
-            comparison,
             (!view.predictors.is_empty()).then(|| {
                 tr!(
                     l,
                     "Membership was regressed on {} by the bias-adjusted three-step maximum likelihood method.",
                     "所属確率は、バイアスを補正した3ステップ最尤法で{}に回帰した。",
-                    l.quote_all(&view.predictors)
+                    self.titles(&view.predictors)
                 )
             }),
         ]
         .into_iter()
         .flatten()
+        .chain(comparisons)
     }
 }

@@ -1,6 +1,8 @@
 //! The document of a class analysis.
 
 mod answer;
+mod assignment;
+mod bootstrap;
 mod compare;
 mod covariates;
 mod densities;
@@ -10,6 +12,7 @@ mod methods;
 mod models;
 mod profiles;
 mod residuals;
+mod results;
 mod search;
 mod trust;
 
@@ -41,6 +44,12 @@ struct Writer<'a> {
 pub fn class_names(view: &ViewSettings, fitted: Fitted, l: Language) -> Vec<String> {
     let given = |class: usize| view.names_of(fitted).get(class).map(|name| name.trim()).filter(|name| !name.is_empty());
     (0..fitted.class_count()).map(|class| given(class).map_or_else(|| numbered(class, l), String::from)).collect()
+}
+
+/// The list with `name` put in or taken out.
+fn toggled(list: &[String], name: &String) -> Vec<String> {
+    let others = list.iter().filter(|&other| other != name).cloned();
+    others.chain((!list.contains(name)).then(|| name.clone())).collect()
 }
 
 fn numbered(class: usize, l: Language) -> String {
@@ -80,12 +89,20 @@ impl Document for ClassDocument<'_> {
         let chosen = self.study.chosen().ok().filter(|_| self.study.classes.is_complete());
         let (has_fit, has_classes) = (chosen.is_some(), chosen.is_some_and(|fitted| fitted.class_count() > 1));
         let has_covariates = !(view.predictors.is_empty() && self.study.settings.covariates.is_empty());
+        let (search, can_replay) =
+            (l.pick("How EM found it", "EMアルゴリズムの経過"), chosen.is_some_and(Fitted::can_replay));
         Heading::those_shown(&[
             (Answer, l.pick("The answer", "結果"), false, self.study.classes.is_complete()),
             (Profiles, l.pick("What the classes look like", "クラスのプロフィール"), false, has_fit),
+            (Search, search, true, has_classes && can_replay),
             (Models, l.pick("How many classes?", "クラス数の比較"), false, true),
             (Trust, l.pick("Can I trust this fit?", "この結果は信頼できるか"), false, has_fit),
-            (Compare, l.pick("Who is in each class?", "各クラスはどんな人か"), view.compare.is_none(), has_classes),
+            (
+                Compare,
+                l.pick("Who is in each class?", "各クラスはどんな人か"),
+                view.compared_columns().is_empty(),
+                has_classes,
+            ),
             (Covariates, l.pick("What predicts membership?", "所属を予測する要因"), !has_covariates, has_classes),
             (Rows, l.pick("Each row's class", "各行のクラス"), true, has_fit),
             (Estimates, l.pick("Estimates and intervals", "推定値と信頼区間"), true, has_fit),
@@ -96,8 +113,8 @@ impl Document for ClassDocument<'_> {
                 has_fit && self.study.classes.items.names().len() > 1,
             ),
             (Bootstrap, l.pick("Bootstrap tests", "ブートストラップ検定"), view.bootstrap.is_none(), has_fit),
-            (Search, l.pick("How EM found it", "EMアルゴリズムの経過"), true, has_classes),
-            (Methods, l.pick("Methods", "分析方法"), true, has_fit),
+            (Search, search, true, has_classes && !can_replay),
+            (Methods, l.pick("Methods and results, for a paper", "論文用の方法と結果"), true, has_fit),
         ])
     }
 
@@ -121,7 +138,7 @@ impl Document for ClassDocument<'_> {
             SectionId::Residuals => writer.residuals(),
             SectionId::Bootstrap => writer.bootstrap(),
             SectionId::Search => writer.search(),
-            SectionId::Methods => writer.methods(),
+            SectionId::Methods => [writer.methods(), writer.results()].map(Block::paragraph).into(),
             _ => Vec::new(),
         }
     }
@@ -134,6 +151,11 @@ impl<'a> Writer<'a> {
         'a: 't,
     {
         self.records.variable(name).ok().and_then(|variable| variable.label.as_deref()).unwrap_or(name)
+    }
+
+    /// The titles of some columns, quoted.
+    fn titles(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+        self.l.quote_all(names.into_iter().map(|name| self.title(name.as_ref()).to_string()))
     }
 
     /// The items' titles, categorical ones first.

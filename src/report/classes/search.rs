@@ -1,17 +1,19 @@
 //! How the fit was found: the climb, the maxima that the starts reached, and how classes split as K grows.
 
+use serde_json::json;
+
 use super::Writer;
 use crate::mixture::Fitted;
-use crate::report::document::Block;
+use crate::report::document::{Block, Change, Control, ControlStyle};
 use crate::report::figure::{Axis, Chart, Dot, Dots, Flow, Ink, Layer, Plot, Shape};
-use crate::report::format::fixed;
+use crate::report::format::{fixed, plural};
 use crate::report::{glossary, tr};
 
 impl Writer<'_> {
     pub(super) fn search(self) -> Vec<Block> {
         let (solution, l) = (self.fitted.solution, self.l);
         let text = l.pick(
-            "EM starts from a random guess and repeats two steps: it works out each case's class probabilities, and then estimates the classes again from them. The fit can only rise, but it can end on a lower peak, so many starts are tried.",
+            "EM (expectation–maximisation) starts from a random guess and repeats two steps: it works out each case's class probabilities, and then estimates the classes again from them. The fit can only rise, but it can end on a lower peak, so many starts are tried.",
             "EMアルゴリズムはランダムな初期値から始め、「各ケースの所属確率を求める」と「その確率でクラスを推定し直す」を繰り返します。当てはまりは必ず上がりますが、低い山で止まることもあるため、多くの初期値を試します。",
         );
         let points = solution.trace.iter().enumerate().map(|(step, &value)| (step as f64, value)).collect();
@@ -22,8 +24,8 @@ impl Writer<'_> {
             layers: vec![Layer::new(None, Ink::Series(0), shape, points)],
         };
         let climb_caption = l.pick(
-            "The winning start. On large data, only its finish on all the rows is shown.",
-            "最良の解に達した初期値の経過です。大きなデータでは、全行での仕上げの部分だけを示します。",
+            "The winning start, with EM accelerated. On large data, only its finish on all the rows is shown.",
+            "最良の解に達した初期値の経過です（加速したEM）。大きなデータでは、全行での仕上げの部分だけを示します。",
         );
 
         let maximum = |(rank, &(value, starts)): (usize, &(f64, usize))| {
@@ -51,8 +53,9 @@ impl Writer<'_> {
                 "退化した{collapsed}通りは除いています。"
             );
         }
-        let mut blocks = vec![
-            Block::paragraph(text),
+        let mut blocks = vec![Block::paragraph(text)];
+        blocks.extend(self.fitted.can_replay().then(|| self.replay()).into_iter().flatten());
+        blocks.extend([
             Block::figure(
                 l.pick("Log-likelihood by iteration", "反復ごとの対数尤度"),
                 climb_caption,
@@ -70,9 +73,31 @@ impl Writer<'_> {
                     Chart::Dots(maxima),
                 ),
             },
-        ];
+        ]);
         blocks.extend(self.splits());
         blocks
+    }
+
+    fn replay(self) -> [Block; 2] {
+        const STEPS: [usize; 8] = [0, 1, 2, 3, 5, 10, 20, 50];
+        let (l, shown) = (self.l, self.study.view.step.min(STEPS[STEPS.len() - 1]));
+        let option = |step: usize| Change::new(step.to_string(), json!({ "step": step }), step == shown);
+        let control =
+            Control::new(l.pick("Steps of EM", "EMの反復回数"), ControlStyle::Switch, STEPS.map(option).into());
+        let title = match shown {
+            0 => tr!(l, "The curves at a first guess", "最初の当て推量の曲線"),
+            _ => tr!(
+                l,
+                "The curves after {}",
+                "{}反復したあとの曲線",
+                l.pick(&plural(shown, "step"), &format!("{shown}回"))
+            ),
+        };
+        let caption = l.pick(
+            "One run of plain EM from a poor guess. At each step the cases are shared out by the heights of the curves, and each curve moves to the mean and spread of its share.",
+            "わざと外した初期値から、通常のEMを1回実行した様子です。各反復で、曲線の高さに応じてケースを各クラスに分け、曲線をその平均と散らばりに合わせ直します。",
+        );
+        [Block::controls(vec![control]), Block::figure(title, caption, self.histogram(0, &self.fitted.replay(shown)))]
     }
 
     fn splits(self) -> Option<Block> {

@@ -169,9 +169,9 @@ impl Writer<'_> {
 
     fn dependence(self) -> Option<Block> {
         let (l, titles) = (self.l, self.item_titles());
-        let residuals = match self.fitted.residuals() {
+        let residuals = match self.study.residuals(self.fitted) {
             Ok(residuals) => residuals,
-            Err(error) => return Some(Block::notice(&error, l)),
+            Err(error) => return Some(Block::notice(error, l)),
         };
         let worst = residuals.iter().max_by(|a, b| a.value.total_cmp(&b.value))?;
         let (large, pairs) =

@@ -1,13 +1,10 @@
 //! The first screen of a cross table: whether there is an association, how strong, and where.
 
-use serde_json::json;
-
-use super::{FindingsView, Writer, scan_table};
+use super::Writer;
 use crate::crosstab::{Findings, Fixed};
-use crate::report::document::{Block, Tone};
-use crate::report::format::{amount, decimals, fixed, interval, percent};
-use crate::report::{Language, Worded, tr};
-use crate::study::TableStudy;
+use crate::report::document::Block;
+use crate::report::format::{amount, decimals, fixed, percent};
+use crate::report::{Language, tr};
 
 /// The two sides' names, quoted.
 fn sides(findings: &Findings, l: Language) -> (String, String) {
@@ -19,32 +16,42 @@ fn sides(findings: &Findings, l: Language) -> (String, String) {
     }
 }
 
-/// Strength goes by Cohen's w, with the customary steps at 0.1, 0.3 and 0.5.
-fn headline(findings: &Findings, l: Language) -> String {
-    let (table, (rows, columns)) = (&findings.table, sides(findings, l));
-    if !findings.verdict.associated {
-        return tr!(
-            l,
-            "There is no clear evidence of an association between {rows} and {columns}.",
-            "{rows}と{columns}の間に、はっきりした関連は見られません。"
-        );
-    }
-    let mut w = table.strength() * ((table.height().min(table.width()) - 1) as f64).sqrt();
-    // A rare outcome keeps w small however much it changes, so a 2x2 also goes by its odds ratio: r is about ln OR / 3.63.
-    if let [a, b, c, d] = table.counts[..] {
-        w = w.max((((a + 0.5) * (d + 0.5) / ((b + 0.5) * (c + 0.5))).ln().abs() / 3.63).min(0.49));
-    }
-    let strength = match w {
+/// By Cohen's w, with the customary steps.
+pub(super) fn strength_word(effect_size: f64, l: Language) -> &'static str {
+    match effect_size {
         ..0.1 => l.pick("slight", "ごく弱い"),
         ..0.3 => l.pick("weak", "弱い"),
         ..0.5 => l.pick("moderate", "中程度の"),
         _ => l.pick("strong", "強い"),
-    };
-    tr!(
-        l,
-        "There is a {strength} association between {rows} and {columns}.",
-        "{rows}と{columns}の間には、{strength}関連があります。"
-    )
+    }
+}
+
+/// `rises` is the direction of an ordered table, where it has a clear one.
+pub(super) fn headline(findings: &Findings, rises: Option<bool>, l: Language) -> String {
+    let (rows, columns) = sides(findings, l);
+    let strength = strength_word(findings.table.effect_size(), l);
+    match (findings.verdict.associated, rises) {
+        (false, _) => tr!(
+            l,
+            "There is no clear evidence of an association between {rows} and {columns}.",
+            "{rows}と{columns}の間に、はっきりした関連は見られません。"
+        ),
+        (true, None) => tr!(
+            l,
+            "There is a {strength} association between {rows} and {columns}.",
+            "{rows}と{columns}の間には、{strength}関連があります。"
+        ),
+        (true, Some(rises)) => tr!(
+            l,
+            "There is a {strength} association between {rows} and {columns}: the higher one is, the {} the other tends to be.",
+            "{rows}と{columns}の間には{strength}関連があり、一方が高いほどもう一方が{}なる傾向があります。",
+            way(rises, l)
+        ),
+    }
+}
+
+fn way(rises: bool, l: Language) -> &'static str {
+    if rises { l.pick("higher", "高く") } else { l.pick("lower", "低く") }
 }
 
 impl Writer<'_> {
@@ -79,18 +86,30 @@ impl Writer<'_> {
                 "With {n} cases, 1 of the {cells} cells stands out.",
                 "{n}件のデータで、{cells}セルのうち1セルが目立っています。"
             ),
+            (true, _) if standing_out == findings.cells.len() => tr!(
+                l,
+                "With {n} cases, all {cells} cells stand out. The clearest:",
+                "{n}件のデータで、{cells}セルすべてに偶然では説明しにくい偏りがあります。主なものは次のとおりです。"
+            ),
             (true, _) => tr!(
                 l,
                 "With {n} cases, {standing_out} of the {cells} cells stand out. The clearest:",
                 "{n}件のデータで、{cells}セルのうち{standing_out}セルが目立っています。主なものは次のとおりです。"
             ),
         };
-        let text = [self.two_rates(), self.trend(), Some(count)]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(l.pick(" ", ""));
-        let mut blocks = vec![Block::Headline { text: headline(findings, l) }, Block::paragraph(text)];
+        let rises = self.trend();
+        let hint = rises.filter(|_| !findings.verdict.associated).map(|rises| {
+            tr!(
+                l,
+                "Taken in order, the levels hint that the higher one side is, the {} the other.",
+                "順序を考えると、一方が高いほどもう一方は{}なる兆しがあります。",
+                way(rises, l)
+            )
+        });
+        let text =
+            [self.two_rates(), hint, Some(count)].into_iter().flatten().collect::<Vec<_>>().join(l.pick(" ", ""));
+        let mut blocks = vec![Block::Headline { text: headline(findings, rises, l) }];
+        blocks.extend(self.split_finding().into_iter().chain([Block::paragraph(text)]));
         blocks.extend(
             (standing_out > 0 && findings.cells.len() > 4).then(|| Block::Points { points: self.view.points() }),
         );
@@ -125,83 +144,13 @@ impl Writer<'_> {
     }
 
     /// The direction of an ordered table, where tau-b's interval shows one.
-    fn trend(self) -> Option<String> {
-        let (findings, l) = (&self.crosstab.findings, self.l);
+    fn trend(self) -> Option<bool> {
+        let findings = &self.crosstab.findings;
         // It takes another pass over all the draws, which a large table leaves until its measures are opened.
         let is_worded =
             findings.table.rows.ordered && findings.table.columns.ordered && (5..=2500).contains(&findings.cells.len());
         let tau = is_worded.then(|| findings.measures())?.tau_b?.posterior;
-        let (value, range) = (fixed(tau.median, 2), interval(tau.lower, tau.upper, |x| fixed(x, 2)));
-        let way = if tau.median > 0.0 { l.pick("higher", "高く") } else { l.pick("lower", "低く") };
-        tau.excludes(0.0).then(|| match findings.verdict.associated {
-            true => tr!(l, "The higher one side is, the {way} the other tends to be (rank correlation {value} {range}).", "一方が高いほど、もう一方が{way}なる傾向があります（順位相関 {value} {range}）。"),
-            false => tr!(l, "Taken in order, the levels hint that the higher one side is, the {way} the other (rank correlation {value} {range}).", "順序を考えると、一方が高いほどもう一方は{way}なる兆しがあります（順位相関 {value} {range}）。"),
-        })
+        // On thousands of cases a U-shape shows a trace of a trend, which would not describe it.
+        (tau.excludes(0.0) && tau.median.abs() > findings.table.strength() / 2.0).then_some(tau.median > 0.0)
     }
-
-    pub(super) fn sensitivity(self) -> String {
-        let (findings, l) = (&self.crosstab.findings, self.l);
-        match self.crosstab.prior.sensitive_cells(&findings.table, findings.level) {
-            0 => tr!(
-                l,
-                "The intervals hardly depend on the prior: halving or doubling it changes little.",
-                "区間は事前分布にほとんど左右されません（半分や2倍にしてもほぼ同じです）。"
-            ),
-            cells => tr!(
-                l,
-                "In {cells} of the {} cells the data are thin enough for the prior to matter: halving or doubling it moves their intervals by over a quarter.",
-                "{}セルのうち{cells}セルはデータが少なく、事前分布の影響を受けます（半分や2倍にすると区間が4分の1以上動きます）。",
-                findings.cells.len()
-            ),
-        }
-    }
-}
-
-pub(super) fn groups(study: &TableStudy, l: Language) -> Vec<Block> {
-    let name = study.settings.split.as_deref().unwrap_or_default();
-    let mut blocks = vec![Block::paragraph(l.pick(
-        "Each group is analysed on its own, so one of many can stand out by chance.",
-        "グループごとに別々に分析しています。グループが多いと、偶然どれかが目立つこともあります。",
-    ))];
-    for (label, crosstab) in &study.groups {
-        let title = format!("{name}: {label}");
-        match crosstab {
-            Ok(crosstab) => {
-                let findings = &crosstab.findings;
-                blocks.push(Block::Note {
-                    tone: Tone::Info,
-                    title: Some(format!("{title} (n = {})", fixed(findings.table.total, 0))),
-                    text: headline(findings, l),
-                });
-                blocks.push(FindingsView::of_table(findings, l).shaded(title, false));
-            }
-            Err(error) => blocks.push(Block::Note { tone: Tone::Warning, title: Some(title), text: error.text(l) }),
-        }
-    }
-    blocks
-}
-
-pub(super) fn scan(study: &TableStudy, l: Language) -> Vec<Block> {
-    let counts = &study.tabulated.counts;
-    let name =
-        if study.settings.transpose { &counts.columns.name } else { &counts.rows.name }.clone().unwrap_or_default();
-    let (quoted, clear, all) =
-        (l.quote(&name), study.scanned.iter().filter(|column| column.associated).count(), study.scanned.len());
-    let text = tr!(
-        l,
-        "{quoted} is clearly associated with {clear} of the {all} other columns, allowing for their number.",
-        "列の数を考慮すると、{quoted}は他の{all}列のうち{clear}列とはっきり関連しています。"
-    );
-    let title = tr!(l, "Columns by their association with {quoted}", "{quoted}との関連が強い列");
-    vec![
-        Block::paragraph(text),
-        scan_table(
-            title,
-            &study.scanned,
-            &|column| column.into(),
-            &|column| json!({ "rows": name, "columns": column }),
-            l,
-        )
-        .into(),
-    ]
 }

@@ -6,7 +6,7 @@ use super::Writer;
 use crate::crosstab::{CellChoice, Contrast, ContrastChoice, Fixed, TableError};
 use crate::report::document::{Block, Change, Column, Control, ControlStyle, Table};
 use crate::report::figure::{Axis, Chart, Dot, Dots, Ink, Layer, Plot, Shape};
-use crate::report::format::{self, amount, chance, fixed, interval, number, percent, points};
+use crate::report::format::{self, amount, chance, chance_in_words, interval, number, percent, points};
 use crate::report::{glossary, tr};
 use crate::stats::Summary;
 
@@ -69,8 +69,8 @@ impl Writer<'_> {
             l,
             "The probability that it is really {way} common than expected is {}. The probability that the gap, in percentage points, is over {size} is {}.",
             "本当に期待度数より{way}確率は{}、その差が{size}ポイントを超える確率は{}です。",
-            chance(sure),
-            chance(large)
+            chance_in_words(sure, l),
+            chance_in_words(large, l)
         )));
         let curve: Vec<(f64, f64)> =
             detail.gap_density.iter().map(|&(gap, density)| (100.0 * gap, density / 100.0)).collect();
@@ -114,7 +114,7 @@ impl Writer<'_> {
             l.quote(&contrast.outcome),
         );
         let (rate, other_rate, higher) =
-            (percent(contrast.rate.mean, 1), percent(contrast.other_rate.mean, 1), chance(contrast.higher));
+            (percent(contrast.rate.mean, 1), percent(contrast.other_rate.mean, 1), chance_in_words(contrast.higher, l));
         let text = tr!(
             l,
             "In {group}, {outcome} is an estimated {rate}, against {other_rate} in {other}. The probability that {group} is the higher is {higher}.",
@@ -207,48 +207,5 @@ impl Writer<'_> {
                 change(group, against.as_deref(), outcome)
             }),
         ])
-    }
-
-    pub(super) fn measures(self) -> Vec<Block> {
-        let (findings, l) = (&self.crosstab.findings, self.l);
-        let (measures, three) = (findings.measures(), |value| fixed(value, 3));
-        let titles = [l.pick("Observed", "観測値"), l.pick("Posterior median", "事後中央値")].map(Column::number);
-        let columns = [
-            vec![Column::text("")],
-            titles.into(),
-            vec![glossary::credible(findings.level, l), Column::text(l.pick("Meaning", "意味"))],
-        ]
-        .concat();
-        let mut table = Table::new(l.pick("Measures of association", "関連の指標"), columns);
-        for (term, measure) in [
-            (glossary::CRAMERS_V, Some(measures.cramers_v)),
-            (glossary::GAMMA, measures.gamma),
-            (glossary::TAU_B, measures.tau_b),
-        ] {
-            if let Some(crate::crosstab::Measure { observed, posterior }) = measure {
-                table.push(vec![
-                    term.name(l).into(),
-                    three(observed),
-                    three(posterior.median),
-                    interval(posterior.lower, posterior.upper, three),
-                    term.help(l).into(),
-                ]);
-            }
-        }
-        table.push(vec![
-            glossary::STRENGTH.name(l).into(),
-            three(findings.table.strength()),
-            format::NONE.into(),
-            format::NONE.into(),
-            glossary::STRENGTH.help(l).into(),
-        ]);
-        table.note = measures.gamma.is_none().then(|| {
-            tr!(
-                l,
-                "For gamma and tau-b, mark both sides as ordered under “What was read”.",
-                "ガンマとτbを見るには、「読み取った内容」で行と列の両方を順序ありにしてください。"
-            )
-        });
-        vec![table.into()]
     }
 }

@@ -3,7 +3,7 @@
 use super::Writer;
 use crate::data::CountTable;
 use crate::report::document::{Block, Column, Table, Tone};
-use crate::report::format::{NONE, amount, fixed, from_ln, p_value, percent};
+use crate::report::format::{NONE, amount, fixed, from_ln, p_value, percent, simulated_p};
 use crate::report::{Language, glossary, tr};
 
 /// With every level and the totals.
@@ -83,8 +83,7 @@ impl Writer<'_> {
         if let Some(ln_p) = classical.fisher_log_p {
             add(glossary::FISHER, NONE.into(), NONE, p_value(ln_p));
         }
-        let floor = if findings.verdict.p * (findings.verdict.simulations as f64) < 1.0 { "≤" } else { "" };
-        add(glossary::SIMULATION, NONE.into(), NONE, format!("{floor}{}", fixed(findings.verdict.p.max(0.001), 3)));
+        add(glossary::SIMULATION, NONE.into(), NONE, simulated_p(&findings.verdict));
         if let Some(ln) = self.crosstab.ln_bayes_factor {
             add(glossary::BAYES_FACTOR, from_ln(ln), NONE, NONE.into());
         }

@@ -2,7 +2,7 @@
 
 use super::Writer;
 use crate::crosstab::Described;
-use crate::report::document::{Block, Column, Table};
+use crate::report::document::{Block, Column, Table, Tone};
 use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
 use crate::report::format::{self, amount, fixed, interval, number, optional, percent};
 use crate::report::{glossary, tr};
@@ -21,6 +21,24 @@ impl Writer<'_> {
         sides
             .flat_map(|(side, axis)| axis.labels.iter().map(move |label| vec![side.title.clone(), label.clone()]))
             .collect()
+    }
+
+    pub(super) fn sensitivity(self) -> Block {
+        let (findings, l) = (&self.crosstab.findings, self.l);
+        let text = match self.crosstab.prior.sensitive_cells(&findings.table, findings.level) {
+            0 => tr!(
+                l,
+                "The intervals hardly depend on the prior: halving or doubling it changes little.",
+                "区間は事前分布にほとんど左右されません（半分や2倍にしてもほぼ同じです）。"
+            ),
+            cells => tr!(
+                l,
+                "In {cells} of the {} cells the data are thin enough for the prior to matter: halving or doubling it moves their intervals by over a quarter. Merge rare levels if those cells matter to you.",
+                "{}セルのうち{cells}セルはデータが少なく、事前分布の影響を受けます（半分や2倍にすると区間が4分の1以上動きます）。それらのセルが重要なら、少ない水準をまとめてください。",
+                findings.cells.len()
+            ),
+        };
+        Block::note(Tone::Info, text)
     }
 
     pub(super) fn margins(self) -> Table {

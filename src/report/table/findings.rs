@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::crosstab::{Findings, Scanned};
-use crate::report::document::{Block, Change, Column, Point, Table};
+use crate::crosstab::{Findings, Fixed};
+use crate::report::document::{Block, Column, Point, Table};
 use crate::report::figure::{Axis, Chart, Dot, Dots, Grid, Ink, Key, Mosaic, Tile};
-use crate::report::format::{self, amount, chance, decimals, fixed, interval, number, p_value, percent, points};
+use crate::report::format::{self, amount, chance, decimals, fixed, interval, number, percent, points};
 use crate::report::{Language, glossary, tr};
 use crate::stats::{descending, extent};
 
@@ -31,15 +31,19 @@ impl<'a> FindingsView<'a> {
         FindingsView { findings, rows: names, is_observed: false, l }
     }
 
-    /// A cell's row and column. Labels that are only numbers come with their column's name.
+    /// A cell's row and column. Labels that say nothing alone, such as 3 or Yes, come with their column's name.
     pub fn labels(self, cell: usize) -> (String, String) {
         let (table, (i, j)) = (&self.findings.table, self.findings.table.place(cell));
         let is_plain = |label: &String| {
             label.parse::<f64>().is_ok() || (self.rows.contains(label) && table.columns.labels.contains(label))
         };
-        let named = |name: &Option<String>, side: &str, label: &String| match is_plain(label) {
-            true => format!("{} {label}", name.as_deref().unwrap_or(side)),
-            false => label.clone(),
+        let is_reply = |label: &str| {
+            ["yes", "no", "true", "false", "はい", "いいえ", "あり", "なし"].contains(&label.to_lowercase().as_str())
+        };
+        let named = |name: &Option<String>, side: &str, label: &String| match name {
+            Some(name) if is_reply(label) => format!("{name}: {label}"),
+            _ if is_plain(label) => format!("{} {label}", name.as_deref().unwrap_or(side)),
+            _ => label.clone(),
         };
         (
             named(&table.rows.name, self.l.pick("row", "行"), &self.rows[i]),
@@ -76,37 +80,50 @@ impl<'a> FindingsView<'a> {
         self.findings.cells.iter().filter(|cell| cell.stands_out).count()
     }
 
-    /// The clearest cells in each direction.
+    /// The clearest cells in each direction. Of two levels one says it all, and a trifle beside the others is left out.
     pub fn points(self) -> Vec<Point> {
-        let ranked = self.findings.ranked();
-        let pointing = |up: bool| ranked.iter().copied().filter(move |&cell| self.arrow(cell) == Some(up));
-        let most = if self.findings.cells.len() == 4 { [2, 0] } else { [3, 2] };
-        let chosen = pointing(true).take(most[0]).chain(pointing(false).take(most[1]));
-        chosen.map(|cell| Point { up: self.arrow(cell) == Some(true), text: self.sentence(cell) }).collect()
+        let (table, by_columns) = (&self.findings.table, self.findings.posterior.fixed() == Fixed::Columns);
+        let (groups, outcomes) = if by_columns {
+            (&table.column_totals, &table.row_totals)
+        } else {
+            (&table.row_totals, &table.column_totals)
+        };
+        let outcome = |cell: usize| if by_columns { table.place(cell).0 } else { table.place(cell).1 };
+        let mut cells = self.findings.ranked();
+        cells.retain(|&cell| match (self.arrow(cell), &outcomes[..]) {
+            (None, _) => false,
+            (Some(_), [first, second]) => outcome(cell) == usize::from(second <= first),
+            (Some(up), _) => up || groups.len() > 2,
+        });
+        let size = |cell: usize| self.shares(cell).0 - self.shares(cell).1;
+        let largest = extent(cells.iter().take(5).map(|&cell| size(cell).abs())).1;
+        let pointing = |up: bool| {
+            cells.iter().filter(move |&&cell| self.arrow(cell) == Some(up) && size(cell).abs() >= largest / 5.0)
+        };
+        let chosen = pointing(true).take(3).chain(pointing(false).take(2));
+        chosen.map(|&cell| Point { up: self.arrow(cell) == Some(true), text: self.sentence(cell) }).collect()
+    }
+
+    /// A cell's share of its row, or of its column where those are fixed; and the same share over the whole table.
+    fn shares(self, cell: usize) -> (f64, f64) {
+        let (table, (i, j)) = (&self.findings.table, self.findings.table.place(cell));
+        match self.findings.posterior.fixed() {
+            Fixed::Columns => (table.counts[cell] / table.column_totals[j], table.row_totals[i] / table.total),
+            _ => (table.counts[cell] / table.row_totals[i], table.column_totals[j] / table.total),
+        }
     }
 
     fn sentence(self, cell: usize) -> String {
-        let (table, l, (i, j), (row, column)) =
-            (&self.findings.table, self.l, self.findings.table.place(cell), self.labels(cell));
-        let (within, overall) = (table.counts[cell] / table.row_totals[i], table.column_totals[j] / table.total);
+        let (l, (row, column), (within, overall)) = (self.l, self.labels(cell), self.shares(cell));
+        let (group, outcome) =
+            if self.findings.posterior.fixed() == Fixed::Columns { (column, row) } else { (row, column) };
         let digits = decimals(100.0 * (within - overall).abs(), 1).max(usize::from(within.max(overall) < 0.1));
-        let (row, column, within, overall) =
-            (l.quote(&row), l.quote(&column), percent(within, digits), percent(overall, digits));
-        if self.findings.posterior.fixed() == crate::crosstab::Fixed::Columns {
-            let (within, overall) = (
-                percent(table.counts[cell] / table.column_totals[j], digits),
-                percent(table.row_totals[i] / table.total, digits),
-            );
-            return tr!(
-                l,
-                "In {column}, {row} makes up {within}, against {overall} overall.",
-                "{column}では{row}が{within}です（全体では{overall}）。"
-            );
-        }
+        let (group, outcome, within, overall) =
+            (l.quote(&group), l.quote(&outcome), percent(within, digits), percent(overall, digits));
         tr!(
             l,
-            "In {row}, {column} makes up {within}, against {overall} overall.",
-            "{row}では{column}が{within}です（全体では{overall}）。"
+            "In {group}, {outcome} makes up {within}, against {overall} overall.",
+            "{group}では{outcome}が{within}です（全体では{overall}）。"
         )
     }
 
@@ -196,8 +213,10 @@ impl<'a> FindingsView<'a> {
 
     pub fn ranking(self) -> Block {
         let (l, digits, level) = (self.l, self.decimals(), format::level(self.findings.level));
-        let listed = self.listed(MOST_RANKED).0;
-        let gaps: Vec<f64> = listed.iter().map(|&cell| self.findings.cells[cell].gap.mean).collect();
+        let all = &self.findings.cells;
+        let sizes: Vec<f64> = all.iter().map(|cell| cell.gap.mean.abs() + f64::from(cell.stands_out)).collect();
+        let listed: Vec<usize> = descending(&sizes).into_iter().take(MOST_RANKED).collect();
+        let gaps: Vec<f64> = listed.iter().map(|&cell| all[cell].gap.mean).collect();
         let cells: Vec<usize> = descending(&gaps).into_iter().map(|place| listed[place]).collect();
         let row = |&cell: &usize| {
             let gap = self.findings.cells[cell].gap;
@@ -215,7 +234,11 @@ impl<'a> FindingsView<'a> {
             )
         };
         let title = match self.findings.cells.len() > MOST_RANKED {
-            true => tr!(l, "The {MOST_RANKED} cells furthest from expected", "期待度数から最も離れた{MOST_RANKED}セル"),
+            true => tr!(
+                l,
+                "The {MOST_RANKED} largest gaps, taking those that stand out first",
+                "乖離の大きい{MOST_RANKED}セル（目立つセルを優先）"
+            ),
             false => tr!(l, "Each cell against expected", "各セルの期待度数との差"),
         };
         let caption = tr!(
@@ -292,35 +315,4 @@ impl<'a> FindingsView<'a> {
         }
         table
     }
-}
-
-/// Columns ranked by their association with one thing; `change` gives the settings that open each.
-pub fn scan_table(
-    title: String,
-    scanned: &[Scanned],
-    title_of: &dyn Fn(&str) -> String,
-    change: &dyn Fn(&str) -> Value,
-    l: Language,
-) -> Table {
-    let columns = [
-        Column::text(l.pick("Column", "列")),
-        Column::text(l.pick("Evidence", "関連")),
-        glossary::STRENGTH.column(l),
-        glossary::ADJUSTED_P.column(l),
-        Column::number("n"),
-    ];
-    let mut table = Table::new(title, columns.into());
-    for column in scanned {
-        let verdict = if column.associated { l.pick("clear", "あり") } else { l.pick("not clear", "不明確") };
-        let row = table.push(vec![
-            title_of(&column.column),
-            verdict.into(),
-            fixed(column.strength, 2),
-            p_value(column.log_p),
-            fixed(column.n, 0),
-        ]);
-        (row.marked, row.change) =
-            (column.associated, Some(Change::new(l.pick("Open", "表示"), change(&column.column), false)));
-    }
-    table
 }

@@ -4,7 +4,8 @@ use super::Writer;
 use crate::crosstab::{Fixed, Margins, TableNotice};
 use crate::report::document::Block;
 use crate::report::format::{self, amount};
-use crate::report::{Worded, software, tr};
+use crate::report::messages::{cases, kish_method};
+use crate::report::{software, tr};
 
 impl Writer<'_> {
     pub(super) fn methods(self) -> Vec<Block> {
@@ -44,26 +45,51 @@ impl Writer<'_> {
             format::level(findings.level),
             amount(findings.verdict.simulations as f64),
         );
-        let (tail, mut text) = (amount(100.0 * findings.level.tail()), String::new());
-        text += &tr!(
+        let tail = amount(100.0 * findings.level.tail());
+        let main = tr!(
             l,
-            "The {height} × {width} table (n = {n}) was modelled as {model}, with a Dirichlet prior of {prior}. We took {draws} independent draws from the posterior and report central {level} credible intervals. A cell's gap is its probability minus the product of its row's and column's probabilities {margins}. A cell stands out if its gap's interval excludes zero and its standardised deviance is in the top {tail}% of the largest deviances of {tables} simulated independent tables with the same margins. An association is reported if G² or any cell is in that tail. ",
+            "The {height} × {width} table (n = {n}) was modelled as {model}, with a Dirichlet prior of {prior}. We took {draws} independent draws from the posterior and report central {level} credible intervals. A cell's gap is its probability minus the product of its row's and column's probabilities {margins}. A cell stands out if its gap's interval excludes zero and its standardised deviance is in the top {tail}% of the largest deviances of {tables} simulated independent tables with the same margins. An association is reported if G² or any cell is in that tail.",
             "{height}行 × {width}列の分割表（n = {n}）を、{model}でモデル化し、ディリクレ事前分布（{prior}）を用いた。事後分布から{draws}個の独立なサンプルを生成し、{level}信用区間を示した。セルの乖離は、セルの確率から{margins}行と列の周辺確率の積を引いた値である。乖離の区間が0を含まず、かつ標準化逸脱度が、同じ周辺度数をもつ独立な表{tables}個における最大逸脱度の上位{tail}%に入るセルを「目立つセル」とした。G²またはいずれかのセルがこの基準を満たす場合に関連ありと判断した。"
         );
-        for notice in self
-            .study
-            .notices()
-            .filter(|notice| matches!(notice, TableNotice::KishWeights { .. } | TableNotice::BlanksLeftOut { .. }))
-        {
-            text += &(notice.text(l) + l.pick(" ", ""));
-        }
-        if self.study.tabulated.effects != Default::default() {
-            text += &tr!(
+        let sentences = [main].into_iter().chain(self.further_methods()).chain([software(self.settings, l)]);
+        vec![Block::paragraph(sentences.collect::<Vec<_>>().join(l.pick(" ", "")))]
+    }
+
+    fn further_methods(self) -> Vec<String> {
+        let (settings, l) = (&self.study.settings, self.l);
+        let noted = self.study.notices().filter_map(|notice| match notice {
+            TableNotice::KishWeights { cases, effective } => Some(kish_method(*cases, *effective, l)),
+            TableNotice::BlanksLeftOut { cases: blank } => Some(tr!(
                 l,
-                "The intervals and the simulation check allow for each row's and column's own design effect. ",
+                "We left out {} with a blank in either column.",
+                "いずれかの列が欠損している{}は除いた。",
+                cases(*blank, l)
+            )),
+            _ => None,
+        });
+        let effects = (self.study.tabulated.effects != Default::default()).then(|| {
+            tr!(
+                l,
+                "The intervals and the simulation check allow for each row's and column's own design effect.",
                 "区間とシミュレーションでは、行・列ごとのデザイン効果も考慮した。"
-            );
-        }
-        vec![Block::paragraph(text + &software(self.settings, l))]
+            )
+        });
+        let split = settings.split.as_deref().map(|name| {
+            tr!(
+                l,
+                "The analysis was repeated within each level of {}, with no adjustment for their number.",
+                "同じ分析を{}の水準ごとに繰り返した（多重比較の補正は行っていない）。",
+                l.quote(name)
+            )
+        });
+        let scan = settings.scan.then(|| {
+            tr!(
+                l,
+                "Associations with {} other columns were tested by simulated G², with Holm's adjustment.",
+                "他の{}列との関連は、シミュレーションによるG²で検定し、ホルム法で補正した。",
+                self.study.scanned.len()
+            )
+        });
+        noted.chain(effects).chain(split).chain(scan).collect()
     }
 }

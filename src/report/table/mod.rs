@@ -5,13 +5,17 @@ mod closer;
 mod customary;
 mod details;
 mod findings;
+mod groups;
+mod measures;
 mod messages;
 mod methods;
+mod scan;
 
-pub(super) use findings::{FindingsView, scan_table};
+pub(super) use findings::FindingsView;
+pub(super) use scan::scan_table;
 
 use super::Language;
-use super::document::{Block, Document, Heading, SectionId, Tone};
+use super::document::{Block, Document, Heading, SectionId};
 use crate::crosstab::Crosstab;
 use crate::study::{Settings, TableStudy};
 
@@ -65,8 +69,8 @@ impl Document for TableDocument<'_> {
     fn section(&self, id: SectionId) -> Vec<Block> {
         let (study, l) = (self.study, self.language);
         let crosstab = match (&study.crosstab, id) {
-            (_, SectionId::Scan) => return answer::scan(study, l),
-            (_, SectionId::Groups) => return answer::groups(study, l),
+            (_, SectionId::Scan) => return scan::section(study, l),
+            (_, SectionId::Groups) => return groups::section(study, l),
             (Err(error), _) => {
                 return vec![Block::obstacle(error, l), customary::counts(&study.tabulated.counts, l).into()];
             }
@@ -76,11 +80,11 @@ impl Document for TableDocument<'_> {
             Writer { study, settings: self.settings, crosstab, view: FindingsView::of_table(&crosstab.findings, l), l };
         match id {
             SectionId::Answer => writer.answer(),
-            SectionId::Ranking => vec![writer.view.ranking(), Block::note(Tone::Info, writer.sensitivity())],
+            SectionId::Ranking => vec![writer.view.ranking()],
             SectionId::Cell => writer.cell(),
             SectionId::Contrast => writer.contrast(),
             SectionId::Mosaic => vec![writer.view.mosaic()],
-            SectionId::Cells => vec![writer.view.cell_table().into(), writer.margins().into()],
+            SectionId::Cells => vec![writer.view.cell_table().into(), writer.sensitivity(), writer.margins().into()],
             SectionId::Measures => writer.measures(),
             SectionId::Classical => writer.classical(),
             SectionId::Predicted => writer.predicted(),

@@ -1,6 +1,7 @@
 // The document's sections, of which the folded ones are worked out when they are opened.
 
-import type { Heading } from "#wasm/core.js";
+import type { Block, Heading } from "#wasm/core.js";
+import { copy } from "../../save";
 import { change, toggle } from "../../state/actions";
 import { failure, fresh, isOpen, outline, sections, settings } from "../../state/store";
 import { t } from "../../text";
@@ -20,6 +21,18 @@ function GapSize() {
         onChange={(size) => change({ cell: { ...cell, size } })}
       />
     </div>
+  );
+}
+
+/** The sentences of a section, for a slide or a paper. */
+function CopyText({ blocks }: { blocks: Block[] }) {
+  const lines = blocks.flatMap((block) =>
+    block.kind === "points" ? block.points.map(({ text }) => text) : "text" in block ? [block.text] : [],
+  );
+  return (
+    <button type="button" class="quiet" onClick={() => copy({ "text/plain": lines.join("\n") })}>
+      {t("Copy the text", "文章をコピー")}
+    </button>
   );
 }
 
@@ -44,6 +57,7 @@ function Section({ heading }: { heading: Heading }) {
           {blocks?.map((block, index) => <BlockView key={`${index}${block.kind}`} block={block} />) ?? (
             <p class="hint">{t("Calculating…", "計算中…")}</p>
           )}
+          {blocks && isFresh && (id === "answer" || id === "methods") && <CopyText blocks={blocks} />}
           {id === "cell" && <GapSize />}
           {id === "rows" && <NewRows />}
         </div>

@@ -1,12 +1,11 @@
 // The settings of a class analysis.
 
 import type { ColumnPreview, Covariance, Preview, Settings } from "#wasm/core.js";
+import { defaults } from "#wasm/tables.js";
 import { change } from "../../state/actions";
 import { settings } from "../../state/store";
 import { t } from "../../text";
 import { Check, Checks, NumberEntry, type Option, Select } from "../fields";
-
-const MOST_CLASSES = 20;
 
 /** The model that the user picked may not be among the new ones. */
 const refit = (changes: Settings) => change({ ...changes, model: undefined });
@@ -44,8 +43,8 @@ export function Items({ read }: { read: Preview }) {
       {usable.length > 3 && (
         <p class="hint">
           {t(
-            "Untick background such as age or region: you can compare the groups by it afterwards.",
-            "年齢や地域などの属性は外してください。あとでグループを比べるのに使えます。",
+            "Leave background such as age or region unticked: you can compare the groups by it afterwards.",
+            "年齢や地域などの属性はチェックせずにおくと、あとでグループを比べるのに使えます。",
           )}
         </p>
       )}
@@ -64,8 +63,8 @@ export function Items({ read }: { read: Preview }) {
 }
 
 export function ClassOptions({ read }: { read: Preview }) {
-  const { classes = upTo(6) } = settings.value;
-  const options = upTo(MOST_CLASSES).map(
+  const { classes = defaults().classes } = settings.value;
+  const options = upTo(defaults().mostClasses).map(
     (most): Option<string> => [upTo(most).join(", "), most === 1 ? "1" : t(`1 to ${most}`, `1〜${most}`)],
   );
   const value = classes.join(", ");
@@ -101,7 +100,7 @@ export function MoreClassOptions({ read }: { read: Preview }) {
           ["VVV", t("Own spread and correlation (VVV)", "クラス別の分散と相関（VVV）")],
         ];
   const codes = structures.map(([code]) => code);
-  const chosen = settings.value.covariance ?? codes.slice(-4);
+  const chosen = settings.value.covariance ?? defaults(dimensions).covariance;
   const option = ([code, label]: Option<Covariance>) => ({
     label,
     checked: chosen.includes(code),
@@ -130,7 +129,7 @@ export function MoreClassOptions({ read }: { read: Preview }) {
           label={t("Most iterations", "反復回数の上限")}
           isWhole
           value={iterations}
-          placeholder="5000"
+          placeholder={String(defaults().iterations)}
           onChange={(iterations) => change({ iterations })}
         />
       </div>

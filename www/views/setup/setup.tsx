@@ -1,7 +1,8 @@
 // Choosing an analysis, and its settings.
 
+import { useSignal } from "@preact/signals";
 import type { Analysis, Preview } from "#wasm/core.js";
-import { freshSeed } from "#wasm/tables.js";
+import { defaults, freshSeed } from "#wasm/tables.js";
 import { change } from "../../state/actions";
 import { preview, settings } from "../../state/store";
 import { t } from "../../text";
@@ -54,27 +55,28 @@ export function Proposals() {
 
 function Sampling() {
   const { level, draws, seed, analysis } = settings.value;
+  const usual = defaults();
   return (
     <div class="row fields">
       <NumberEntry
         label={t("Interval level (%)", "区間の水準（%）")}
         unit={100}
         value={level}
-        placeholder={analysis === "classes" ? "95" : "90"}
+        placeholder={String(100 * (analysis === "classes" ? usual.confidenceLevel : usual.credibleLevel))}
         onChange={(level) => change({ level })}
       />
       <NumberEntry
         label={t("Posterior draws", "事後サンプル数")}
         isWhole
         value={draws}
-        placeholder="4000"
+        placeholder={String(usual.draws)}
         onChange={(draws) => change({ draws })}
       />
       <NumberEntry
         label={t("Random seed", "乱数シード")}
         isWhole
         value={seed}
-        placeholder="1"
+        placeholder={String(usual.seed)}
         onChange={(seed) => change({ seed })}
       />
       <button type="button" onClick={() => change({ seed: freshSeed() })}>
@@ -87,10 +89,22 @@ function Sampling() {
 export function Setup() {
   const read = preview.value as Preview;
   const { analysis } = settings.value;
+  // It matters only on a narrow screen, where the settings would push the answer out of sight.
+  const isUnfolded = useSignal(false);
   return (
-    <section class="card setup stack">
-      <h2>{t("Analysis", "分析")}</h2>
-      {read.shape !== "counts" && (
+    <section class={`card setup stack ${isUnfolded.value ? "" : "folded"}`}>
+      <h2>
+        <span>{t("Analysis", "分析")}</span>
+        <button
+          type="button"
+          class="opener"
+          aria-expanded={isUnfolded.value}
+          onClick={() => (isUnfolded.value = !isUnfolded.value)}
+        >
+          {t("Change the analysis", "分析の設定")}
+        </button>
+      </h2>
+      {read.shape !== "counts" && (categoricalColumns(read).length >= 2 || analysis === "crosstab") && (
         <Switch<Analysis | undefined>
           label={t("Analysis", "分析")}
           value={analysis}

@@ -101,7 +101,10 @@ export function TableOptions({ read }: { read: Preview }) {
             onChange={(blanks) => change({ blanks })}
           />
           <Check
-            label={t("Scan the rows against every other column", "「行」の項目と他の全項目との関連を調べる")}
+            label={t(
+              `Compare “${chosen.rows}” with every other column`,
+              `「${chosen.rows}」と他のすべての列との関連を調べる`,
+            )}
             checked={scan}
             onChange={(scan) => change({ scan })}
           />

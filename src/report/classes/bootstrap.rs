@@ -1,0 +1,136 @@
+//! The bootstrap's tests.
+
+use serde_json::json;
+
+use super::Writer;
+use crate::mixture::{Bootstrapped, Tally};
+use crate::report::document::{Block, Change, Column, Control, ControlStyle, Table, Tone};
+use crate::report::format::{NONE, fixed};
+use crate::report::{glossary, tr};
+
+/// With no replicate as large, the p-value is only a bound.
+pub(super) fn bootstrap_p(tally: &Tally) -> String {
+    match (tally.replicates, tally.exceedances) {
+        (0, _) => NONE.into(),
+        (_, 0) => format!("≤{}", fixed(tally.p().max(0.001), 3)),
+        _ => fixed(tally.p(), 3),
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn bootstrap(self) -> Vec<Block> {
+        let l = self.l;
+        let text = l.pick(
+            "The bootstrap simulates data from the model and fits it again, many times. It tests whether the last class is needed, and gives p-values for the fit and for the pairs of items.",
+            "ブートストラップは、モデルからデータを生成して当てはめ直すことを繰り返します。最後の1クラスが必要かを検定し、適合度と項目間の残差のp値も求めます。",
+        );
+        if let Err(error) = self.fitted.check_bootstrap() {
+            let unweighted = Change::new(
+                l.pick("Refit without the weight", "ウェイトなしで推定し直す"),
+                json!({ "weight": null }),
+                false,
+            );
+            let remedy = Block::controls(vec![Control::new("", ControlStyle::Buttons, vec![unweighted])]);
+            let blocks = [Block::paragraph(text), Block::notice(&error, l)];
+            return blocks.into_iter().chain(self.study.classes.is_weighted.then_some(remedy)).collect();
+        }
+        let requested = self.study.view.bootstrap;
+        let option = |replicates: usize| {
+            Change::new(
+                tr!(l, "Run {replicates} replicates", "{replicates}回実行"),
+                json!({ "bootstrap": replicates }),
+                requested == Some(replicates),
+            )
+        };
+        let off = requested.map(|_| Change::new(l.pick("Turn off", "やめる"), json!({ "bootstrap": null }), false));
+        let mut blocks = vec![
+            Block::paragraph(text),
+            Block::controls(vec![Control::new(
+                "",
+                ControlStyle::Buttons,
+                [99, 499].map(option).into_iter().chain(off).collect(),
+            )]),
+        ];
+        match self.study.bootstrapped(self.fitted) {
+            Some(Ok(result)) => blocks.extend(self.bootstrap_results(result)),
+            Some(Err(error)) => blocks.push(Block::obstacle(error, l)),
+            None => {}
+        }
+        blocks
+    }
+
+    fn bootstrap_results(self, result: &Bootstrapped) -> Vec<Block> {
+        let (l, count, fewer) = (self.l, self.names.len(), self.names.len() - 1);
+        let titles =
+            [l.pick("Statistic", "統計量"), l.pick("As large or larger", "それ以上の回数")].map(Column::number);
+        let columns = [
+            vec![Column::text("")],
+            titles.into(),
+            vec![glossary::BOOTSTRAP_P.column(l), Column::number(l.pick("Failed replicates", "失敗した反復"))],
+        ]
+        .concat();
+        let mut table = Table::new(l.pick("Bootstrap tests", "ブートストラップ検定"), columns);
+        let share =
+            |tally: &Tally| tr!(l, "{0} of {1} replicates", "{1}回中{0}回", tally.exceedances, tally.replicates);
+        let ratio = result
+            .ratio
+            .iter()
+            .map(|tally| (tr!(l, "{count} against {fewer} classes", "{count}クラス 対 {fewer}クラス"), tally));
+        for (name, tally) in ratio.chain(["G²", "X²"].map(String::from).into_iter().zip(&result.goodness)) {
+            table.push(vec![
+                name,
+                fixed(tally.statistic, 2),
+                share(tally),
+                bootstrap_p(tally),
+                (result.requested - tally.replicates).to_string(),
+            ]);
+        }
+        table.note = (!result.residuals.is_empty()).then(|| {
+            tr!(
+                l,
+                "The p-values of the pairs are under “Pairs of items”.",
+                "項目の組ごとのp値は「項目間に残る関連」にあります。"
+            )
+        });
+        let verdict = match &result.ratio {
+            Some(tally) if tally.replicates == 0 => Some(tr!(
+                l,
+                "No replicate had a sound fit, so there is no test.",
+                "適切な解が得られた反復がなく、検定できません。"
+            )),
+            Some(tally) if tally.p() <= 0.05 => Some(tr!(
+                l,
+                "{count} classes fit clearly better than {fewer}: chance gave as large a gain in {}.",
+                "{count}クラスは{fewer}クラスより明らかによく当てはまります。偶然で同程度の改善が出たのは{}でした。",
+                share(tally)
+            )),
+            Some(tally) => Some(tr!(
+                l,
+                "There is no clear evidence for {count} classes over {fewer}: chance gave as large a gain in {}.",
+                "{count}クラスが{fewer}クラスよりよいとは言えません。偶然で同程度の改善が出たのは{}でした。",
+                share(tally)
+            )),
+            None => (fewer > 0).then(|| {
+                tr!(
+                    l,
+                    "To test the last class, the models compared must include a sound one with {fewer} classes.",
+                    "最後の1クラスを検定するには、比較するモデルに{fewer}クラスの適切な解が必要です。"
+                )
+            }),
+        };
+        let fit = result.goodness.first().filter(|tally| tally.replicates > 0).map(|tally| match tally.p() <= 0.05 {
+            true => tr!(
+                l,
+                "The model does not reproduce the answers fully (G²). See “Pairs of items” for where.",
+                "このモデルは回答パターンを十分には再現できていません（G²）。どこが合わないかは「項目間に残る関連」を見てください。"
+            ),
+            false => tr!(l, "The model reproduces the answers as well as chance allows (G²).", "このモデルは、偶然の範囲内で回答パターンを再現できています（G²）。"),
+        });
+        verdict
+            .into_iter()
+            .chain(fit)
+            .map(|text| Block::note(Tone::Info, text))
+            .chain((!table.rows.is_empty()).then(|| table.into()))
+            .collect()
+    }
+}
