@@ -71,8 +71,8 @@ fn table(table: &Table) -> String {
     )
 }
 
-fn block(block: &Block) -> String {
-    match block {
+fn block(content: &Block) -> String {
+    match content {
         Block::Headline { text } => format!(r#"<p class="headline">{}</p>"#, escape(text)),
         Block::Paragraph { text } => element("p", text),
         Block::Points { points: list } => points(list),
@@ -94,6 +94,7 @@ fn block(block: &Block) -> String {
             )
         }
         Block::Classes { cards, .. } => cards.iter().map(card).collect(),
+        Block::Fold { blocks, .. } => blocks.iter().map(block).collect(),
         Block::Controls { .. } => String::new(),
     }
 }

@@ -87,6 +87,11 @@ pub enum Block {
     Controls {
         controls: Vec<Control>,
     },
+    /// Detail that the page shows on request.
+    Fold {
+        title: String,
+        blocks: Vec<Block>,
+    },
 }
 
 /// The page only hands a chart back to be drawn, so it travels as bytes.

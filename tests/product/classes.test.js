@@ -47,6 +47,8 @@ test("from pasting the election survey to its classes compared by party, alike o
     await findElectionClasses(page);
     await assertShows(page.locator("#models"), /3 classes\s+recommended.*-21,311\.536/);
     await tick(await section(page, "compare"), "PARTY");
+    await page.getByText("Intervals and checks").click();
+    await settled(page);
     await assertShows(page.locator("#compare"), /The classes differ by “PARTY”.*R-hat 1\.00.*25 cases with no value/s);
     await click(await section(page, "bootstrap"), "Run 99 replicates");
     await assertShows(page.locator("#bootstrap"), /0 of 99 replicates\s+≤0\.010/);
@@ -65,6 +67,8 @@ test("covariates, means, other models and a pair's cross table are each a click 
   const page = await visit();
   await findElectionClasses(page);
   await tick(await section(page, "compare"), "AGE");
+  await page.getByText("Intervals and checks").click();
+  await settled(page);
   await assertShows(page.locator("#compare"), /Mean AGE by class.*Differences between classes/s);
   const covariates = await section(page, "covariates");
   await tick(covariates, "PARTY");

@@ -146,6 +146,8 @@ test("Firefox gives the same numbers as Chromium", async () => {
         await page.waitForSelector(`#${opened}`);
         await page.evaluate((id) => document.querySelector(`#${id} button`).click(), opened);
         await settled(page);
+        await page.evaluate(() => document.querySelector("#compare .fold summary")?.click());
+        await settled(page);
         texts.push(await page.evaluate(() => document.querySelector(".results").textContent));
       }
       assert.match(texts[0], /Every cell/);

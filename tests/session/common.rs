@@ -21,8 +21,12 @@ pub fn run(text: &str, settings: Value) -> Session {
 }
 
 pub fn blocks(session: &Session, language: Language) -> Vec<Block> {
+    let unfolded = |block| match block {
+        Block::Fold { blocks, .. } => blocks,
+        block => vec![block],
+    };
     let document = session.document(language).unwrap();
-    document.outline().iter().flat_map(|heading| document.section(heading.id)).collect()
+    document.outline().iter().flat_map(|heading| document.section(heading.id)).flat_map(unfolded).collect()
 }
 
 pub fn export(session: &Session, kind: ExportKind) -> String {

@@ -72,6 +72,10 @@ impl<'a> Writer<'a> {
         Block::Headline { text }
     }
 
+    fn details(self, blocks: Vec<Block>) -> Block {
+        Block::Fold { title: self.l.pick("Intervals and checks", "区間と詳細").into(), blocks }
+    }
+
     fn table_comparison(self, comparison: &Comparison) -> Vec<Block> {
         let (findings, l) = (&comparison.findings, self.l);
         let (view, column) = (
@@ -80,11 +84,8 @@ impl<'a> Writer<'a> {
         );
         let mut blocks = vec![self.verdict(column, findings.verdict.associated)];
         blocks.extend((view.standing_out() > 0).then(|| Block::Points { points: view.points() }));
-        blocks.extend([
-            view.shaded(tr!(l, "{} by class", "クラス別の{}", self.title(column)), false),
-            view.ranking(),
-            view.cell_table().into(),
-        ]);
+        blocks.push(view.shaded(tr!(l, "{} by class", "クラス別の{}", self.title(column)), false));
+        let mut details = vec![view.ranking(), view.cell_table().into()];
         let (checks, sweeps) = (comparison.convergence, amount(comparison.sweeps as f64));
         let (rhat, [bulk, tail]) = (
             optional(checks.rhat, |x| fixed(x, 3)),
@@ -95,16 +96,16 @@ impl<'a> Writer<'a> {
             "Over {sweeps} sweeps in four chains, the worst cell has R-hat {rhat}, bulk ESS {bulk} and tail ESS {tail}.",
             "4本のチェーンで計{sweeps}回サンプリングし、最も悪いセルでR-hat {rhat}、バルクESS {bulk}、テールESS {tail}でした。"
         );
-        blocks.push(match comparison.has_converged() {
-            true => Block::note(Tone::Good, text),
-            false => Block::note(
-                Tone::Warning,
-                text + l.pick(
-                    " The intervals are rough: merge rare levels, or use fewer classes.",
-                    "区間は粗い近似です。少ない水準をまとめるか、クラス数を減らしてください。",
-                ),
-            ),
-        });
+        if comparison.has_converged() {
+            details.push(Block::note(Tone::Good, text));
+        } else {
+            let advice = l.pick(
+                " The intervals are rough: merge rare levels, or use fewer classes.",
+                "区間は粗い近似です。少ない水準をまとめるか、クラス数を減らしてください。",
+            );
+            blocks.push(Block::note(Tone::Warning, text + advice));
+        }
+        blocks.push(self.details(details));
         blocks.extend(comparison.notices.iter().map(|notice| Block::notice(notice, l)));
         blocks
     }
@@ -173,7 +174,7 @@ impl<'a> Writer<'a> {
             low.0,
             low.1
         ));
-        [verdict, range, Block::figure(heading, caption, chart), table.into(), differences.into()]
+        [verdict, range, Block::figure(heading, caption, chart), self.details(vec![table.into(), differences.into()])]
             .into_iter()
             .chain(means.notices.iter().map(|notice| Block::notice(notice, l)))
             .collect()

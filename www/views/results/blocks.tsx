@@ -5,7 +5,7 @@ import type { Block, Card, Control, Point } from "#wasm/core.js";
 import { change } from "../../state/actions";
 import { settings } from "../../state/store";
 import { t } from "../../text";
-import { Checks, Entry, type Option, Select, Switch } from "../fields";
+import { Checks, Entry, Fold, type Option, Select, Switch } from "../fields";
 import { apply } from "./apply";
 import { Figure } from "./figure";
 import { TableView } from "./table";
@@ -118,6 +118,14 @@ function render(block: Block) {
       return <Figure title={block.title} caption={block.caption} chart={block.chart} />;
     case "classes":
       return <Cards model={block.key} fit={block.fit} cards={block.cards} />;
+    case "fold":
+      return (
+        <Fold title={block.title}>
+          {block.blocks.map((inner, index) => (
+            <BlockView key={index} block={inner} />
+          ))}
+        </Fold>
+      );
     case "controls":
       return (
         <div class="row fields">
