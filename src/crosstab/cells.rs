@@ -147,6 +147,7 @@ pub(super) fn has_too_few_cases(table: &Table, cell: usize) -> bool {
     table.counts[cell] == 0.0 && table.expected(cell) < 3.0
 }
 
+#[inline(never)]
 pub(super) fn share(draws: &[f64], is_counted: impl Fn(f64) -> bool) -> f64 {
     draws.iter().filter(|&&draw| is_counted(draw)).count() as f64 / draws.len() as f64
 }

@@ -61,32 +61,38 @@ pub(super) fn g_squared(table: &Table) -> f64 {
 
 /// `table` has whole counts.
 pub(super) fn simulate(table: &Table, simulations: usize, seed: Seed) -> NullStatistics {
-    let expected: Vec<f64> = (0..table.counts.len()).map(|cell| table.expected(cell)).collect();
-    let inverse_factors: Vec<f64> = (0..expected.len()).map(|cell| 1.0 / table.variance_factor(cell)).collect();
+    let cell = |cell: usize| {
+        let expected = table.expected(cell);
+        [expected, expected.max(f64::MIN_POSITIVE).ln(), 1.0 / table.variance_factor(cell)]
+    };
+    let cells: Vec<[f64; 3]> = (0..table.counts.len()).map(cell).collect();
     // Logarithms are most of the cost, and small counts recur.
     let ln_counts: Vec<f64> = (0..1024).map(|count| f64::from(count.max(1)).ln()).collect();
-    let ln_expected: Vec<f64> = expected.iter().map(|expected| expected.max(f64::MIN_POSITIVE).ln()).collect();
-    let (mut random, mut counts, mut null) = (seed.random(), expected.clone(), NullStatistics::default());
+    let (mut random, mut counts, mut null) = (seed.random(), table.counts.clone(), NullStatistics::default());
     for _ in 0..simulations {
         draw_table(&mut random, &table.row_totals, &table.column_totals, &mut counts);
-        let (mut sum, mut largest) = (0.0, 0.0_f64);
-        for (((&count, &expected), ln_expected), inverse_factor) in
-            counts.iter().zip(&expected).zip(&ln_expected).zip(&inverse_factors)
-        {
-            let deviance = match ln_counts.get(count as usize) {
-                Some(ln_count) => 2.0 * (count * (ln_count - ln_expected) - (count - expected)),
-                None => deviance(count, expected),
-            };
-            sum += deviance;
-            largest = largest.max(deviance * inverse_factor);
-        }
+        let (sum, largest) = deviances(&counts, &cells, &ln_counts);
         null.whole.push(sum);
         null.largest.push(largest.sqrt());
     }
     null
 }
 
+/// Their sum, and the largest once standardised. Each cell has its expected count, the log of that, and the inverse
+/// of its variance factor. Like `draw_table` it is a call of its own, since a browser optimises only between calls.
+#[inline(never)]
+fn deviances(counts: &[f64], cells: &[[f64; 3]], ln_counts: &[f64]) -> (f64, f64) {
+    counts.iter().zip(cells).fold((0.0, 0.0), |(sum, largest), (&count, &[expected, ln_expected, inverse_factor])| {
+        let deviance = match ln_counts.get(count as usize) {
+            Some(ln_count) => 2.0 * (count * (ln_count - ln_expected) - (count - expected)),
+            None => deviance(count, expected),
+        };
+        (sum + deviance, if deviance * inverse_factor > largest { deviance * inverse_factor } else { largest })
+    })
+}
+
 /// Deals each row's cases among what is left of the columns, one hypergeometric draw a cell.
+#[inline(never)]
 fn draw_table(random: &mut Random, rows: &[f64], columns: &[f64], counts: &mut [f64]) {
     let mut columns = columns.to_vec();
     for (&row_total, cells) in rows.iter().zip(counts.chunks_mut(columns.len())) {

@@ -204,6 +204,7 @@ pub struct CellDraws {
     pub lift: Draws,
 }
 
+#[inline(never)]
 pub(super) fn add(sums: &mut [f64], values: &[f64]) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
 }

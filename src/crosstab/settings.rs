@@ -41,7 +41,7 @@ pub enum Fixed {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(untagged)]
+#[serde(untagged, expecting = "expected a number, rows of numbers, or a table as text")]
 pub enum PriorChoice {
     PerCell(f64),
     /// Pseudo-counts by position.

@@ -20,8 +20,6 @@ type Text<'a> = Cow<'a, str>;
 
 /// With this many different texts, a column of numbers is cheaper to parse than to look up.
 const MANY_NUMBERS: usize = 256;
-/// So many different decimals, in hardly more rows of a long column, show as much.
-const MANY_DECIMALS: usize = 32;
 /// With room for other spellings of some levels.
 const MOST_TEXTS: usize = MOST_LEVELS + MOST_LEVELS / 4;
 const MOST_STRAYS: usize = 200;
@@ -106,11 +104,7 @@ impl<'a> Builder<'a> {
         codes.push(code);
 
         let full = texts.len() == if self.keep_texts { usize::from(MISSING) } else { MOST_TEXTS };
-        let is_continuous = || {
-            let is_early = texts.len() == MANY_DECIMALS && codes.len() <= MANY_DECIMALS + MANY_DECIMALS / 4;
-            is_early && codes.capacity() > MOST_TEXTS && evidence(texts).majority().is_some()
-        };
-        if full || !self.keep_texts && (texts.len() == MANY_NUMBERS || is_continuous()) {
+        if full || texts.len() == MANY_NUMBERS && !self.keep_texts {
             // Codes such as 007 keep their spelling for as long as they can be levels.
             let is_padded = |text: &str| matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
             let others = texts.iter().filter(|text| !is_number(text) || !full && is_padded(text)).count();
@@ -154,19 +148,15 @@ impl<'a> Builder<'a> {
     pub fn finish(&mut self, marks: &MarkRule) {
         self.index = HashMap::default();
         if let Raw::Texts { texts, .. } = &self.raw {
-            (self.decimal, self.decimal_notice) = marks.settle(&evidence(texts), false);
+            let mut evidence = MarkEvidence::default();
+            texts.iter().for_each(|text| evidence.add(text));
+            (self.decimal, self.decimal_notice) = marks.settle(&evidence, false);
         }
     }
 
     pub fn is_empty(&self) -> bool {
         matches!(&self.raw, Raw::Texts { texts, .. } if texts.is_empty())
     }
-}
-
-fn evidence(texts: &[Text]) -> MarkEvidence {
-    let mut evidence = MarkEvidence::default();
-    texts.iter().for_each(|text| evidence.add(text));
-    evidence
 }
 
 fn note_stray(strays: &mut Vec<Stray>, text: &str, row: usize) {

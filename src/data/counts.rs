@@ -6,8 +6,8 @@ use super::region::{Region, Row};
 use super::stub::Stub;
 use super::text::{JOINT, label, make_distinct};
 use super::{
-    Axis, Cell, CountTable, LevelSettings, Limit, ReadError, ReadNotice, ReadSettings, header, order, recode, totals,
-    words,
+    Axis, Cell, CountTable, LevelSettings, Limit, ReadError, ReadNotice, ReadSettings, header, nesting, order, recode,
+    totals, words,
 };
 
 /// The part of a region that holds counts, with its labels. Labels that the text lacks are empty.
@@ -33,9 +33,6 @@ pub(super) fn read(
         };
         notices.push(ReadNotice::RemarksIgnored { columns: stub.remarks.iter().filter_map(name).map(label).collect() });
     }
-    if stub.labels.len() > 1 || !stub.headings.is_empty() {
-        notices.push(ReadNotice::LabelsJoined { example: stub.rows[0].1.clone(), headings: stub.headings.clone() });
-    }
     frame.drop_percentages(notices);
     let (rows, columns) = (frame.rows.len(), frame.places.len());
     if number_blanks(&mut frame.row_axis, notices) | number_blanks(&mut frame.column_axis, notices) {
@@ -48,6 +45,29 @@ pub(super) fn read(
     let mut table = CountTable { rows: frame.row_axis, columns: frame.column_axis, counts };
     totals::subtract_part(&mut table, settings.subtract_part, notices);
     let confirmed = totals::remove(&mut table, region.header.is_empty(), settings.totals, notices);
+    if stub.is_nested() {
+        let inner: Vec<String> =
+            stub.rows.iter().map(|(row, _)| label(row.cell(stub.labels[stub.labels.len() - 1]))).collect();
+        let names: Vec<String> = region
+            .header
+            .last()
+            .iter()
+            .flat_map(|row| stub.labels.iter().map(|&place| label(row.cell(place))))
+            .collect();
+        let repeated = nesting::repeated_cases(&table, &inner);
+        let crossed = nesting::unstack(&table, &inner, &names).filter(|_| repeated.is_none());
+        notices.extend(repeated);
+        match (crossed, table.rows.labels.first()) {
+            (Some(crossed), _) => {
+                table = crossed;
+                notices.push(ReadNotice::Unstacked);
+            }
+            (_, Some(example)) => {
+                notices.push(ReadNotice::LabelsJoined { example: example.clone(), headings: stub.headings.clone() })
+            }
+            _ => {}
+        }
+    }
     if empty > 0 {
         notices
             .push(ReadNotice::EmptyAsZero { cells: empty, sure: confirmed || settings.empty_as_zero || !has_blanks });
@@ -137,14 +157,13 @@ impl<'a> Frame<'a> {
     /// Leaves out columns and rows of percentages that stand beside counts.
     fn drop_percentages(&mut self, notices: &mut Vec<ReadNotice>) {
         let is_share = |text: &str| text.ends_with(['%', '％']);
-        let is_named = |label: &str| label == "%" || label.ends_with(" %") || label.ends_with("(%)") || label == "％";
         let size = self.rows.len() * self.places.len();
         let rows = &self.rows;
         let keep: Vec<bool> = self
             .places
             .iter()
             .zip(&self.column_axis.labels)
-            .map(|(&place, label)| !is_named(label) && !rows.iter().all(|row| is_share(row.cell(place))))
+            .map(|(&place, label)| !words::is_share_name(label) && !rows.iter().all(|row| is_share(row.cell(place))))
             .collect();
         if keep.contains(&true) {
             retain(&mut self.places, &keep);

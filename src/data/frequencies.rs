@@ -41,7 +41,11 @@ pub(super) fn count_column(
     }
     let Some(count) = named.filter(|_| drafts.len() > 1) else {
         let last = drafts.split_last().filter(|(last, others)| {
-            is_free(last) && holds_counts(last) && last.values.spread().whole && are_crossed(others)
+            is_free(last)
+                && !words::is_measure_name(&last.name)
+                && holds_counts(last)
+                && last.values.spread().whole
+                && are_crossed(others)
         });
         let sure = settings.shape.is_some();
         notices.extend(last.map(|(last, _)| ReadNotice::CountColumn {

@@ -5,7 +5,7 @@
 //! 1. Cells: `separator`, `printed`, `cells`.
 //! 2. The table's region: `region`, `header`.
 //! 3. Its shape: `shape`, by the labels that it would have as counts (`stub`, `outline`).
-//! 4. For counts: `counts`, `totals`.
+//! 4. For counts: `counts`, `totals`, `nesting`.
 //! 5. For records (`assemble`): one pass into compact columns (`scan`, `block`, `builder`); their answers (`levels`,
 //!    `order`); their types and doubts (`frequencies`, `variables`, `kinds`, `suspects`); the user's changes
 //!    (`recode`); and the rows in use (`select`).
@@ -28,6 +28,7 @@ mod header;
 mod kinds;
 mod levels;
 pub mod limits;
+mod nesting;
 mod notice;
 mod number;
 mod order;

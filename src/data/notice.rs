@@ -75,6 +75,12 @@ pub enum ReadNotice {
         example: String,
         headings: Vec<String>,
     },
+    /// Two labels over one column of counts became the two sides.
+    Unstacked,
+    /// Groups of rows, each with its labels, that seem to hold the same cases.
+    RepeatedCases {
+        groups: Vec<(String, Vec<String>)>,
+    },
     UnansweredLevel {
         label: String,
         in_rows: bool,
@@ -168,6 +174,7 @@ impl ReadNotice {
             | MultiSelect { applied, .. }
             | PossibleWeight { applied, .. } => !applied,
             TotalsDiffer { .. } => settings.totals.is_none(),
+            RepeatedCases { .. } => settings.row_levels.leave_out.is_empty(),
             RowsPadded { .. } => !settings.pad_rows,
             _ => false,
         };

@@ -131,7 +131,11 @@ impl MarkEvidence {
             self.plain_integers = self.plain_integers || is_number(cell);
             return;
         }
-        match (parse(cell, Decimal::Point), parse(cell, Decimal::Comma)) {
+        // Groups of thousands have three digits, so most decimals need no second try.
+        let is_plain = cell
+            .split_once('.')
+            .is_some_and(|(_, fraction)| fraction.len() != 3 && fraction.bytes().all(|byte| byte.is_ascii_digit()));
+        match (parse(cell, Decimal::Point), if is_plain { None } else { parse(cell, Decimal::Comma) }) {
             (Some(_), None) => self.points += 1,
             (None, Some(_)) => {
                 self.commas += 1;
@@ -143,7 +147,7 @@ impl MarkEvidence {
         }
     }
 
-    pub fn majority(&self) -> Option<Decimal> {
+    fn majority(&self) -> Option<Decimal> {
         (self.points + self.commas > 0).then_some(if self.commas > self.points {
             Decimal::Comma
         } else {

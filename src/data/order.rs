@@ -19,8 +19,10 @@ fn ranks(labels: &[&str]) -> Option<Vec<f64>> {
     let all = |rank: fn(&str) -> Option<f64>| answers.iter().map(|label| rank(label)).collect::<Option<Vec<f64>>>();
     let numbered =
         |label: &&str| label.split_once(['.', ':', ')']).is_some_and(|(number, _)| parse_any(number).is_some());
+    let has_ties = |ranks: &[f64]| (1..ranks.len()).any(|at| ranks[..at].contains(&ranks[at]));
     let ranks = scales::ranks(&answers)
-        .or_else(|| all(rates::times_a_year).filter(|_| !answers.iter().all(numbered)))
+        .or_else(|| all(rates::times_a_year).filter(|rates| !answers.iter().all(numbered) && !has_ties(rates)))
+        .or_else(|| all(duration_start))
         .or_else(|| all(band_start))?;
     let mut ranks = ranks.into_iter();
     Some(
@@ -43,9 +45,7 @@ fn band_start(label: &str) -> Option<f64> {
     if let Some(denominator) = suffix.strip_prefix('/').and_then(|rest| parse(rest, Decimal::Point)) {
         number /= denominator.max(1.0);
     }
-    if suffix.contains('万') {
-        number *= 1e4;
-    }
+    number *= unit(&[("千万", 1e7), ("千", 1e3), ("万", 1e4), ("億", 1e8)], number, suffix).unwrap_or(1.0);
     let below =
         ["未満", "以下", "or less", "or under", "or younger", "and under"].iter().any(|word| suffix.contains(word))
             && !suffix.contains(|c: char| c.is_ascii_digit());
@@ -58,6 +58,28 @@ fn band_start(label: &str) -> Option<f64> {
         _ => return None,
     };
     Some(number + nudge * 1e-9 * number.max(1.0))
+}
+
+/// The size of the unit that follows a number or its range. It may belong to the end alone, as in `5,000〜1万円`.
+fn unit(units: &[(&str, f64)], number: f64, suffix: &str) -> Option<f64> {
+    let rest = suffix.trim_start_matches(|c: char| c.is_ascii_digit() || ",.-–~+ かヶカケto".contains(c));
+    let (_, size) = units.iter().find(|(words, _)| words.split('|').any(|word| rest.starts_with(word)))?;
+    let end = parse_any(suffix[..suffix.len() - rest.len()].trim_matches(|c: char| !c.is_ascii_digit()));
+    Some(if end.is_some_and(|end| end < number) { 1.0 } else { *size })
+}
+
+/// The minutes that a label such as `6-12 months` or `30分未満` starts from.
+fn duration_start(label: &str) -> Option<f64> {
+    const MINUTES: [(&str, f64); 7] = [
+        ("sec|秒", 1.0 / 60.0),
+        ("min|分", 1.0),
+        ("hour|hr|時間", 60.0),
+        ("day|日", 1440.0),
+        ("week|週", 10_080.0),
+        ("month|月", 43_800.0),
+        ("year|yr|年", 525_600.0),
+    ];
+    Some(band_start(label)? * unit(&MINUTES, 0.0, &label[label.find(|c: char| c.is_ascii_digit())?..])?)
 }
 
 /// Text with each run of digits padded, so that `item 2` comes before `item 10`.

@@ -1,6 +1,6 @@
 //! The wordings of common rating scales, folded, from low to high. `|` parts the steps and `,` their wordings.
 
-const SCALES: [&str; 21] = [
+const SCALES: [&str; 22] = [
     "strongly disagree,completely disagree,totally disagree,disagree strongly|disagree|\
      somewhat disagree,slightly disagree,tend to disagree,disagree somewhat|\
      neither agree nor disagree,neither disagree nor agree,neutral,neither,undecided|\
@@ -25,6 +25,7 @@ const SCALES: [&str; 21] = [
     "much worse|worse|somewhat worse|same,about the same,unchanged,no change|somewhat better|better,improved|\
      much better",
     "very difficult|difficult|somewhat difficult|neither easy nor difficult,neutral|somewhat easy|easy|very easy",
+    "not at all|several days|more than half the days|nearly every day",
     "small|medium|large",
     "全くそう思わない,まったくそう思わない|そう思わない,思わない|\
      あまりそう思わない,あまり思わない,どちらかといえばそう思わない,どちらかというとそう思わない|\

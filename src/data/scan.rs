@@ -92,6 +92,10 @@ impl<'a, 'r> Scan<'a, 'r> {
         let Some(first) = cells.iter().map(|cell| trim(cell)).find(|cell| !cell.is_empty()) else {
             return Some(Foot::Blank);
         };
+        // An answer such as a date or `65 or older` may stand alone in its row.
+        if first.starts_with(|c: char| c.is_ascii_digit()) && cells.len() >= self.region.needed {
+            return None;
+        }
         if self.region.is_note(cells, apart) {
             return Some(Foot::Note);
         }

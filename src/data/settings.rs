@@ -128,7 +128,7 @@ pub struct Filter {
 
 /// A value of a column. `99` and `"99"` mean the same.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(untagged)]
+#[serde(untagged, expecting = "expected a number or a text")]
 pub enum Code {
     Number(f64),
     Text(String),

@@ -4,8 +4,8 @@ use super::header::are_scale_points;
 use super::number::{is_number, is_whole, parse, parse_any, without_share};
 use super::region::{Region, Row};
 use super::stub::{self, Stub};
-use super::text::{all_distinct, is_date};
-use super::{Decimal, words};
+use super::text::{JOINT, all_distinct, is_date};
+use super::{Decimal, order, words};
 
 /// Counts rarely stay within the range of a rating scale, and answer codes rarely leave it.
 const LARGEST_CODE: f64 = 10.0;
@@ -87,38 +87,48 @@ pub(super) fn guess(region: &Region, stub: &Stub) -> Guess {
     if is_plain { guess } else { guess_among_words(region, stub, &cells, guess) }
 }
 
-/// Records mix columns of words and numbers freely. A table of counts has a reason for each column of words.
+/// Records mix columns of words and numbers freely, so such a table is counts only if something else says so.
 fn guess_among_words(region: &Region, stub: &Stub, cells: &Cells, otherwise: Guess) -> Guess {
-    let column = |place: usize| region.body.iter().map(move |row| row.cell(place));
-    let has_count = region.header.iter().flat_map(Row::filled).any(|(_, name)| words::count_name(name) == Some(true));
-    let (Guess::Counts { sure }, 2.., false) = (otherwise, cells.columns, has_count) else { return Guess::Records };
-    let has_total = stub.rows.iter().any(|(_, label)| words::is_plain_total(label));
-    let explained = stub.remarks.iter().all(|&place| stub::is_remark(region, place));
+    let name = |&place: &usize| region.header.last().map_or("", |row| row.cell(place));
+    let answers: Vec<&str> =
+        stub.counts.iter().map(name).filter(|name| !name.is_empty() && !words::is_plain_total(name)).collect();
+    let has_total = stub.rows.iter().any(|(_, label)| label.split(JOINT).any(words::is_plain_total));
+    let is_grouped = stub.labels.len() > 1
+        && stub.rows.iter().any(|(row, _)| row.cell(stub.labels[0]).is_empty() && row.reach() > 1);
+    if cells.columns == 1 {
+        // A list of frequencies is records, unless it has subtotals or leaves its outer labels to be understood.
+        let has_subtotal = stub.rows.iter().any(|(_, label)| label.split(JOINT).skip(1).any(words::is_plain_total));
+        let is_count = answers.iter().all(|name| words::count_name(name).is_some());
+        return if is_count && (has_subtotal || is_grouped) { Guess::Counts { sure: true } } else { Guess::Records };
+    }
+    let has_count = answers.iter().any(|name| words::count_name(name) == Some(true));
+    let names_cases = stub.labels.iter().map(name).any(|name| words::is_identifier_name(name, false));
+    let (Guess::Counts { .. }, false) = (otherwise, has_count || names_cases && !has_total) else {
+        return Guess::Records;
+    };
+    let is_numbered = stub.labels.first().is_none_or(|&first| region.body.iter().all(|row| is_number(row.cell(first))));
+    let has_corner = region.header.is_empty() || stub.labels.iter().any(|place| !name(place).is_empty());
+    let are_answers =
+        answers.len() > 1 && (answers.iter().all(|name| words::is_reply(name)) || order::are_in_order(&answers));
+    let explained = stub.remarks.iter().all(|&place| stub::is_remark(region, place) || place < stub.counts[0]);
     let few = region.body.len() <= FEW_ROWS;
-    match stub.labels[..] {
-        _ if has_total => otherwise,
-        [] => {
-            if explained {
-                Guess::Counts { sure: false }
-            } else {
-                Guess::Records
-            }
-        }
-        [first, ..] if column(first).all(is_number) && !(explained && stub.labels.len() == 1) => Guess::Records,
-        [only] if explained && only < stub.counts[0] => Guess::Counts { sure: sure && few },
-        [_] if explained && few => Guess::Counts { sure: false },
-        [outer, _, ..] if explained && stub::spans_rows(region, outer) => otherwise,
-        [_, _, ..] if explained && is_crossed(region, stub) => Guess::Counts { sure: false },
-        _ if few && cells.fractional_columns == 0 => Guess::UnsureRecords,
+    match () {
+        _ if has_total || explained && !is_numbered && (!has_corner || are_answers) => otherwise,
+        _ if cells.fractional_columns > 0 || is_numbered && !(explained && stub.labels.len() < 2) => Guess::Records,
+        _ if explained && stub.labels.len() > 1 && is_crossed(stub) => Guess::Counts { sure: false },
+        _ if few => Guess::UnsureRecords,
         _ => Guess::LikelyRecords,
     }
 }
 
 /// Whether the rows have most of the combinations of their labels.
-fn is_crossed(region: &Region, stub: &Stub) -> bool {
-    let levels = |&place: &usize| region.body.iter().map(|row| row.cell(place)).collect::<foldhash::HashSet<_>>().len();
+fn is_crossed(stub: &Stub) -> bool {
+    let levels = |&place: &usize| {
+        let labels = stub.rows.iter().map(|(row, _)| row.cell(place)).filter(|label| !label.is_empty());
+        labels.filter(|label| !is_number(label)).collect::<foldhash::HashSet<_>>().len()
+    };
     let combinations = stub.labels.iter().map(levels).fold(1, usize::saturating_mul);
-    combinations < region.body.len() + region.body.len() / 2
+    (1..stub.rows.len() + stub.rows.len() / 2).contains(&combinations)
 }
 
 fn guess_labelled(region: &Region, stub: &Stub, cells: &Cells) -> Guess {
@@ -132,7 +142,7 @@ fn guess_labelled(region: &Region, stub: &Stub, cells: &Cells) -> Guess {
     let has_count = names().next_back().is_some_and(|name| words::count_name(name).is_some());
     let levels: Vec<&str> = labels.iter().copied().filter(|label| !words::is_plain_total(label)).collect();
     let total_row = levels.len() < labels.len();
-    if has_count && cells.columns == 1 {
+    if has_count && cells.columns == 1 && stub.headings.is_empty() {
         return Guess::Records;
     } else if !all_distinct(&levels) {
         // Groups that could not be made out. Their total will not add up, and so is asked about.
@@ -148,7 +158,9 @@ fn guess_labelled(region: &Region, stub: &Stub, cells: &Cells) -> Guess {
     let (like_codes, fractional) = (cells.largest <= LARGEST_CODE, cells.fractional_columns > 0);
 
     let labels_are_cases = words::is_identifier_name(corner, true) || !few && labels.iter().all(|label| is_date(label));
-    let patterns_with_count = numbered && named && has_count && !total_row;
+    let first_row: Vec<f64> = stub.counts.iter().filter_map(|&place| parse_any(stub.rows[0].0.cell(place))).collect();
+    let ends_in_sum = first_row.last().is_some_and(|last| 2.0 * last == first_row.iter().sum::<f64>());
+    let patterns_with_count = numbered && (named || !ends_in_sum) && has_count && !total_row;
     if labels_are_cases && !scale_header || patterns_with_count {
         return if few { Guess::LikelyRecords } else { Guess::Records };
     }

@@ -27,16 +27,20 @@ impl<'a> Stub<'a> {
         let first = region.left + usize::from(name.is_some());
         let (mut remarks, mut counts): (Vec<usize>, Vec<usize>) =
             (first..region.width).partition(|&place| labelled != Some(false) && is_wording(region, place));
+        let is_label = |place: &usize| remarks.contains(place) && !is_named_remark(region, *place);
         let mut labels = Vec::new();
-        if labelled.unwrap_or_else(|| has_labels(region, first)) {
+        if labelled != Some(false) && is_label(&(first + 1)) && holds_codes(region, first) {
+            labels.push(first + 1);
+            remarks.push(counts.remove(0));
+        } else if labelled.unwrap_or_else(|| has_labels(region, first)) {
             labels.push(first);
             while let Some(&last) = labels.last()
-                && (remarks.contains(&(last + 1)) && !is_remark(region, last + 1) || spans_rows(region, last))
+                && (is_label(&(last + 1)) || spans_rows(region, last))
             {
                 labels.push(last + 1);
             }
-        } else if !region.body.iter().all(|row| row.cell(first).is_empty()) {
-            labels.extend(remarks.iter().find(|&&place| !is_remark(region, place)));
+        } else {
+            labels.extend(remarks.iter().filter(|&&place| !is_remark(region, place)));
         }
         remarks.retain(|place| !labels.contains(place));
         counts.retain(|place| !labels.contains(place));
@@ -47,6 +51,10 @@ impl<'a> Stub<'a> {
         }
         let headings = if outlined && labels.len() == 1 { outline::flatten(&mut rows, &counts) } else { Vec::new() };
         Stub { labels, counts, remarks, name, rows, headings }
+    }
+
+    pub fn is_nested(&self) -> bool {
+        self.labels.len() > 1 || !self.headings.is_empty()
     }
 }
 
@@ -77,11 +85,23 @@ fn is_wording(region: &Region, place: usize) -> bool {
     !cells.clone().any(|cell| is_number(without_share(cell))) && cells.any(is_word)
 }
 
-/// Whether a column of words is plainly no label: by its name, or because rows other than totals do without it.
-pub(super) fn is_remark(region: &Region, place: usize) -> bool {
-    let lacks_it = |row: &Row| row.cell(place).is_empty() && !words::may_be_total(row.first().1);
+/// Whether it numbers the rows that the next column names.
+fn holds_codes(region: &Region, place: usize) -> bool {
+    let is_named = |name: &str| {
+        words::is_identifier_name(name, true) || name.ends_with("コード") || name.to_lowercase().ends_with("code")
+    };
+    let names: Vec<&str> = region.body.iter().map(|row| row.cell(place + 1)).collect();
+    !is_wording(region, place) && region.header.iter().any(|row| is_named(row.cell(place))) && all_distinct(&names)
+}
+
+fn is_named_remark(region: &Region, place: usize) -> bool {
     region.header.iter().any(|row| words::is_comment_name(row.cell(place)))
-        || region.body.iter().any(lacks_it) && !spans_rows(region, place)
+}
+
+/// Whether a column of words is plainly no variable: by its name, or because half of the rows do without it.
+pub(super) fn is_remark(region: &Region, place: usize) -> bool {
+    let blanks = region.body.iter().filter(|row| row.cell(place).is_empty()).count();
+    is_named_remark(region, place) || 2 * blanks >= region.body.len()
 }
 
 /// Whether each text of the column stands for the blanks under it, over inner labels that come again in each group.
@@ -101,7 +121,7 @@ pub(super) fn spans_rows(region: &Region, place: usize) -> bool {
 fn joined_labels(region: &Region, places: &[usize]) -> Vec<String> {
     let mut parts = vec![""; places.len()];
     let joined = |row| {
-        let own: Vec<&str> = places.iter().map(|&place| Row::cell(row, place)).collect();
+        let own: Vec<&str> = places.iter().map(|&place| Row::cell(row, place).trim_matches('〃')).collect();
         let inherited = own.iter().position(|part| !part.is_empty()).unwrap_or(0);
         parts[inherited..].copy_from_slice(&own[inherited..]);
         parts.iter().filter(|part| !part.is_empty()).map(|part| label(part)).collect::<Vec<_>>().join(JOINT)

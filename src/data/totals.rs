@@ -34,9 +34,9 @@ struct Side {
 }
 
 impl Side {
-    fn is_sum(&self, line: usize, of: std::ops::Range<usize>) -> bool {
+    fn is_sum(&self, line: usize, of: impl IntoIterator<Item = usize>) -> bool {
         let parts: Vec<&Vec<f64>> =
-            of.filter(|&part| part != line && self.keep[part]).map(|part| &self.lines[part]).collect();
+            of.into_iter().filter(|&part| part != line && self.keep[part]).map(|part| &self.lines[part]).collect();
         let matches = |(at, total): (usize, &f64)| {
             let sum: f64 = parts.iter().map(|part| part[at]).sum();
             (sum - total).abs() <= self.rounding * (parts.len() + 1) as f64
@@ -59,10 +59,7 @@ impl Side {
         let plain: Vec<usize> =
             (0..count).filter(|&line| words::is_plain_total(&self.labels[line]) && count > 2).collect();
         plain.iter().for_each(|&line| self.keep[line] = false);
-        for (label, keep) in self.labels.iter().zip(&mut self.keep) {
-            // A whole group of totals, one for each inner label.
-            *keep &= !label.split_once(JOINT).is_some_and(|(outer, _)| words::is_plain_total(outer));
-        }
+        self.set_nested_aside();
         let mut group = 0;
         for line in 0..count {
             if words::may_be_total(&self.labels[line])
@@ -75,6 +72,41 @@ impl Side {
             }
         }
         plain.into_iter().find(|&line| !self.is_sum(line, 0..count)).map(|line| self.labels[line].clone())
+    }
+
+    /// Among nested labels: those with a total as any part, and those such as `East`, `East Total` or
+    /// `East - All ages` that are blank or the sum of the lines under `East`.
+    fn set_nested_aside(&mut self) {
+        let labels = self.labels.clone();
+        let under = |stem: &str| -> Vec<usize> {
+            (0..labels.len())
+                .filter(|&line| labels[line].strip_prefix(stem).is_some_and(|rest| rest.starts_with(JOINT)))
+                .collect()
+        };
+        if !labels.iter().any(|label| label.contains(JOINT)) {
+            return;
+        }
+        // The deepest first, so that the sums of the others are over lines of counts alone.
+        let mut lines: Vec<usize> = (0..labels.len()).collect();
+        let depth = |&line: &usize| labels[line].matches(JOINT).count();
+        super::order::sort_indices(&mut lines, &|a, b| depth(b).cmp(&depth(a)));
+        for line in lines {
+            let label = labels[line].as_str();
+            let (outer, last) = label.rsplit_once(JOINT).unwrap_or(("", label));
+            let is_named = words::may_be_total(last) || last.to_lowercase().starts_with("all ");
+            let stems = [
+                Some(label),
+                label.rsplit_once(' ').map(|parts| parts.0).filter(|_| is_named),
+                is_named.then_some(outer),
+            ];
+            let is_blank = self.lines[line].iter().all(|&count| count == 0.0);
+            let is_sum = stems
+                .into_iter()
+                .flatten()
+                .map(under)
+                .any(|parts| !parts.is_empty() && (is_blank || self.is_sum(line, parts)));
+            self.keep[line] &= !(is_sum || !outer.is_empty() && label.split(JOINT).any(words::is_plain_total));
+        }
     }
 
     fn set_last_aside(&mut self) {

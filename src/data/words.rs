@@ -59,11 +59,34 @@ pub(super) fn is_response_caption(text: &str) -> bool {
     among("response|openendedresponse|回答|自由回答", &key(text))
 }
 
+/// What a pivot table calls its one column of counts.
+fn is_pivot_count(name: &str) -> bool {
+    ["count of ", "個数 / ", "データの個数 / "].iter().any(|start| fold(name).starts_with(start))
+}
+
+pub(super) fn is_share_name(name: &str) -> bool {
+    let names =
+        "percent|percentage|validpercent|cumulativepercent|割合|構成比|パーセント|有効パーセント|累積パーセント";
+    name == "%" || name == "％" || name.ends_with(" %") || name.ends_with("(%)") || among(names, &key(name))
+}
+
+pub(super) fn is_measure_name(name: &str) -> bool {
+    among("score|rating|mean|price|yield|time|age|weight|height|得点|点数|評価|価格", &key(name))
+}
+
+/// An answer of a few that no scale lists.
+pub(super) fn is_reply(label: &str) -> bool {
+    let replies = "yes|no|true|false|male|female|men|women|はい|いいえ|あり|なし|有|無|男|女|男性|女性|合格|不合格";
+    among(replies, &fold(label))
+}
+
 /// Some(true) for a name that can only mean the number of cases; Some(false) for one that a question may have too.
 /// pandas calls the sizes of its groups `0`.
 pub(super) fn count_name(name: &str) -> Option<bool> {
     let key = key(name);
-    if among("freq|count|counts|n|度数|人数|件数|個数|fweight|ncases|anzahl|häufigkeit|effectif", &key) {
+    if among("freq|count|counts|n|度数|人数|件数|個数|fweight|ncases|anzahl|häufigkeit|effectif", &key)
+        || is_pivot_count(name)
+    {
         return Some(true);
     }
     among("0|frequency|frequencies|cases|obs|observed|number|頻度|回答数|回答者数", &key).then_some(false)

@@ -57,6 +57,7 @@ terms! {
     STANDS_OUT = "Stands out" / "目立つセル": "Its interval excludes zero, and chance would seldom put any cell of this table so far out." / "区間が0を含まず、しかも表全体のどのセルも偶然ではめったにそこまで外れないセルです。";
     CRAMERS_V = "Cramér's V" / "クラメールのV": "Strength of association from 0 to 1. It is never negative, so its interval is no evidence of an association." / "関連の強さ（0〜1）。負にならないため、区間が0を含まなくても関連の証拠にはなりません。";
     STRENGTH = "Strength" / "関連の強さ": "Cramér's V less what noise alone would give: 0 is none, 1 is complete." / "クラメールのVから偶然による分を除いた値です。0は無関連、1は完全な関連です。";
+    EFFECT_SIZE = "Effect size" / "効果量": "Cohen's w less what noise would give: weak from 0.1, moderate from 0.3, strong from 0.5. A 2×2 with a rare outcome goes by its odds ratio, up to 0.49." / "コーエンのwから偶然による分を除いた値で、0.1以上が弱い、0.3以上が中程度、0.5以上が強い関連です。まれな結果の2×2表では、オッズ比から換算します（上限0.49）。";
     GAMMA = "Gamma" / "ガンマ": "From -1 to 1: how far pairs of cases are in the same order on both sides, ties left out." / "2つのケースの大小関係が行と列で一致する度合い（-1〜1）。同順位は除きます。";
     TAU_B = "Kendall's tau-b" / "ケンドールのτb": "A rank correlation from -1 to 1 that allows for ties." / "同順位を考慮した順位相関（-1〜1）です。";
     CHI_SQUARE = "X²" / "X²": "Pearson's chi-square: how far the counts are from those that the model expects." / "ピアソンのカイ二乗値。度数がモデルの期待度数からどれだけ離れているかを表します。";

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{Failure, Session};
+use super::{Failure, Session, records};
 use crate::crosstab::TableSettings;
 use crate::data::{ReadSettings, Source};
 use crate::export::{MOST_LINK_LETTERS, Project};
@@ -74,7 +74,9 @@ impl Session {
         let mut columns: Vec<String> = items.names().into_iter().map(String::from).collect();
         let (categorical, numeric) = columns.split_at(items.categorical.len());
         let (categorical, numeric) = (Some(categorical.to_vec()), Some(numeric.to_vec()));
-        for name in own.classes.covariates.iter().chain(own.view.compared_columns()).chain(&own.view.predictors) {
+        let (records, compared) = (records(self.dataset()?)?, own.view.compared_columns());
+        let others = own.classes.covariates.iter().chain(&compared).chain(&own.view.predictors);
+        for name in others.filter(|name| records.variable(name).is_ok()) {
             columns.extend((!columns.contains(name)).then(|| name.clone()));
         }
         let used = |names: &[String]| names.iter().filter(|name| columns.contains(name)).cloned().collect();

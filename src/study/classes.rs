@@ -8,8 +8,8 @@ use super::{Settings, ViewSettings};
 use crate::crosstab::Scanned;
 use crate::data::{Kind, Records};
 use crate::mixture::{
-    Bootstrapped, ClassError, ClassMeans, ClassSettings, Classes, Comparison, Estimates, Fitted, MOST_REPLICATES,
-    Residual,
+    Bootstrapped, ClassError, ClassMeans, ClassNotice, ClassSettings, Classes, Comparison, Estimates, Fitted,
+    MOST_REPLICATES, Regression, Residual,
 };
 use crate::stats::{Level, SettingError};
 
@@ -25,12 +25,16 @@ pub enum Compared {
     Means(ClassMeans),
 }
 
+type ThirdStep = Result<(Regression, Option<ClassNotice>), ClassError>;
+
 /// What was worked out for one fit, each with the setting that asked for it.
 #[derive(Default)]
 pub(super) struct Extras {
     estimates: OnceCell<Estimates>,
     residuals: OnceCell<Result<Vec<Residual>, ClassError>>,
     overview: OnceCell<Vec<Scanned>>,
+    /// For the predictors on view.
+    third_step: OnceCell<ThirdStep>,
     pub bootstrap: Option<(usize, Result<Bootstrapped, ClassError>)>,
     pub compared: Vec<(String, Result<Compared, ClassError>)>,
 }
@@ -89,6 +93,9 @@ impl ClassStudy {
                 }
             }
         };
+        if study.view.predictors != settings.view.predictors {
+            study.extras.iter_mut().for_each(|extras| extras.third_step = OnceCell::new());
+        }
         study.view = settings.view.clone();
         study.plan(records);
         Ok(study)
@@ -113,6 +120,17 @@ impl ClassStudy {
 
     pub fn residuals(&self, fitted: Fitted) -> Result<&[Residual], &ClassError> {
         self.extras[fitted.index].residuals.get_or_init(|| fitted.residuals()).as_deref()
+    }
+
+    /// `None` without predictors.
+    pub fn third_step(&self, fitted: Fitted, records: &Records) -> Option<&ThirdStep> {
+        let fit = || fitted.third_step(records, &self.view.predictors, &self.settings.factors);
+        (!self.view.predictors.is_empty()).then(|| self.extras[fitted.index].third_step.get_or_init(fit))
+    }
+
+    /// `None` without covariates in the model.
+    pub fn regression(&self, fitted: Fitted) -> Option<&Regression> {
+        (!self.settings.covariates.is_empty()).then(|| self.estimates(fitted))?.regression.as_ref()
     }
 
     pub fn overview(&self, fitted: Fitted, records: &Records) -> &[Scanned] {
@@ -151,7 +169,7 @@ impl ClassStudy {
             return;
         }
         for fit in self.in_scope().iter().map(|fitted| fitted.index).collect::<Vec<_>>() {
-            let columns = self.view.compared_columns().to_vec();
+            let columns = self.view.compared_columns();
             if columns.into_iter().any(|column| self.plan_comparison(records, fit, column)) || self.plan_bootstrap(fit)
             {
                 return;

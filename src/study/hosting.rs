@@ -70,6 +70,11 @@ impl ClassStudy {
         })
     }
 
+    /// The column of the comparison that is running.
+    pub fn comparing(&self) -> Option<&str> {
+        if let Running::Compare(_, column, ..) = self.running.as_ref()? { Some(column) } else { None }
+    }
+
     /// Forgets the running job, as when its workers were ended. Finished fits stay.
     pub fn abandon_job(&mut self) {
         self.running = None;

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::{ClassStudy, Columns, Compared, TableStudy, ViewSettings};
 use crate::crosstab::{Classical, Crosstab, Findings, TableError};
 use crate::data::Records;
-use crate::mixture::{Bootstrapped, ClassError, Fit, Fitted, Tally};
+use crate::mixture::{Bootstrapped, ClassError, Fit, Fitted, Regression, Tally};
 
 type Object = Map<String, Value>;
 
@@ -140,13 +140,13 @@ impl ClassStudy {
         if let Some(bootstrapped) = self.bootstrapped(fitted) {
             put!(result, "bootstrap": bootstrap(bootstrapped.as_ref().map_err(Clone::clone)?));
         }
+        let coefficients = |regression: &Regression| regression.coefficients(self.reference(fitted), self.confidence);
         if !self.settings.covariates.is_empty() {
-            let regression = self.estimates(fitted).regression.as_ref();
-            put!(result, "coefficients": regression.map(|regression| regression.coefficients(self.reference(fitted), self.confidence)));
+            put!(result, "coefficients": self.regression(fitted).map(coefficients));
         }
-        if !self.view.predictors.is_empty() {
-            let third = unless_inapplicable(fitted.third_step(records, &self.view.predictors, &self.settings.factors))?;
-            put!(result, "thirdStep": third.map(|(regression, _)| regression.coefficients(self.reference(fitted), self.confidence)));
+        if let Some(third) = self.third_step(fitted, records) {
+            let third = unless_inapplicable(third.as_ref().map_err(Clone::clone))?;
+            put!(result, "thirdStep": third.map(|(regression, _)| coefficients(regression)));
         }
         if detail {
             put!(result,

@@ -79,7 +79,7 @@ pub struct ViewSettings {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(untagged)]
+#[serde(untagged, expecting = "expected a column's name, or a list of names")]
 pub enum Columns {
     One(String),
     Several(Vec<String>),
@@ -164,12 +164,19 @@ impl Settings {
 }
 
 impl ViewSettings {
-    pub fn compared_columns(&self) -> &[String] {
-        match &self.compare {
+    /// Each once.
+    pub fn compared_columns(&self) -> Vec<String> {
+        let names = match &self.compare {
             None => &[],
             Some(Columns::One(name)) => std::slice::from_ref(name),
-            Some(Columns::Several(names)) => names,
-        }
+            Some(Columns::Several(names)) => &names[..],
+        };
+        names
+            .iter()
+            .enumerate()
+            .filter(|(at, name)| !names[..*at].contains(name))
+            .map(|(_, name)| name.clone())
+            .collect()
     }
 
     /// The names that were given to this very fit's classes.

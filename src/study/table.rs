@@ -14,6 +14,8 @@ pub struct TableStudy {
     pub crosstab: Result<Crosstab, TableError>,
     /// One for each answer of the splitting column.
     pub groups: Vec<(String, Result<Crosstab, TableError>)>,
+    /// The cases that left that column blank, and so are in no group.
+    pub ungrouped: f64,
     pub scanned: Vec<Scanned>,
     /// The numeric columns, which a scan passes over.
     pub unscanned: Vec<String>,
@@ -37,6 +39,10 @@ impl TableStudy {
             (label, analyse(&table, index, sampling.with_seed(sampling.seed.at(index))))
         };
         let groups = groups.into_iter().zip(1..).map(group).collect();
+        let ungrouped = match (&dataset.content, &settings.split) {
+            (Content::Records(records), Some(name)) if !settings.blanks => records.variable(name)?.summary.missing,
+            _ => 0.0,
+        };
         let (scanned, unscanned) = match &dataset.content {
             Content::Records(records) if settings.scan => {
                 let numeric = records.variables().iter().filter(|variable| variable.kind == Kind::Numeric);
@@ -44,7 +50,16 @@ impl TableStudy {
             }
             _ => Default::default(),
         };
-        Ok(TableStudy { settings: settings.clone(), tabulated, crosstab, groups, scanned, unscanned, sampling })
+        Ok(TableStudy {
+            settings: settings.clone(),
+            tabulated,
+            crosstab,
+            groups,
+            ungrouped,
+            scanned,
+            unscanned,
+            sampling,
+        })
     }
 
     pub fn notices(&self) -> impl Iterator<Item = &TableNotice> {

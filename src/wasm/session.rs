@@ -26,6 +26,8 @@ pub struct JobState {
     number: u32,
     phase: Phase,
     done: f64,
+    /// Of a comparison.
+    column: Option<String>,
 }
 
 #[wasm_bindgen]
@@ -196,10 +198,9 @@ impl Analyst {
 
     #[wasm_bindgen(unchecked_return_type = "JobState | undefined")]
     pub fn job(&mut self) -> JsValue {
-        to_js(&self.session.class_jobs().and_then(|(study, _)| study.job()).map(|(number, phase, done)| JobState {
-            number,
-            phase,
-            done,
+        to_js(&self.session.class_jobs().and_then(|(study, _)| {
+            let (number, phase, done) = study.job()?;
+            Some(JobState { number, phase, done, column: study.comparing().map(String::from) })
         }))
     }
 

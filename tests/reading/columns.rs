@@ -158,8 +158,22 @@ fn missing_codes_match_as_numbers_and_as_text() {
 }
 
 #[test]
-fn answers_that_say_how_often_go_from_seldom_to_often() {
-    let scales: [&[&str]; 3] = [
+fn frequencies_and_amounts_in_mixed_units_go_from_low_to_high() {
+    let scales: [&[&str]; 9] = [
+        &["1回/月", "1回/週", "3回/週", "1回/日"],
+        &[
+            "Quarterly",
+            "Fortnightly",
+            "1 per week",
+            "Three times a week",
+            "Most days",
+            "Twice a day",
+            "Four times a day",
+        ],
+        &["月1日未満", "月1〜3日", "週1日", "週5日以上"],
+        &["Less than 6 months", "6-12 months", "1-2 years", "More than 5 years"],
+        &["30分未満", "30分〜1時間", "2時間以上"],
+        &["3,000円未満", "5,000〜1万円", "1〜3万円", "3万円以上"],
         &[
             "利用しない",
             "年に数回",
@@ -183,7 +197,7 @@ fn answers_that_say_how_often_go_from_seldom_to_often() {
         &["1. Every day", "2. Once a week", "3. Never"],
     ];
     for scale in scales {
-        let records = records(&table("id,often", 45, |row| format!("{row},{}", scale[row * 11 % scale.len()])));
+        let records = records(&table("id,often", 45, |row| format!("{row},\"{}\"", scale[row * 11 % scale.len()])));
         let categories = records.categories("often").unwrap();
         assert_eq!(
             (categories.labels, categories.ordered),

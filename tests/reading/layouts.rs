@@ -150,3 +150,9 @@ fn the_layout_can_be_set() {
     assert_eq!(records.numbers("score").unwrap()[..], [3.0, 4.0]);
     assert_eq!(as_counts(choose("7,3,9\n5,20,30\n2,40,50", "labelsNumbered")).counts, [20.0, 30.0, 40.0, 50.0]);
 }
+
+#[test]
+fn a_last_record_with_one_answer_is_no_note() {
+    let text = table("age,a,b", 2000, |row| format!("{},{},x", ["18 to 29", "30 to 64"][row % 2], row % 3));
+    assert_eq!(records(&format!("{text}65 or older,,\n")).len(), 2001);
+}

@@ -182,8 +182,8 @@ fn empty_cells_are_not_silently_zeros() {
 fn remarks_beside_counts_are_left_out() {
     for text in [
         ",a,b,Remarks\nx,5,10,pilot only\ny,15,20,all sites",
-        "group,a,b,Source\nx,5,10,\ny,15,20,\"estimated, see text\"",
-        "group\t備考\ta\tb\nx\t速報値\t5\t10\ny\t\t15\t20",
+        ",a,b,Source\nx,5,10,\ny,15,20,\"estimated, see text\"",
+        "group\t備考\tはい\tいいえ\nx\t速報値\t5\t10\ny\t\t15\t20",
         ",a,b,Total,Site\nx,5,10,15,north\ny,15,20,35,south\nTotal,20,30,50,both",
         ",a,b,Notes\nx,5,10\ny,15,20,late",
     ] {
@@ -197,11 +197,13 @@ fn remarks_beside_counts_are_left_out() {
 #[test]
 fn nested_labels_are_joined() {
     let evident = [
-        "sex,age,a,b\nf,young,1,22\n,old,3,44\nm,young,5,66\n,old,7,88",
+        "sex,age,Yes,No\nf,young,1,22\n,old,3,44\nm,young,5,66\n,old,7,88",
         "Count of id\t\tAnswer\t\t\nsex\tage\ta\tb\tGrand Total\nf\tyoung\t1\t22\t23\n\told\t3\t44\t47\nf Total\t\t4\t66\t70\n\
          m\tyoung\t5\t66\t71\n\told\t7\t88\t95\nm Total\t\t12\t154\t166\nGrand Total\t\t16\t220\t236",
         "Count of id\tColumn Labels\t\t\nRow Labels\ta\tb\tGrand Total\nf\t4\t66\t70\nyoung\t1\t22\t23\nold\t3\t44\t47\n\
          m\t12\t154\t166\nyoung\t5\t66\t71\nold\t7\t88\t95\nGrand Total\t16\t220\t236",
+        "sex,age,a,b\nf,,4,66\n,young,1,22\n,old,3,44\nm,,12,154\n,young,5,66\n,old,7,88\nGrand Total,,16,220",
+        "sex,age,a,b\nf,総数,4,66\n,young,1,22\n,old,3,44\nm,All ages,12,154\n〃,young,5,66\n〃,old,7,88",
         ",a,b\nf,,\n  young,1,22\n  old,3,44\nm,,\n  young,5,66\n  old,7,88",
         ",,a,b\nf,young,1,22\n,old,3,44\n,Total,4,66\nm,young,5,66\n,old,7,88\n,Total,12,154\nTotal,young,6,88\n,old,10,132\n,Total,16,220",
     ];
@@ -212,18 +214,60 @@ fn nested_labels_are_joined() {
         assert_eq!(table.counts, [1.0, 22.0, 3.0, 44.0, 5.0, 66.0, 7.0, 88.0], "{text}");
         assert_eq!(doubts(text), ["shapeGuessed"][..usize::from(text == repeated)], "{text}");
     }
-    assert_eq!(counts("sex,grade,a,b\nf,1,1,22\n,2,3,44\nm,1,5,66\n,2,7,88").rows.labels[3], "m - 2");
+    assert_eq!(counts("sex,grade,Yes,No\nf,1,1,22\n,2,3,44\nm,1,5,66\n,2,7,88").rows.labels[3], "m - 2");
     assert_eq!(as_counts(choose(evident[2], "labelsJoined")).rows.labels.len(), 7);
-    // Blocks of different questions count each case more than once.
-    assert_eq!(doubts(",a,b\nSex,,\nf,4,66\nm,12,154\nAge,,\nyoung,6,88\nold,10,132"), ["emptyAsZero"]);
+    let deep = ",a,b\nE,9,9\nf,4,5\ny,1,2\no,3,3\nm,5,4\ny,5,4\nW,8,13\nf,8,13\ny,2,6\no,6,7\nTotal,17,22";
+    assert_eq!(counts(deep).rows.labels, ["E - f - y", "E - f - o", "E - m - y", "W - f - y", "W - f - o"]);
+}
+
+#[test]
+fn blocks_that_count_the_same_cases_are_asked_about() {
+    for text in [
+        ",a,b\nSex,,\nf,4,66\nm,12,154\nAge,,\nyoung,6,88\nold,10,132",
+        ",,a,b\nSex,f,4,66\n,m,12,154\nAge,young,6,88\n,old,10,132",
+    ] {
+        assert_eq!(doubts(text), ["repeatedCases"], "{text}");
+        assert_eq!(as_counts(choose(text, "repeatedCases")).counts, [4.0, 66.0, 12.0, 154.0], "{text}");
+    }
+}
+
+#[test]
+fn two_labels_over_one_column_of_counts_are_a_cross_table() {
+    for text in [
+        "sex\tage\tCount of id\nf\t18 - 29\t1\n\told\t22\nf Total\t\t23\nm\t18 - 29\t3\n\told\t44\nm Total\t\t47\nGrand Total\t\t70",
+        "Row Labels\tCount of id\nf\t23\n18 - 29\t1\nold\t22\nm\t47\n18 - 29\t3\nold\t44\nGrand Total\t70",
+        "sex,age,Freq\nf,18 - 29,1\nf,old,22\nf,Total,23\nm,18 - 29,3\nm,old,44\nm,Total,47",
+    ] {
+        let table = counts(text);
+        assert_eq!(
+            (table.columns.labels, table.counts),
+            (vec!["18 - 29".into(), "old".into()], vec![1.0, 22.0, 3.0, 44.0]),
+            "{text}"
+        );
+        assert_eq!(doubts(text), [""; 0], "{text}");
+    }
+    assert_eq!(records(",cyl,am,Freq\n1,4,0,3\n2,6,0,4\n3,4,1,8\n4,6,1,13").cases(), 28.0);
+}
+
+#[test]
+fn records_are_not_summed_for_having_remarks_blanks_or_groups() {
+    let stores = table("store,age,sex,score", 30, |row| {
+        format!("s{row},{},{},{}", 20 + row * 7 % 40, ["f", "m", ""][row % 2 + usize::from(row == 5)], 50 + row)
+    });
+    let pupils = "クラス,氏名,国語,数学\nA組,佐藤,72,80\n,鈴木,65,58\nB組,田中,90,71\n,山本,55,62";
+    let plants = "Treatment,Plant,Height,Mass\nwet,a,12.5,3.1\n,b,14.1,3.3\ndry,a,9.5,2.1\n,b,8.2,2.0";
+    let dogs = "Dog,Age,Weight,Notes\nRex,3,25,\nBo,7,31,limps\nMax,2,12,";
+    assert_eq!([&stores, pupils, plants, dogs].map(|text| records(text).len()), [30, 4, 4, 3]);
+    assert_eq!([&stores, pupils, plants].map(doubts), [[""; 0]; 3]);
 }
 
 #[test]
 fn words_that_may_be_labels_or_answers_are_asked_about() {
     let (last, described) = ("a,b,group\n5,10,x\n15,20,y", "code,city,a,b\nTK,Tokyo,5,10\nOS,Osaka,15,20");
     assert_eq!([doubts(last), doubts(described)], [["shapeGuessed"]; 2]);
-    assert_eq!(counts(last).rows.labels, ["x", "y"]);
-    assert_eq!(as_counts(choose(described, "shapeGuessed")).counts, counts(last).counts);
+    assert_eq!(as_counts(choose(last, "shapeGuessed")).rows.labels, ["x", "y"]);
+    assert_eq!(as_counts(choose(described, "shapeGuessed")).counts, [5.0, 10.0, 15.0, 20.0]);
+    assert_eq!(counts("地域コード,地域,男,女\n13,東京,5,10\n27,大阪,15,20").rows.labels, ["東京", "大阪"]);
     let people = table("sex,town,age,income", 40, |row| {
         format!("{},t{},{},{}", ["f", "m"][row % 2], row % 7, 20 + row, 300 + row * 7 % 50)
     });

@@ -114,7 +114,7 @@ fn a_split_that_undoes_or_reverses_an_association_is_said_first() {
         &["runs the other way in “small” and “large”", "repeated within each level"],
     );
     assert_says(&split([90, 10, 900, 100, 500, 500, 50, 50]), &["in none of the 2 groups"]);
-    assert_says(&split([90, 10, 50, 50, 90, 10, 50, 50]), &["every group shows an association too"]);
+    assert_says(&split([90, 10, 50, 50, 90, 10, 50, 50]), &["all 2 groups show an association too"]);
 }
 
 #[test]
@@ -196,4 +196,26 @@ fn em_is_replayed_from_a_poor_guess_to_the_fit() {
         .map(|step| curves(step, SectionId::Search))
         .map(|[a, b]| (a - fitted[0]).abs() + (b - fitted[1]).abs());
     assert!(distances[0] > 5.0 && distances.is_sorted_by(|a, b| a > b) && distances[3] < 0.01, "{distances:?}");
+}
+
+#[test]
+fn a_split_owns_up_to_the_cases_that_it_leaves_out() {
+    let text = "s,a,b,n\ng1,x,p,50\ng1,x,q,50\ng1,y,p,50\ng1,y,q,50\ng2,x,p,50\ng2,x,q,50\ng2,y,p,50\ng2,y,q,50\ng3,x,p,9\n,x,p,200\n,y,q,200";
+    let report = report(text, json!({ "analysis": "crosstab", "rows": "a", "columns": "b", "split": "s" }));
+    assert_says(&report, &["could not be analysed: 1", "leave out 400 cases with no “s”"]);
+    assert!(!report.contains("accounts for it"));
+}
+
+#[test]
+fn a_paper_claims_nothing_of_a_regression_that_has_no_answer() {
+    let text = format!("a,b,c,side,same\n{}", "1,1,1,left,k\n2,2,2,right,k\n".repeat(60));
+    let with = |predictor: &str| {
+        report(
+            &text,
+            json!({ "analysis": "classes", "categorical": ["a", "b", "c"], "classes": [2], "predictors": [predictor] }),
+        )
+    };
+    assert_says(&with("side"), &["separates the classes perfectly", "of “side” had no finite estimate"]);
+    assert!(!with("side").contains("held 1.") && !with("side").contains("No predictor clearly"));
+    assert!(!with("same").contains("was regressed"));
 }

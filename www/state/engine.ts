@@ -2,7 +2,7 @@
 
 import { batch } from "@preact/signals";
 import type { Remote } from "comlink";
-import type { Analysis, Decision, Preview } from "#wasm/core.js";
+import type { Analysis, Decision, JobState, Preview } from "#wasm/core.js";
 import { type Build, type CoreThread, prepareDrawing, spawn } from "../engine/core";
 import { isDecision, refusal } from "../engine/decision";
 import { Pool } from "../engine/pool";
@@ -26,11 +26,11 @@ let requested: store.Input | undefined;
 /** Counts the changes, so that an answer to an older request is not shown. */
 let revision = 0;
 let isUpdating = false;
-let job: store.Activity["phase"] | undefined;
+let job: JobState | undefined;
 
 const pool = new Pool({
   progress(state) {
-    job = state?.phase;
+    job = state;
     if (state) show(state.phase, state.done);
   },
   news: () => void redisplay(),
@@ -205,7 +205,7 @@ export async function redisplay(onlyMissing = false): Promise<void> {
     if (!isCurrent()) return;
     // While models are fitted again the old sections stay, dimmed, so that the page does not jump.
     const old = store.outline.peek();
-    if (job !== "search" || !old.some((heading) => heading.id === "models")) store.outline.value = headings;
+    if (job?.phase !== "search" || !old.some((heading) => heading.id === "models")) store.outline.value = headings;
     for (const { id } of headings.filter(store.isOpen)) {
       if (!hasNews && store.fresh.peek().includes(id)) continue;
       const blocks = await data.call((api) => api.section(id));
@@ -240,16 +240,15 @@ function abort(): void {
     );
 }
 
-/** Stops the work. A bootstrap or the last comparison is taken out of the settings, and the rest stands. */
+/** Stops the work. A bootstrap or a comparison is taken out of the settings, and the rest stands. */
 export function cancel(): void {
-  const extra = job === "bootstrap" || job === "compare" ? job : undefined;
+  const [stopped, settings] = [job, store.settings.peek()];
   abort();
-  if (extra) {
-    const settings = store.settings.peek();
-    const earlier = extra === "compare" && Array.isArray(settings.compare) ? settings.compare.slice(0, -1) : undefined;
-    store.settings.value = { ...settings, [extra]: earlier };
-    void update();
-  } else {
+  if (stopped === undefined || stopped.phase === "search") {
     fail(refusal(t("Cancelled.", "中止しました。"), "cancelled"));
+  } else {
+    const others = [settings.compare ?? []].flat().filter((column) => column !== stopped.column);
+    store.settings.value = { ...settings, [stopped.phase]: stopped.phase === "compare" ? others : undefined };
+    void update();
   }
 }

@@ -32,7 +32,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn compare(self) -> Vec<Block> {
-        let (l, chosen, others) = (self.l, self.study.view.compared_columns(), self.other_columns());
+        let (l, chosen, others) = (self.l, &self.study.view.compared_columns(), self.other_columns());
         // A chosen column that has since become an item, or is gone, stays listed so that it can be unticked.
         let lost = chosen.iter().filter(|&name| others.iter().all(|other| other.name != *name));
         if others.is_empty() && chosen.is_empty() {
@@ -53,7 +53,14 @@ impl<'a> Writer<'a> {
         }
         let title = tr!(l, "Columns by how much they differ between classes", "クラス間の違いが大きい列");
         let overview = self.study.overview(self.fitted, self.records);
-        let open = |column: &str| (self.title(column).into(), json!({ "compare": [column] }));
+        let opened = |column: &str| {
+            [column]
+                .into_iter()
+                .chain(chosen.iter().map(String::as_str).filter(|&other| other != column))
+                .map(String::from)
+                .collect::<Vec<_>>()
+        };
+        let open = |column: &str| (self.title(column).into(), json!({ "compare": opened(column) }));
         let table = || scan_table(title, overview, self.study.classes.is_weighted, &open, l).into();
         blocks.extend((!overview.is_empty()).then(table));
         blocks

@@ -22,6 +22,11 @@ pub(super) fn clear_odds(coefficient: &Coefficient) -> Option<Estimate> {
     coefficient.log_odds.filter(|odds| coefficient.covariate.is_some() && is_clear(odds))
 }
 
+/// As where a predictor separates the classes, or the model is not identified.
+pub(super) fn lacks_interval(coefficient: &Coefficient) -> bool {
+    coefficient.covariate.is_some() && coefficient.log_odds.is_none_or(|odds| odds.interval.is_none())
+}
+
 impl Writer<'_> {
     pub(super) fn covariates(self) -> Vec<Block> {
         let (l, inside, predictors) = (self.l, &self.study.settings.covariates, &self.study.view.predictors);
@@ -29,25 +34,24 @@ impl Writer<'_> {
             return self.no_other_columns();
         }
         let mut blocks = vec![self.covariate_controls()];
-        if let Some(regression) =
-            (!inside.is_empty()).then(|| self.study.estimates(self.fitted).regression.as_ref()).flatten()
-        {
+        if let Some(regression) = self.study.regression(self.fitted) {
             blocks.push(Block::paragraph(l.pick(
                 "The covariates are inside the model, so they help to form the classes.",
                 "共変量はモデルに含まれており、クラス分けそのものにも影響します。",
             )));
             blocks.extend(self.regression(regression));
         }
-        if !predictors.is_empty() {
-            match self.fitted.third_step(self.records, predictors, &self.study.settings.factors) {
-                Ok((regression, notice)) => {
-                    blocks.push(Block::paragraph(l.pick("The classes stay as they are, and the odds are corrected for cases assigned to the wrong class.", "クラス分けは変えずに、割り当ての誤差を補正してオッズを推定しています。")));
-                    blocks.extend(
-                        self.regression(&regression).into_iter().chain(notice.map(|notice| Block::notice(&notice, l))),
-                    );
-                }
-                Err(error) => blocks.push(Block::obstacle(&error, l)),
+        match self.study.third_step(self.fitted, self.records) {
+            Some(Ok((regression, notice))) => {
+                blocks.push(Block::paragraph(l.pick(
+                    "The classes stay as they are, and the odds are corrected for cases assigned to the wrong class.",
+                    "クラス分けは変えずに、割り当ての誤差を補正してオッズを推定しています。",
+                )));
+                blocks.extend(self.regression(regression));
+                blocks.extend(notice.iter().map(|notice| Block::notice(notice, l)));
             }
+            Some(Err(error)) => blocks.push(Block::obstacle(error, l)),
+            None => {}
         }
         blocks
     }
@@ -114,7 +118,7 @@ impl Writer<'_> {
 
     fn regression(self, regression: &Regression) -> Vec<Block> {
         let (l, reference, mut separating) = (self.l, self.study.reference(self.fitted), Vec::new());
-        let mut points = Vec::new();
+        let (coefficients, mut points) = (regression.coefficients(reference, self.study.confidence), Vec::new());
         let labels = [l.pick("Class", "クラス"), l.pick("Predictor", "予測に使う列")].map(Column::text);
         let numbers = [
             glossary::ODDS_RATIO.column(l),
@@ -126,9 +130,9 @@ impl Writer<'_> {
             tr!(l, "Odds of each class against {}", "{}を基準としたオッズ", l.quote(&self.names[reference])),
             labels.into_iter().chain(numbers).collect(),
         );
-        for coefficient in regression.coefficients(reference, self.study.confidence) {
-            let (covariate, term) = (coefficient.covariate.as_ref(), self.term(regression, &coefficient));
-            points.extend(clear_odds(&coefficient).map(|Estimate { value, .. }| {
+        for coefficient in &coefficients {
+            let (covariate, term) = (coefficient.covariate.as_ref(), self.term(regression, coefficient));
+            points.extend(clear_odds(coefficient).map(|Estimate { value, .. }| {
                 let (class, reference) = (l.quote(&self.names[coefficient.class]), l.quote(&self.names[reference]));
                 let way =
                     if value > 0.0 { l.pick("more", "なりやすい") } else { l.pick("less", "なりにくい") };
@@ -156,7 +160,7 @@ impl Writer<'_> {
                 covariate.filter(|name| coefficient.log_odds.is_none() && !separating.contains(*name)).cloned(),
             );
             table.push([self.names[coefficient.class].clone(), term].into_iter().chain(values).collect()).marked =
-                clear_odds(&coefficient).is_some();
+                clear_odds(coefficient).is_some();
         }
         let n = if self.study.classes.is_weighted { glossary::EFFECTIVE_N.name(l) } else { "n" };
         table.note = Some(tr!(
@@ -170,7 +174,7 @@ impl Writer<'_> {
             Block::note(Tone::Warning, text)
         });
         let findings = match points.len() {
-            0 => Some(Block::paragraph(
+            0 if !coefficients.iter().any(lacks_interval) => Some(Block::paragraph(
                 l.pick("No predictor clearly changes the odds.", "オッズをはっきり変える列はありません。"),
             )),
             1..=8 => Some(Block::Points { points }),

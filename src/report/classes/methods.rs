@@ -159,7 +159,7 @@ impl Writer<'_> {
         });
         let bootstrap = self.study.bootstrapped(self.fitted).and_then(|result| result.as_ref().ok());
         [
-            (!covariates.is_empty()).then(|| {
+            self.study.regression(self.fitted).map(|_| {
                 tr!(
                     l,
                     "Membership was regressed on {} inside the model.",
@@ -175,7 +175,7 @@ impl Writer<'_> {
                     result.requested
                 )
             }),
-            (!view.predictors.is_empty()).then(|| {
+            self.study.third_step(self.fitted, self.records).is_some_and(Result::is_ok).then(|| {
                 tr!(
                     l,
                     "Membership was regressed on {} by the bias-adjusted three-step maximum likelihood method.",

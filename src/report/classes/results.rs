@@ -1,16 +1,18 @@
 //! A class analysis's results paragraph, for a paper.
 
+use std::collections::BTreeSet;
+
 use super::Writer;
 use super::compare::mean_decimals;
-use super::covariates::{clear_odds, odds};
-use crate::mixture::Regression;
+use super::covariates::{clear_odds, lacks_interval, odds};
+use crate::mixture::{Coefficient, Regression};
 use crate::report::format::{self, fixed, interval, optional, p_value};
 use crate::report::tr;
 use crate::study::Compared;
 
 impl Writer<'_> {
     pub(super) fn results(self) -> String {
-        let (l, estimates, view) = (self.l, self.fitted.point_estimates(), &self.study.view);
+        let (l, estimates) = (self.l, self.fitted.point_estimates());
         let class = |(class, name): (usize, &String)| {
             let (card, name) = (self.card(&estimates, class), l.quote(name));
             let traits: Vec<String> = card.traits.into_iter().take(3).map(|point| point.text).collect();
@@ -28,13 +30,10 @@ impl Writer<'_> {
         sentences.extend(
             self.study.comparisons(self.fitted).into_iter().flatten().map(|compared| self.compared_result(compared)),
         );
-        let inside =
-            (!self.study.settings.covariates.is_empty()).then(|| self.study.estimates(self.fitted).regression.as_ref());
-        let third = (!view.predictors.is_empty())
-            .then(|| self.fitted.third_step(self.records, &view.predictors, &self.study.settings.factors).ok());
-        let third = third.flatten().map(|(regression, _)| regression);
-        sentences
-            .extend(inside.flatten().into_iter().chain(&third).map(|regression| self.regression_result(regression)));
+        let third =
+            self.study.third_step(self.fitted, self.records).into_iter().flatten().map(|(regression, _)| regression);
+        let regressions = self.study.regression(self.fitted).into_iter().chain(third);
+        sentences.extend(regressions.flat_map(|regression| self.regression_results(regression)));
         sentences.join(l.pick(" ", ""))
     }
 
@@ -44,8 +43,11 @@ impl Writer<'_> {
         let (column, differ, evidence) = match compared {
             Compared::Means(means) => {
                 let each = self.names.iter().zip(&means.means);
-                let each: Vec<String> =
-                    each.map(|(name, mean)| format!("{name} {}", fixed(mean.value, mean_decimals(means)))).collect();
+                let each: Vec<String> = each
+                    .map(|(name, mean)| {
+                        tr!(l, "{1} in {0}", "{0}が{1}", l.quote(name), fixed(mean.value, mean_decimals(means)))
+                    })
+                    .collect();
                 let evidence = tr!(
                     l,
                     "means: {}; Wald test {}",
@@ -76,31 +78,42 @@ impl Writer<'_> {
         }
     }
 
-    fn regression_result(self, regression: &Regression) -> String {
+    fn regression_results(self, regression: &Regression) -> Vec<String> {
         let (l, reference, level) = (self.l, self.study.reference(self.fitted), self.study.confidence);
-        let describe = |coefficient: crate::mixture::Coefficient| {
-            let (estimate, term, class) = (
-                clear_odds(&coefficient)?,
-                self.term(regression, &coefficient),
-                l.quote(&self.names[coefficient.class]),
-            );
+        let coefficients = regression.coefficients(reference, level);
+        let describe = |coefficient: &Coefficient| {
+            let (estimate, term, class) =
+                (clear_odds(coefficient)?, self.term(regression, coefficient), l.quote(&self.names[coefficient.class]));
             let (ratio, range) =
                 (odds(estimate.value), estimate.interval.map(|(low, high)| interval(low, high, odds))?);
-            Some(tr!(l, "{ratio} {range} for {class} ({term})", "{class}の{ratio} {range}〔{term}〕"))
+            Some(tr!(l, "{ratio} {range} for {class} ({term})", "{term}の{class}に対するオッズ比 {ratio} {range}"))
         };
-        let clear: Vec<String> = regression.coefficients(reference, level).into_iter().filter_map(describe).collect();
+        let clear = coefficients.iter().filter_map(describe).collect::<Vec<_>>().join(l.pick("; ", "、"));
+        let unknown: BTreeSet<&String> =
+            coefficients.iter().filter(|&each| lacks_interval(each)).flat_map(|each| &each.covariate).collect();
         let (reference, level) = (l.quote(&self.names[reference]), format::level(level));
-        match clear.join(l.pick("; ", "、")).as_str() {
-            "" => tr!(
-                l,
-                "Against {reference}, every odds ratio's {level} interval held 1.",
-                "{reference}を基準としたオッズ比の{level}信頼区間は、いずれも1を含んだ。"
-            ),
-            clear => tr!(
+        let found = match clear.is_empty() {
+            true => unknown.is_empty().then(|| {
+                tr!(
+                    l,
+                    "Against {reference}, every odds ratio's {level} interval held 1.",
+                    "{reference}を基準としたオッズ比の{level}信頼区間は、いずれも1を含んだ。"
+                )
+            }),
+            false => Some(tr!(
                 l,
                 "Against {reference}, these odds ratios had {level} intervals that excluded 1: {clear}.",
-                "{reference}を基準としたオッズ比のうち、{level}信頼区間が1を含まなかったのは、{clear}であった。"
-            ),
-        }
+                "{reference}を基準としたとき、{level}信頼区間が1を含まなかったのは、{clear}であった。"
+            )),
+        };
+        let unknown = (!unknown.is_empty()).then(|| {
+            tr!(
+                l,
+                "Some odds ratios of {} had no finite estimate or interval.",
+                "{}のオッズ比の一部は、有限の推定値または区間が得られなかった。",
+                self.titles(unknown)
+            )
+        });
+        found.into_iter().chain(unknown).collect()
     }
 }

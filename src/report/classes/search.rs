@@ -85,7 +85,7 @@ impl Writer<'_> {
         let control =
             Control::new(l.pick("Steps of EM", "EMの反復回数"), ControlStyle::Switch, STEPS.map(option).into());
         let title = match shown {
-            0 => tr!(l, "The curves at a first guess", "最初の当て推量の曲線"),
+            0 => tr!(l, "The curves at a first guess", "初期値での曲線"),
             _ => tr!(
                 l,
                 "The curves after {}",
@@ -94,8 +94,8 @@ impl Writer<'_> {
             ),
         };
         let caption = l.pick(
-            "One run of plain EM from a poor guess. At each step the cases are shared out by the heights of the curves, and each curve moves to the mean and spread of its share.",
-            "わざと外した初期値から、通常のEMを1回実行した様子です。各反復で、曲線の高さに応じてケースを各クラスに分け、曲線をその平均と散らばりに合わせ直します。",
+            "One run of plain EM from a poor guess. At each step the cases are shared out by the heights of the curves, and each curve moves to the mean of its share. The spreads are then measured again.",
+            "わざと外した初期値から、通常のEMを1回実行した様子です。各反復で、曲線の高さに応じてケースを各クラスに分け、各曲線をその平均へ動かして、散らばりを求め直します。",
         );
         [Block::controls(vec![control]), Block::figure(title, caption, self.histogram(0, &self.fitted.replay(shown)))]
     }

@@ -135,6 +135,16 @@ impl Offer<'_> {
                 self.add(KEEP_AS_DATA[0], KEEP_AS_DATA[1], &|settings| settings.totals = Some(false));
             }
             LabelsJoined { .. } | RemarksIgnored { .. } => self.shape(Shape::Records),
+            RepeatedCases { groups } => {
+                for (name, _) in groups.iter().take(12) {
+                    let others =
+                        groups.iter().filter(|(other, _)| other != name).flat_map(|(_, labels)| labels.clone());
+                    let quoted = self.language.quote(name);
+                    self.add_labelled(tr!(self.language, "Use only {quoted}", "{quoted}だけ使う"), &|settings| {
+                        settings.row_levels.leave_out = others.clone().collect();
+                    });
+                }
+            }
             PartOfWhole { applied, .. } => {
                 let (on, off) =
                     (["It does: subtract", "含まれているので引く"], ["They are different cases", "別々のケースである"]);
@@ -233,6 +243,7 @@ fn as_read(notice: &ReadNotice) -> [&'static str; 2] {
         PossibleWeight { .. } => UNWEIGHTED,
         SuspectedCodes { .. } | MarkerIsAnswer { .. } => AS_ANSWERS,
         CountColumn { applied: false, .. } => ONE_CASE,
+        RepeatedCases { .. } => ["They are different cases", "別々のケースである"],
         UnansweredLevel { .. } => KEEP_AS_DATA,
         EmptyAsZero { .. } => ["They are 0", "0件である"],
         _ => ["Keep as read", "このままにする"],

@@ -158,6 +158,16 @@ impl Worded for ReadNotice {
                 all(headings),
                 quote(example)
             ),
+            Unstacked => say(
+                "Made the inner labels the columns, since there is one count a row.",
+                "度数が1行に1つずつのため、内側の見出しを列にしました。",
+            ),
+            RepeatedCases { groups } => tr!(
+                language,
+                "The groups of rows {} seem to divide the same cases in different ways. If so, use one at a time: together they count each case more than once.",
+                "行のグループ{}は、同じケースを別の切り口で分けたもののようです。まとめて分析すると同じケースを重複して数えるため、1つずつ使ってください。",
+                language.quote_all(groups.iter().map(|(name, _)| excerpt(name)))
+            ),
             UnansweredLevel { label, applied: false, .. } => tr!(
                 language,
                 "{} looks like the cases with no answer. It was kept as a level.",

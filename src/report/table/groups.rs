@@ -4,6 +4,7 @@ use super::answer::headline;
 use super::{FindingsView, Writer};
 use crate::report::document::{Block, Tone};
 use crate::report::format::fixed;
+use crate::report::messages::cases;
 use crate::report::{Language, Worded, tr};
 use crate::study::TableStudy;
 
@@ -35,12 +36,16 @@ impl Writer<'_> {
         let name = l.quote(self.study.settings.split.as_deref()?);
         let groups =
             self.study.groups.iter().filter_map(|(label, group)| Some((label, &group.as_ref().ok()?.findings)));
-        let clear = groups.clone().filter(|(_, group)| group.verdict.associated);
-        let contrary =
-            clear.clone().filter(|(_, group)| whole.verdict.associated && group.table.is_contrary_to(&whole.table));
-        let (all, shown) = (groups.count(), clear.clone().count());
+        let (all, clear) = (groups.clone().count(), groups.filter(|(_, group)| group.verdict.associated));
+        // A reversal is a strong claim, so it must hold with Bonferroni's allowance for the number of groups.
+        let contrary = clear.clone().filter(|(_, group)| {
+            whole.verdict.associated
+                && group.level.is_beyond(group.verdict.p * all as f64)
+                && group.table.is_contrary_to(&whole.table)
+        });
+        let (shown, failed, blank) = (clear.clone().count(), self.study.groups.len() - all, self.study.ungrouped);
         let [clear, contrary] = [l.quote_all(clear.map(|group| group.0)), l.quote_all(contrary.map(|group| group.0))];
-        let (tone, text) = match (whole.verdict.associated, shown) {
+        let (tone, mut text) = match (whole.verdict.associated, shown) {
             _ if all < 2 => return None,
             _ if !contrary.is_empty() => (
                 Tone::Warning,
@@ -48,6 +53,14 @@ impl Writer<'_> {
                     l,
                     "Split by {name}, it runs the other way in {contrary}. Go by the tables of the groups, below.",
                     "{name}で分けると、{contrary}では関連の向きが逆になります。下のグループごとの表で判断してください。"
+                ),
+            ),
+            (true, 0) if failed > 0 || blank > 0.01 * whole.table.total => (
+                Tone::Warning,
+                tr!(
+                    l,
+                    "Split by {name}, it shows in none of the {all} groups.",
+                    "{name}で分けると、{all}グループのどれにも関連は見られません。"
                 ),
             ),
             (true, 0) => (
@@ -70,8 +83,8 @@ impl Writer<'_> {
                 Tone::Info,
                 tr!(
                     l,
-                    "Split by {name}, every group shows an association too.",
-                    "{name}で分けても、すべてのグループで関連が見られます。"
+                    "Split by {name}, all {all} groups show an association too.",
+                    "{name}で分けても、{all}グループすべてで関連が見られます。"
                 ),
             ),
             _ => (
@@ -83,6 +96,25 @@ impl Writer<'_> {
                 ),
             ),
         };
+        if !whole.verdict.associated && (1..all).contains(&shown) {
+            text += l
+                .pick(" Among several groups, that can be chance.", "グループが複数あるため、偶然の可能性もあります。");
+        }
+        if failed > 0 {
+            text += &tr!(
+                l,
+                " Further groups that could not be analysed: {failed}.",
+                "ほかに、分析できなかったグループが{failed}個あります。"
+            );
+        }
+        if blank > 0.0 {
+            text += &tr!(
+                l,
+                " The groups leave out {} with no {name}.",
+                "{name}が空欄の{}は、どのグループにも含まれません。",
+                cases(blank, l)
+            );
+        }
         Some(Block::note(tone, text))
     }
 }

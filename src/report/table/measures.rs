@@ -42,9 +42,10 @@ impl Writer<'_> {
         ]);
         let size = tr!(
             l,
-            "The headline's word goes by the effect size w, here {}: weak from 0.1, moderate from 0.3 and strong from 0.5. w is the strength times √(levels of the shorter side - 1), or for a 2×2 what its odds ratio implies, if that is more.",
-            "見出しの強さの表現は効果量w（この表では{}）によります。0.1以上が弱い、0.3以上が中程度、0.5以上が強い関連です。wは「関連の強さ」に√(少ないほうの水準数 - 1)をかけた値です（2×2表では、オッズ比から換算した値のほうが大きければそちら）。",
-            fixed(findings.table.effect_size(), 2)
+            "The headline's word goes by the effect size, here {}. {}",
+            "見出しの強さの表現は、効果量（この表では{}）によります。{}",
+            fixed(findings.table.effect_size(), 2),
+            glossary::EFFECT_SIZE.help(l)
         );
         table.note = measures.gamma.is_none().then(|| {
             tr!(
@@ -53,6 +54,6 @@ impl Writer<'_> {
                 "ガンマとτbを見るには、「読み取った内容」で行と列の両方を順序ありにしてください。"
             )
         });
-        vec![table.into(), Block::note(Tone::Info, size)]
+        [table.into()].into_iter().chain(findings.verdict.associated.then(|| Block::note(Tone::Info, size))).collect()
     }
 }

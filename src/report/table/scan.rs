@@ -7,6 +7,7 @@ use crate::crosstab::{Scanned, TableNotice};
 use crate::report::document::{Block, Change, Column, Table};
 use crate::report::format::{fixed, p_value};
 use crate::report::{Language, glossary, tr};
+use crate::stats::descending;
 use crate::study::TableStudy;
 
 pub(super) fn section(study: &TableStudy, l: Language) -> Vec<Block> {
@@ -48,12 +49,14 @@ pub fn scan_table(
     let columns = [
         Column::text(l.pick("Column", "列")),
         Column::text(l.pick("Association", "関連")),
-        glossary::STRENGTH.column(l),
+        glossary::EFFECT_SIZE.column(l),
         glossary::ADJUSTED_P.column(l),
         if is_weighted { glossary::EFFECTIVE_N.column(l) } else { Column::number("n") },
     ];
     let mut table = Table::new(title, columns.into());
-    for column in scanned {
+    let order: Vec<f64> =
+        scanned.iter().map(|column| column.effect_size + 1e3 * f64::from(column.associated)).collect();
+    for column in descending(&order).into_iter().map(|index| &scanned[index]) {
         let (title, settings) = describe(&column.column);
         let verdict = match column.associated {
             true => strength_word(column.effect_size, l).trim_end_matches('の'),
@@ -62,7 +65,7 @@ pub fn scan_table(
         let row = table.push(vec![
             title,
             verdict.into(),
-            fixed(column.strength, 2),
+            fixed(column.effect_size, 2),
             p_value(column.log_p),
             fixed(column.n, 0),
         ]);
