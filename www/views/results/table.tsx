@@ -31,7 +31,7 @@ function RowView({ row, columns, hasActions }: { row: Row; columns: Column[]; ha
       )}
       {cells.map((cell, index) =>
         index === 0 ? (
-          <th key={index} scope="row">
+          <th key={index} scope="row" class={cell.length > 20 ? "long" : undefined}>
             {cell}
           </th>
         ) : (
