@@ -51,8 +51,8 @@ pub(super) fn times_a_year(label: &str) -> Option<f64> {
         None => (&label[at..], &label[..at]),
     };
     let nudge = match () {
-        _ if has("未満|以下|less|fewer|ほぼ|most|nearly") => 0.9,
-        _ if has("以上|more") => 1.1,
+        _ if has("<|未満|以下|less|fewer|ほぼ|most|nearly") => 0.9,
+        _ if has(">|+|以上|more") => 1.1,
         _ => 1.0,
     };
     Some(a_year * nudge * amount(times) / amount(periods).max(1.0))

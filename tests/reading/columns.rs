@@ -159,8 +159,9 @@ fn missing_codes_match_as_numbers_and_as_text() {
 
 #[test]
 fn frequencies_and_amounts_in_mixed_units_go_from_low_to_high() {
-    let scales: [&[&str]; 9] = [
+    let scales: [&[&str]; 10] = [
         &["1回/月", "1回/週", "3回/週", "1回/日"],
+        &["<1/month", "1-3/month", "1/week", "1/day", "2+/day"],
         &[
             "Quarterly",
             "Fortnightly",
