@@ -8,9 +8,9 @@ use foldhash::HashMap;
 use super::block::Column;
 use super::cells::unquote;
 use super::column::{MISSING, Stray};
-use super::digits::{LONGEST_SHORT, parse_short};
+use super::digits::parse_quickly;
 use super::limits::MOST_LEVELS;
-use super::number::{MarkEvidence, MarkRule, is_number, parse, parse_plain};
+use super::number::{MarkEvidence, MarkRule, is_number, parse};
 use super::recall::Recall;
 use super::text::{trim, trimmed};
 use super::{Decimal, ReadNotice};
@@ -55,22 +55,18 @@ impl<'a> Builder<'a> {
 
     #[inline(never)]
     pub fn extend(&mut self, mut cells: Column<'a, '_>, marks: &MarkRule) {
-        let (text, mut has_long_cells) = (cells.text, false);
+        let text = cells.text;
         loop {
             // The usual cells are taken in runs, up to one that needs more thought.
             match (&mut self.raw, self.decimal) {
                 (Raw::Texts { codes, .. }, _) => cells.take_run(codes, |text, cell| self.recall.get(text, cell)),
-                (Raw::Numbers { values, .. }, decimal) if has_long_cells => {
-                    cells.take_run(values, |_, cell| parse_plain(&text[cell], decimal))
-                }
-                (Raw::Numbers { values, .. }, Decimal::Point) => cells.take_run(values, parse_short::<b'.'>),
-                (Raw::Numbers { values, .. }, Decimal::Comma) => cells.take_run(values, parse_short::<b','>),
+                (Raw::Numbers { values, .. }, Decimal::Point) => cells.take_run(values, parse_quickly::<b'.'>),
+                (Raw::Numbers { values, .. }, Decimal::Comma) => cells.take_run(values, parse_quickly::<b','>),
                 (Raw::Countless { filled, .. }, _) => {
                     return filled.extend(cells.map(|cell| !trim(&unquote(&text[cell])).is_empty()));
                 }
             }
             let Some(cell) = cells.next() else { return };
-            has_long_cells |= cell.len() > LONGEST_SHORT;
             self.push(text, cell, marks);
         }
     }

@@ -1,36 +1,73 @@
-//! The short decimal numbers that fill most large files, with all their digits read at once.
+//! The plain decimal numbers that fill most large files, with many digits read at once.
 
 use std::ops::Range;
 
 use wide::bytemuck::cast;
 use wide::{i8x16, i16x8, i32x8, u8x16};
 
-pub(super) const LONGEST_SHORT: usize = 15;
-const POWERS_OF_TEN: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+/// The characters that are read at once. So many digits are exact as a float.
+const RUN: usize = 15;
+/// 5^k and 10^k, as far as they are exact as floats.
+const POWERS: [(u64, f64); 23] = {
+    let (mut powers, mut k) = ([(1, 1.0); 23], 1);
+    while k < powers.len() {
+        powers[k] = (powers[k - 1].0 * 5, powers[k - 1].1 * 10.0);
+        k += 1;
+    }
+    powers
+};
 const LANES: i8x16 = i8x16::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 
-/// A cell of up to 15 digits and marks, with or without a minus; NaN for an empty one; None for any other, and near the end of the text.
-/// The digits and the power of ten are both exact as floats, so their quotient is correctly rounded.
+/// The nearest float to a cell of up to 18 significant digits, a mark and a minus; NaN for an empty cell. None for
+/// any other, and near the end of the text.
 #[inline(always)]
-pub(super) fn parse_short<const MARK: u8>(text: &[u8], Range { start, end }: Range<usize>) -> Option<f64> {
-    let window: &[u8; 17] = text.get(start..)?.first_chunk()?;
+pub(super) fn parse_quickly<const MARK: u8>(text: &[u8], Range { start, end }: Range<usize>) -> Option<f64> {
+    let window: &[u8; 32] = text.get(start..)?.first_chunk()?;
     let sign = usize::from(window[0] == b'-');
-    let (bytes, length): (&[u8; 16], _) = (window[sign..].first_chunk()?, (end - start).wrapping_sub(sign));
-    if !(1..=LONGEST_SHORT).contains(&length) {
+    let length = (end - start).wrapping_sub(sign);
+    if !(1..2 * RUN).contains(&length) {
         return (start == end).then_some(f64::NAN);
     }
-    let digits = u8x16::from_array(*bytes) - u8x16::splat(b'0');
-    let inside = (1 << length) - 1;
+    let (digits, decimals) = run::<MARK>(window[sign..].first_chunk()?, length.min(RUN))?;
+    let size = if length <= RUN {
+        digits as f64 / POWERS.get(decimals.unwrap_or(0))?.1
+    } else {
+        let (rest, None) = run::<MARK>(window[sign + RUN..].first_chunk()?, length - RUN)? else { return None };
+        let (fives, tens) = POWERS[length - RUN];
+        (digits as f64 * tens < 9e18).then_some(())?;
+        quotient(digits * (fives << (length - RUN)) as i64 + rest, decimals? + length - RUN)?
+    };
+    // Adding 0 turns -0 into 0.
+    Some(f64::from_bits(size.to_bits() | (sign as u64) << 63) + 0.0)
+}
+
+/// The digits among the first `length` bytes as a whole number, and how many follow the mark if there is one.
+#[inline(always)]
+fn run<const MARK: u8>(bytes: &[u8; 16], length: usize) -> Option<(i64, Option<usize>)> {
+    let (bytes, inside) = (u8x16::from_array(*bytes), (1 << length) - 1);
+    let digits = bytes - u8x16::splat(b'0');
     let others = !digits.min(u8x16::splat(9)).simd_eq(digits).to_bitmask() & inside;
-    let marks = u8x16::from_array(*bytes).simd_eq(u8x16::splat(MARK)).to_bitmask();
     let (whole, count) = ((others | (inside + 1)).trailing_zeros() as usize, length - others.count_ones() as usize);
-    if others & (!marks | others.wrapping_sub(1)) != 0 || count == 0 {
+    if others & (!bytes.simd_eq(u8x16::splat(MARK)).to_bitmask() | others.wrapping_sub(1)) != 0 || count == 0 {
         return None;
     }
     // The digits move to the last lanes, closing over the mark. A negative index gives 0.
     let places = LANES + i8x16::splat(count as i8 - 16);
     let value = join(digits.shuffle_zeroing(cast(places - places.simd_gt(i8x16::splat(whole as i8 - 1)))));
-    Some((value * (1 - 2 * sign as i64)) as f64 / POWERS_OF_TEN.get(count - whole)?)
+    Some((value, (others != 0).then(|| count - whole)))
+}
+
+/// digits / 10^k, correctly rounded. The floats' quotient M 2^e is within 1.5 units of its last place, so its error
+/// in those units, (digits 2^(-e-k) - M 5^k) / 5^k, has a numerator small enough to be exact modulo 2^64.
+#[inline(always)]
+fn quotient(digits: i64, k: usize) -> Option<f64> {
+    let &(fives, tens) = POWERS.get(k)?;
+    let bits = (digits as f64 / tens).to_bits();
+    // Below a power of two the units are smaller.
+    let mantissa = Some(bits & ((1 << 52) - 1)).filter(|&fraction| fraction != 0)? | 1 << 52;
+    let shifted = (digits as u64).unbounded_shl(1075u32.checked_sub((bits >> 52) as u32 + k as u32)?);
+    let twice_error = 2 * shifted.wrapping_sub(mantissa.wrapping_mul(fives)) as i64;
+    Some(f64::from_bits(bits + u64::from(twice_error > fives as i64) - u64::from(twice_error < -(fives as i64))))
 }
 
 /// Joins neighbours into numbers of two digits, then of four, eight and sixteen.
@@ -51,8 +88,8 @@ mod tests {
 
     use super::*;
 
-    fn short(cell: &str) -> Option<f64> {
-        parse_short::<b'.'>(format!("7,{cell},{:9<20}", "").as_bytes(), 2..2 + cell.len())
+    fn quickly(cell: &str) -> Option<f64> {
+        parse_quickly::<b'.'>(format!("7,{cell},{:9<40}", "").as_bytes(), 2..2 + cell.len())
     }
 
     proptest! {
@@ -60,12 +97,27 @@ mod tests {
 
         #[test]
         fn short_numbers_are_those_of_the_standard_library(cell in "-?([0-9]{1,7}\\.[0-9]{0,7}|[0-9]{1,15}|\\.[0-9]{1,14})") {
-            prop_assert_eq!(short(&cell), cell.parse().ok());
+            prop_assert_eq!(quickly(&cell), cell.parse().ok());
         }
 
         #[test]
-        fn any_other_cell_is_passed_over_or_read_right(cell in "[-0-9./:eé ]{0,3}[0-9]{0,10}[-0-9./:e ]{0,3}[0-9]{0,10}") {
-            prop_assert!(short(&cell).is_none_or(|value| cell.parse().map_or(cell.is_empty() && value.is_nan(), |plain: f64| plain == value)));
+        fn long_numbers_are_correctly_rounded(cell in "-?([0-9]{1,4}\\.[0-9]{13,14}|[1-9]\\.[0-9]{15,17}|0\\.0{0,4}[1-9][0-9]{14,17})") {
+            prop_assert_eq!(quickly(&cell), cell.parse().ok());
+        }
+
+        #[test]
+        fn so_are_those_half_way_between_floats(bits in 0x3F60_0000_0000_0000..0x4130_0000_0000_0000_u64, near_power: bool, nudge in -1..=1_i64) {
+            let bits = if near_power { (bits >> 52 << 52) - 3 + bits % 7 } else { bits };
+            let decimals = (17.0 - f64::from_bits(bits).log10().floor()) as usize;
+            let digits = |bits: u64| format!("{:.decimals$}", f64::from_bits(bits)).replace('.', "").parse::<i64>().unwrap();
+            let middle = format!("{:01$}", (digits(bits) + digits(bits + 1)) / 2 + nudge, decimals + 1);
+            let cell = format!("{}.{}", &middle[..middle.len() - decimals], &middle[middle.len() - decimals..]);
+            prop_assert!(quickly(&cell).map_or(near_power, |value| Ok(value) == cell.parse()), "{cell}");
+        }
+
+        #[test]
+        fn any_other_cell_is_passed_over_or_read_right(cell in "[-0-9./:eé ]{0,3}[0-9]{0,16}[-0-9./:e ]{0,3}[0-9]{0,16}") {
+            prop_assert!(quickly(&cell).is_none_or(|value| cell.parse().map_or(cell.is_empty() && value.is_nan(), |plain: f64| plain == value)));
         }
     }
 }

@@ -9,23 +9,9 @@ const LARGEST: f64 = 1e140;
 /// Accepts full-width digits, groups of thousands, a currency or per cent sign, and Japanese counters.
 #[inline(never)]
 pub(super) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
-    parse_plain(text, decimal).or_else(|| parse_formatted(text, decimal).and_then(within_range))
-}
-
-/// A number as programs write it.
-#[inline]
-pub(super) fn parse_plain(text: &str, decimal: Decimal) -> Option<f64> {
-    let value = match decimal {
-        Decimal::Point => text.parse(),
-        Decimal::Comma if text.contains('.') => return None,
-        Decimal::Comma => text.replace(',', ".").parse(),
-    };
-    value.ok().and_then(within_range)
-}
-
-fn within_range(value: f64) -> Option<f64> {
+    let plain = if decimal == Decimal::Point { text.parse().ok() } else { None };
     // Adding 0 turns -0 into 0.
-    (value.abs() <= LARGEST).then_some(value + 0.0)
+    plain.or_else(|| parse_formatted(text, decimal)).filter(|value: &f64| value.abs() <= LARGEST).map(|x| x + 0.0)
 }
 
 impl Decimal {
