@@ -2,14 +2,32 @@
 //! whatever is read must be finite and survive an extract.
 #![no_main]
 
+use std::panic;
+
 use latentable::data::{Content, Dataset, Opened, ReadSettings, Source, read};
 use latentable::report::Language;
 use latentable::report::reading::{describe, preview, refusal};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: let_file_libraries_panic(), |bytes: &[u8]| read_and_choose(bytes));
+
+/// A panic inside one of these ends only the readers' module, which the page and the command report as a damaged file.
+fn let_file_libraries_panic() {
+    const LIBRARIES: [&str; 3] = ["/ambers-", "/calamine-", "/dta-"];
+    let abort = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if !info.location().is_some_and(|at| LIBRARIES.iter().any(|library| at.file().contains(library))) {
+            abort(info);
+        }
+    }));
+}
+
+fn read_and_choose(bytes: &[u8]) {
     let source = match Source::open(bytes.to_vec()) {
         Ok(Opened::Source(source)) => Ok(source),
-        Ok(Opened::NeedsReaders(bytes)) => Source::from_readers(latentable_readers::read_file(&bytes, None)),
+        Ok(Opened::NeedsReaders(bytes)) => match panic::catch_unwind(|| latentable_readers::read_file(&bytes, None)) {
+            Ok(converted) => Source::from_readers(converted),
+            Err(_) => return,
+        },
         Err(error) => Err(error),
     };
     let Ok(source) = source else { return };
@@ -28,7 +46,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         settings = choices.swap_remove(usize::from(pick) % choices.len()).settings;
     }
-});
+}
 
 fn check(source: &Source, dataset: &Dataset) {
     assert!(describe(dataset)["n"].is_number());
