@@ -85,7 +85,13 @@ impl Column<'_, '_> {
     #[inline(always)]
     fn cell(&self, row: &Range<u32>) -> Range<usize> {
         let index = row.start + self.place;
-        span(self.bounds, index).filter(|_| index < row.end).unwrap_or(0..0)
+        if index < row.end
+            && let Some(cell) = span(self.bounds, index)
+        {
+            return cell;
+        }
+        std::hint::cold_path();
+        0..0
     }
 
     /// Adds the values of the cells before the first that `read` has none for.

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::block::Column;
 use super::cells::unquote;
 use super::column::{MISSING, Stray};
-use super::digits::parse_quickly;
+use super::digits::Digits;
 use super::limits::MOST_LEVELS;
 use super::number::{MarkEvidence, MarkRule, is_number, parse};
 use super::recall::Recall;
@@ -58,11 +58,13 @@ impl<'a> Builder<'a> {
         let text = cells.text;
         loop {
             // The usual cells are taken in runs, up to one that needs more thought.
-            match (&mut self.raw, self.decimal) {
-                (Raw::Texts { codes, .. }, _) => cells.take_run(codes, |text, cell| self.recall.get(text, cell)),
-                (Raw::Numbers { values, .. }, Decimal::Point) => cells.take_run(values, parse_quickly::<b'.'>),
-                (Raw::Numbers { values, .. }, Decimal::Comma) => cells.take_run(values, parse_quickly::<b','>),
-                (Raw::Countless { filled, .. }, _) => {
+            match &mut self.raw {
+                Raw::Texts { codes, .. } => cells.take_run(codes, |text, cell| self.recall.get(text, cell)),
+                Raw::Numbers { values, .. } => {
+                    let digits = Digits::new(self.decimal);
+                    cells.take_run(values, move |text, cell| digits.parse(text, cell));
+                }
+                Raw::Countless { filled, .. } => {
                     return filled.extend(cells.map(|cell| !trim(&unquote(&text[cell])).is_empty()));
                 }
             }

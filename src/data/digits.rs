@@ -1,9 +1,12 @@
 //! The plain decimal numbers that fill most large files, with many digits read at once.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use wide::bytemuck::cast;
-use wide::{i8x16, i16x8, i32x8, u8x16};
+use wide::{i16x8, i32x8, u8x16};
+
+use super::Decimal;
 
 /// The characters that are read at once. So many digits are exact as a float.
 const RUN: usize = 15;
@@ -16,45 +19,83 @@ const POWERS: [(u64, f64); 23] = {
     }
     powers
 };
-const LANES: i8x16 = i8x16::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
-
-/// The nearest float to a cell of up to 18 significant digits, a mark and a minus; NaN for an empty cell. None for
-/// any other, and near the end of the text.
-#[inline(always)]
-pub(super) fn parse_quickly<const MARK: u8>(text: &[u8], Range { start, end }: Range<usize>) -> Option<f64> {
-    let window: &[u8; 32] = text.get(start..)?.first_chunk()?;
-    let sign = usize::from(window[0] == b'-');
-    let length = (end - start).wrapping_sub(sign);
-    if !(1..2 * RUN).contains(&length) {
-        return (start == end).then_some(f64::NAN);
+/// By the place of the mark and the count of digits, the lanes that bring the digits to the end and close over the
+/// mark. A lane past the last gives 0.
+static CLOSINGS: [[[u8; 16]; 16]; 16] = {
+    let (mut closings, mut at) = ([[[u8::MAX; 16]; 16]; 16], 0);
+    while at < 16 * 16 * 16 {
+        let (whole, count, digit) = (at / 256, at / 16 % 16, at % 16);
+        if digit < count {
+            closings[whole][count][16 - count + digit] = (digit + (digit >= whole) as usize) as u8;
+        }
+        at += 1;
     }
-    let (digits, decimals) = run::<MARK>(window[sign..].first_chunk()?, length.min(RUN))?;
-    let size = if length <= RUN {
-        digits as f64 / POWERS.get(decimals.unwrap_or(0))?.1
-    } else {
-        let (rest, None) = run::<MARK>(window[sign + RUN..].first_chunk()?, length - RUN)? else { return None };
-        let (fives, tens) = POWERS[length - RUN];
-        (digits as f64 * tens < 9e18).then_some(())?;
-        quotient(digits * (fives << (length - RUN)) as i64 + rest, decimals? + length - RUN)?
-    };
-    // Adding 0 turns -0 into 0.
-    Some(f64::from_bits(size.to_bits() | (sign as u64) << 63) + 0.0)
+    closings
+};
+
+/// V8 builds a vector constant anew at each use, so these are hidden from the compiler.
+#[derive(Clone, Copy)]
+pub(super) struct Digits {
+    mark: u8x16,
+    zero: u8x16,
+    nine: u8x16,
+    /// What joins neighbours into numbers of two digits, of four and of eight.
+    factors: [i16x8; 3],
 }
 
-/// The digits among the first `length` bytes as a whole number, and how many follow the mark if there is one.
-#[inline(always)]
-fn run<const MARK: u8>(bytes: &[u8; 16], length: usize) -> Option<(i64, Option<usize>)> {
-    let (bytes, inside) = (u8x16::from_array(*bytes), (1 << length) - 1);
-    let digits = bytes - u8x16::splat(b'0');
-    let others = !digits.min(u8x16::splat(9)).simd_eq(digits).to_bitmask() & inside;
-    let (whole, count) = ((others | (inside + 1)).trailing_zeros() as usize, length - others.count_ones() as usize);
-    if others & (!bytes.simd_eq(u8x16::splat(MARK)).to_bitmask() | others.wrapping_sub(1)) != 0 || count == 0 {
-        return None;
+impl Digits {
+    pub fn new(decimal: Decimal) -> Digits {
+        let [mark, zero, nine] = [if decimal == Decimal::Point { b'.' } else { b',' }, b'0', 9].map(u8x16::splat);
+        let factors = [i16x8::splat(10 * 256 + 1), cast([[100i16, 1]; 4]), cast([[10_000i16, 1]; 4])];
+        black_box(Digits { mark, zero, nine, factors })
     }
-    // The digits move to the last lanes, closing over the mark. A negative index gives 0.
-    let places = LANES + i8x16::splat(count as i8 - 16);
-    let value = join(digits.shuffle_zeroing(cast(places - places.simd_gt(i8x16::splat(whole as i8 - 1)))));
-    Some((value, (others != 0).then(|| count - whole)))
+
+    /// The nearest float to a cell of up to 18 significant digits, a mark and a minus; NaN for an empty cell. None for
+    /// any other, and near the end of the text.
+    #[inline(always)]
+    pub fn parse(&self, text: &[u8], Range { start, end }: Range<usize>) -> Option<f64> {
+        let window: &[u8; 32] = text.get(start..)?.first_chunk()?;
+        let sign = usize::from(window[0] == b'-');
+        let length = (end - start).wrapping_sub(sign);
+        let size = if (1..=RUN).contains(&length) {
+            let (digits, decimals) = self.run(window[sign..].first_chunk()?, length)?;
+            digits as f64 / POWERS.get(decimals.unwrap_or(0))?.1
+        } else if (RUN..2 * RUN).contains(&length) {
+            let (digits, decimals) = self.run(window[sign..].first_chunk()?, RUN)?;
+            let (rest, None) = self.run(window[sign + RUN..].first_chunk()?, length - RUN)? else { return None };
+            let (fives, tens) = POWERS[length - RUN];
+            (digits as f64 * tens < 9e18).then_some(())?;
+            quotient(digits * (fives << (length - RUN)) as i64 + rest, decimals? + length - RUN)?
+        } else {
+            return (start == end).then_some(f64::NAN);
+        };
+        // Adding 0 turns -0 into 0.
+        Some(f64::from_bits(size.to_bits() | (sign as u64) << 63) + 0.0)
+    }
+
+    /// The digits among the first `length` bytes as a whole number, and how many follow the mark if there is one.
+    #[inline(always)]
+    fn run(&self, bytes: &[u8; 16], length: usize) -> Option<(i64, Option<usize>)> {
+        let (bytes, inside) = (u8x16::from_array(*bytes), (1 << length) - 1);
+        let digits = bytes - self.zero;
+        let others = !digits.min(self.nine).simd_eq(digits).to_bitmask() & inside;
+        let (whole, count) = ((others | (inside + 1)).trailing_zeros() as usize, length - usize::from(others != 0));
+        if others & (!bytes.simd_eq(self.mark).to_bitmask() | others.wrapping_sub(1)) != 0 || count == 0 {
+            return None;
+        }
+        let value = self.join(digits.shuffle_zeroing(u8x16::from_array(CLOSINGS[whole % 16][count % 16])));
+        Some((value, (others != 0).then(|| count - whole)))
+    }
+
+    #[inline(always)]
+    fn join(&self, digits: u8x16) -> i64 {
+        let [to_twos, to_fours, to_eights] = self.factors;
+        // The high byte of (a + 256 b)(256 × 10 + 1) is 10 a + b.
+        let twos: i16x8 = (cast::<_, i16x8>(digits) * to_twos) >> 8;
+        let fours = i16x8::from_i32x8_saturate(cast::<_, i32x8>([twos.dot(to_fours); 2]));
+        let [high, low, ..] = fours.dot(to_eights).to_array();
+        i64::from(high) * 100_000_000 + i64::from(low)
+    }
 }
 
 /// digits / 10^k, correctly rounded. The floats' quotient M 2^e is within 1.5 units of its last place, so its error
@@ -70,17 +111,6 @@ fn quotient(digits: i64, k: usize) -> Option<f64> {
     Some(f64::from_bits(bits + u64::from(twice_error > fives as i64) - u64::from(twice_error < -(fives as i64))))
 }
 
-/// Joins neighbours into numbers of two digits, then of four, eight and sixteen.
-#[inline(always)]
-fn join(digits: u8x16) -> i64 {
-    let neighbours: i16x8 = cast(digits);
-    let twos: i16x8 = (neighbours & i16x8::splat(0xFF)) * i16x8::splat(10) + (neighbours >> 8);
-    let fours = twos.dot(cast([[100i16, 1]; 4]));
-    let [high, low, ..] =
-        i16x8::from_i32x8_saturate(cast::<_, i32x8>([fours; 2])).dot(cast([[10_000i16, 1]; 4])).to_array();
-    i64::from(high) * 100_000_000 + i64::from(low)
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -89,7 +119,7 @@ mod tests {
     use super::*;
 
     fn quickly(cell: &str) -> Option<f64> {
-        parse_quickly::<b'.'>(format!("7,{cell},{:9<40}", "").as_bytes(), 2..2 + cell.len())
+        Digits::new(Decimal::Point).parse(format!("7,{cell},{:9<40}", "").as_bytes(), 2..2 + cell.len())
     }
 
     proptest! {
