@@ -149,14 +149,8 @@ impl<'a> Sheet<'a> {
 
     /// Each series has a shape of its own, and shades point their way, so that colour is never the only signal.
     pub fn marker(&mut self, (x, y): Point, radius: f64, ink: Ink, opacity: f64) {
-        let corners = |count: usize, turn: f64, reach: f64| {
-            let corner = |index: usize| (index as f64 / count as f64 + turn) * std::f64::consts::TAU;
-            Mark::Polygon(
-                (0..count)
-                    .map(corner)
-                    .map(|angle| (x + reach * radius * angle.sin(), y - reach * radius * angle.cos()))
-                    .collect(),
-            )
+        let corners = |offsets: &[Point]| {
+            Mark::Polygon(offsets.iter().map(|(right, down)| (x + radius * right, y + radius * down)).collect())
         };
         let shape = match ink {
             Ink::Series(series) => series % 5,
@@ -170,10 +164,10 @@ impl<'a> Sheet<'a> {
             Ink::Muted | Ink::Text => 0,
         };
         let mark = match shape {
-            1 => corners(4, 0.125, 1.25),
-            2 => corners(3, 0.0, 1.4),
-            3 => corners(4, 0.0, 1.3),
-            4 => corners(3, 0.5, 1.4),
+            1 => corners(&[(0.9, -0.9), (0.9, 0.9), (-0.9, 0.9), (-0.9, -0.9)]),
+            2 => corners(&[(0.0, -1.4), (1.2, 0.7), (-1.2, 0.7)]),
+            3 => corners(&[(0.0, -1.3), (1.3, 0.0), (0.0, 1.3), (-1.3, 0.0)]),
+            4 => corners(&[(0.0, 1.4), (-1.2, -0.7), (1.2, -0.7)]),
             _ => Mark::Circle { centre: (x, y), radius },
         };
         self.add(mark, self.theme.colour(ink).mix(opacity));
