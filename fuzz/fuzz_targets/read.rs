@@ -7,6 +7,7 @@ use std::panic;
 use latentable::data::{Content, Dataset, Opened, ReadSettings, Source, read};
 use latentable::report::Language;
 use latentable::report::reading::{describe, preview, refusal};
+use latentable::study::Settings;
 
 libfuzzer_sys::fuzz_target!(init: let_file_libraries_panic(), |bytes: &[u8]| read_and_choose(bytes));
 
@@ -36,6 +37,7 @@ fn read_and_choose(bytes: &[u8]) {
         let decisions = match read(&source, &settings) {
             Ok(dataset) => {
                 check(&source, &dataset);
+                let settings = Settings { reading: settings.clone(), ..Settings::default() };
                 preview(&source, &dataset, &settings, Language::En).notices
             }
             Err(error) => vec![refusal(&error, &settings, Language::Ja)],

@@ -14,7 +14,7 @@ mod text;
 
 pub use drawing::{Bitmap, Drawing, Region};
 pub use paint::{FONT, SUBPIXELS};
-pub use palette::Theme;
+pub use palette::{Theme, series_colour};
 pub use text::{FONT_SIZE, Measure, guess_width};
 
 use crate::report::figure::{Chart, Ink};

@@ -59,3 +59,12 @@ pub(super) fn text_on(fill: RGBAColor) -> RGBAColor {
     let luminance = 0.2126 * linear(fill.0) + 0.7152 * linear(fill.1) + 0.0722 * linear(fill.2);
     hex(if luminance > 0.25 { 0x10151d } else { 0xffffff })
 }
+
+/// As CSS, for the page's own marks that go with a series of a chart.
+pub fn series_colour(series: usize) -> String {
+    let [light, dark] = [Theme::Light, Theme::Dark].map(|theme| {
+        let (red, green, blue) = theme.colour(Ink::Series(series)).rgb();
+        format!("rgb({red} {green} {blue})")
+    });
+    format!("light-dark({light}, {dark})")
+}

@@ -113,12 +113,17 @@ pub(super) fn categorical_names(records: &Records) -> impl Iterator<Item = &str>
         .map(|variable| variable.name.as_str())
 }
 
-/// The named columns; where one is not named, the first categorical column that is free.
+impl TableSettings {
+    /// The rows and columns that are named; where one is not, the first categorical column that is free.
+    pub fn side_names<'a>(&'a self, records: &'a Records) -> [Option<&'a str>; 2] {
+        let named = [&self.rows, &self.columns, &self.split].map(Option::as_deref);
+        let mut free = categorical_names(records).filter(|name| !named.contains(&Some(name)));
+        [named[0], named[1]].map(|name| name.or_else(|| free.next()))
+    }
+}
+
 pub(super) fn sides<'a>(records: &'a Records, settings: &'a TableSettings) -> Result<(Side<'a>, Side<'a>), TableError> {
-    let named = [&settings.rows, &settings.columns, &settings.split].map(Option::as_deref);
-    let mut free = categorical_names(records).filter(|name| !named.contains(&Some(name)));
-    let mut choose = |name: Option<&'a str>| name.or_else(|| free.next()).ok_or(TableError::NeedsTwoColumns);
-    let (rows, columns) = (choose(named[0])?, choose(named[1])?);
+    let [Some(rows), Some(columns)] = settings.side_names(records) else { return Err(TableError::NeedsTwoColumns) };
     if rows == columns {
         return Err(TableError::SameColumnTwice { name: rows.into() });
     }

@@ -202,16 +202,20 @@ impl Items {
     }
 }
 
-/// The categorical and the numeric items that the settings name, or else that reading proposes.
-fn names(records: &Records, settings: &ClassSettings) -> Result<(Vec<String>, Vec<String>), ClassError> {
-    let (mut categorical, mut numeric) =
-        (settings.categorical.clone().unwrap_or_default(), settings.numeric.clone().unwrap_or_default());
-    if settings.categorical.is_none() && settings.numeric.is_none() {
-        (categorical, numeric) = records.proposed_items();
-        [&mut categorical, &mut numeric]
-            .into_iter()
-            .for_each(|names| names.retain(|name| !settings.covariates.contains(name)));
+impl ClassSettings {
+    /// The categorical and the numeric items that are named, or else that reading proposes.
+    pub fn item_names(&self, records: &Records) -> (Vec<String>, Vec<String>) {
+        if self.categorical.is_some() || self.numeric.is_some() {
+            return (self.categorical.clone().unwrap_or_default(), self.numeric.clone().unwrap_or_default());
+        }
+        let free = |names: Vec<String>| names.into_iter().filter(|name| !self.covariates.contains(name)).collect();
+        let (categorical, numeric) = records.proposed_items();
+        (free(categorical), free(numeric))
     }
+}
+
+fn names(records: &Records, settings: &ClassSettings) -> Result<(Vec<String>, Vec<String>), ClassError> {
+    let (categorical, numeric) = settings.item_names(records);
     let mut seen = std::collections::BTreeSet::new();
     if let Some(name) = categorical.iter().chain(&numeric).chain(&settings.covariates).find(|&name| !seen.insert(name))
     {

@@ -102,7 +102,7 @@ impl Session {
     }
 
     pub fn preview(&self, language: Language) -> Option<Preview> {
-        Some(reading::preview(&self.source, self.dataset().ok()?, &self.settings.reading, language))
+        Some(reading::preview(&self.source, self.dataset().ok()?, &self.settings, language))
     }
 
     /// Works out a cross table, or plans the jobs of a class analysis; see [`Session::class_jobs`] and [`Session::finish`].

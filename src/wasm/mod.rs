@@ -45,6 +45,11 @@ pub fn defaults(dimensions: Option<usize>) -> JsValue {
     to_js(&Defaults::new(dimensions.unwrap_or(0)))
 }
 
+#[wasm_bindgen(js_name = seriesColour)]
+pub fn series_colour(series: usize) -> String {
+    crate::chart::series_colour(series)
+}
+
 /// A pool worker's side of a job.
 #[wasm_bindgen]
 pub struct TaskRunner(Workload);

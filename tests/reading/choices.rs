@@ -67,8 +67,8 @@ fn every_offered_choice_changes_the_settings_and_both_languages_offer_the_same()
     for file in expected().keys() {
         let source = sample(file);
         let Ok(dataset) = read(&source, &start) else { continue };
-        let [english, japanese] =
-            [Language::En, Language::Ja].map(|language| preview(&source, &dataset, &start, language).notices);
+        let [english, japanese] = [Language::En, Language::Ja]
+            .map(|language| preview(&source, &dataset, &describing(&start), language).notices);
         for (english, japanese) in english.iter().zip(&japanese) {
             assert_ne!(english.message, japanese.message, "{file}");
             for (english, japanese) in english.choices.iter().zip(&japanese.choices) {

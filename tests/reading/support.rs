@@ -3,6 +3,7 @@
 use latentable::data::{Content, CountTable, Dataset, Opened, ReadError, ReadSettings, Records, Source, read};
 use latentable::report::reading::{Decision, preview};
 use latentable::report::{Language, Worded};
+use latentable::study::Settings;
 use serde_json::Value;
 
 pub fn fixture(path: &str) -> Vec<u8> {
@@ -62,7 +63,7 @@ pub fn names(records: &Records) -> Vec<&str> {
 }
 
 pub fn decisions(source: &Source, settings: &ReadSettings) -> Vec<Decision> {
-    preview(source, &read(source, settings).unwrap(), settings, Language::En).notices
+    preview(source, &read(source, settings).unwrap(), &describing(settings), Language::En).notices
 }
 
 /// The codes of what the page would ask about a text.
@@ -83,4 +84,8 @@ pub fn choose(text: &str, code: &str) -> Result<Dataset, ReadError> {
 /// A header and so many rows.
 pub fn table(header: &str, rows: usize, row: impl Fn(usize) -> String) -> String {
     std::iter::once(header.to_string()).chain((0..rows).map(row)).map(|line| line + "\n").collect()
+}
+
+pub fn describing(reading: &ReadSettings) -> Settings {
+    Settings { reading: reading.clone(), ..Settings::default() }
 }

@@ -184,9 +184,9 @@ async function read(input: store.Input, isCurrent: () => boolean): Promise<void>
 }
 
 /** A table of counts, or one column of numbers, allows only one analysis, which therefore needs no click. */
-function onlyAnalysis({ shape, variables, proposedNumeric }: Preview): Analysis | undefined {
+function onlyAnalysis({ shape, variables, numericItems }: Preview): Analysis | undefined {
   if (shape === "counts") return "crosstab";
-  return variables.length === 1 && proposedNumeric.length === 1 && store.settings.peek().analysis === "describe"
+  return variables.length === 1 && numericItems.length === 1 && store.settings.peek().analysis === "describe"
     ? "classes"
     : undefined;
 }

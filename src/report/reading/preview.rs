@@ -4,11 +4,10 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::{Decision, LevelCount, amount, choices, plural};
-use crate::data::{
-    Axis, Content, CountTable, Dataset, Kind, ReadSettings, Records, Separator, Shape, Source, Variable,
-};
+use crate::data::{Axis, Content, CountTable, Dataset, Kind, Records, Separator, Shape, Source, Variable};
 use crate::report::Language;
 use crate::report::language::tr;
+use crate::study::Settings;
 
 /// The levels listed for one column, and the rows and columns shown of a table of counts.
 const MOST_LEVELS_SHOWN: usize = 200;
@@ -36,8 +35,10 @@ pub struct Preview {
     pub variables: Vec<ColumnPreview>,
     pub count: Option<String>,
     pub weight: Option<String>,
-    pub proposed_categorical: Vec<String>,
-    pub proposed_numeric: Vec<String>,
+    /// The columns that a cross table and a class analysis would use under these settings.
+    pub sides: [Option<String>; 2],
+    pub categorical_items: Vec<String>,
+    pub numeric_items: Vec<String>,
     /// The doubts come first.
     pub notices: Vec<Decision>,
 }
@@ -65,8 +66,8 @@ pub struct ColumnPreview {
     pub mean: Option<f64>,
 }
 
-pub fn preview(source: &Source, dataset: &Dataset, settings: &ReadSettings, language: Language) -> Preview {
-    let decisions = dataset.notices.iter().map(|notice| choices::decision(notice, settings, language));
+pub fn preview(source: &Source, dataset: &Dataset, settings: &Settings, language: Language) -> Preview {
+    let decisions = dataset.notices.iter().map(|notice| choices::decision(notice, &settings.reading, language));
     let (mut notices, settled): (Vec<_>, Vec<_>) = decisions.partition(|decision| decision.doubt);
     notices.extend(settled);
     let mut preview = Preview {
@@ -85,13 +86,14 @@ pub fn preview(source: &Source, dataset: &Dataset, settings: &ReadSettings, lang
         variables: Vec::new(),
         count: None,
         weight: None,
-        proposed_categorical: Vec::new(),
-        proposed_numeric: Vec::new(),
+        sides: [None, None],
+        categorical_items: Vec::new(),
+        numeric_items: Vec::new(),
         notices,
     };
     match &dataset.content {
         Content::Counts(table) => preview.show_counts(table, language),
-        Content::Records(records) => preview.show_records(records, language),
+        Content::Records(records) => preview.show_records(records, settings, language),
     }
     preview
 }
@@ -114,7 +116,7 @@ impl Preview {
             table.counts.chunks(columns).take(MOST_SHOWN).map(|row| row[..columns.min(MOST_SHOWN)].to_vec()).collect();
     }
 
-    fn show_records(&mut self, records: &Records, language: Language) {
+    fn show_records(&mut self, records: &Records, settings: &Settings, language: Language) {
         let (rows, columns, cases) = (records.len(), records.variables().len(), amount(self.cases));
         self.summary = match language {
             Language::En => format!("{} of {}", plural(rows, "row"), plural(columns, "column")),
@@ -126,7 +128,8 @@ impl Preview {
         self.variables = records.variables().iter().map(column).collect();
         self.count = records.count_column().map(String::from);
         self.weight = records.weight_column().map(String::from);
-        (self.proposed_categorical, self.proposed_numeric) = records.proposed_items();
+        self.sides = settings.table.side_names(records).map(|name| name.map(String::from));
+        (self.categorical_items, self.numeric_items) = settings.classes.item_names(records);
     }
 }
 

@@ -2,6 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import type { Block, Card, Control, Point } from "#wasm/core.js";
+import { seriesColour } from "#wasm/tables.js";
 import { change } from "../../state/actions";
 import { settings } from "../../state/store";
 import { t } from "../../text";
@@ -32,7 +33,7 @@ function Cards({ model, fit, cards }: { model: string; fit: number; cards: Card[
     <div class="stack">
       <div class="classes">
         {cards.map(({ number, share, traits, remark }, index) => (
-          <div key={number} class={`class series-${index % 8}`}>
+          <div key={number} class="class" style={{ borderTopColor: seriesColour(index) }}>
             <div>
               <Entry
                 isBare

@@ -12,11 +12,10 @@ const refit = (changes: Settings) => change({ ...changes, model: undefined });
 
 const upTo = (most: number) => Array.from({ length: most }, (_, index) => index + 1);
 
+/** Items that were just ticked are in the settings before they are in the preview. */
 function items(read: Preview): { categorical: string[]; numeric: string[] } {
-  const { categorical, numeric, covariates = [] } = settings.value;
-  if (categorical || numeric) return { categorical: categorical ?? [], numeric: numeric ?? [] };
-  const isFree = (name: string) => !covariates.includes(name);
-  return { categorical: read.proposedCategorical.filter(isFree), numeric: read.proposedNumeric.filter(isFree) };
+  const { categorical = read.categoricalItems, numeric = read.numericItems } = settings.value;
+  return { categorical, numeric };
 }
 
 export function Items({ read }: { read: Preview }) {

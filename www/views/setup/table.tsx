@@ -13,13 +13,9 @@ export function categoricalColumns(read: Preview): Option<string>[] {
     .map(({ name, label }) => [name, label ? `${name}: ${label}` : name]);
 }
 
-/** The columns in use. A side that is not named takes the first free column, as it does in the engine. */
+/** A column that was just chosen is in the settings before it is in the preview. */
 function sides(read: Preview): { rows?: string; columns?: string } {
-  const { rows, columns, split } = settings.value;
-  const free = categoricalColumns(read)
-    .map(([name]) => name)
-    .filter((name) => ![rows, columns, split].includes(name));
-  return { rows: rows ?? free.shift(), columns: columns ?? free.shift() };
+  return { rows: settings.value.rows ?? read.sides[0], columns: settings.value.columns ?? read.sides[1] };
 }
 
 export function Sides({ read }: { read: Preview }) {
