@@ -108,3 +108,17 @@ test("with no arguments it serves the page, and nothing else", async () => {
     server.kill();
   }
 });
+
+test("wasm reads numbers of every length as JavaScript does, under either decimal mark", () => {
+  const lengths = Array.from({ length: 17 }, (_, index) => index + 1);
+  const cell = (row, decimals) => ((Math.sin(row * decimals) + 0.5) * 10 ** (row % 4)).toFixed(decimals);
+  const rows = Array.from({ length: 2000 }, (_, row) => lengths.map((decimals) => cell(row, decimals)));
+  const text = [lengths.map((decimals) => `x${decimals}`), ...rows].map((row) => row.join(";")).join("\n");
+  for (const mark of ".,") {
+    const { variables } = run(scratchFile("numbers.csv", text.replaceAll(".", mark)), { analysis: "describe" });
+    for (const column of lengths.keys()) {
+      const mean = rows.reduce((sum, row) => sum + Number(row[column]), 0) / rows.length;
+      assert.ok(Math.abs(variables[column].mean - mean) < 1e-11, `${column + 1} decimals after ${mark}`);
+    }
+  }
+});
