@@ -125,15 +125,10 @@ impl Writer<'_> {
     /// A 2x2 is two rates, as in an A/B test.
     fn two_rates(self) -> Option<String> {
         let (findings, l) = (&self.crosstab.findings, self.l);
-        let (table, cell) = (&findings.table, (findings.cells.len() == 4).then(|| self.crosstab.leading_cell())?);
+        let cell = (findings.cells.len() == 4).then(|| self.crosstab.leading_cell())?;
         let by_columns = findings.posterior.fixed() == Fixed::Columns;
-        let side = |cell: usize| {
-            let ((row, column), (i, j)) = (self.view.labels(cell), table.place(cell));
-            let (group, outcome, cases) =
-                if by_columns { (column, row, table.column_totals[j]) } else { (row, column, table.row_totals[i]) };
-            (l.quote(&group), l.quote(&outcome), table.counts[cell] / cases)
-        };
-        let ((group, outcome, high), (other, _, low)) = (side(cell), side(cell ^ if by_columns { 1 } else { 2 }));
+        let side = |cell: usize| (self.view.group_and_outcome(cell), self.view.shares(cell).0);
+        let (([group, outcome], high), ([other, _], low)) = (side(cell), side(cell ^ if by_columns { 1 } else { 2 }));
         let digits = decimals(100.0 * high, 2).max(1);
         let (gap, high, low) = (fixed(100.0 * (high - low), digits), percent(high, digits), percent(low, digits));
         Some(tr!(

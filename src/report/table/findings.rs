@@ -105,7 +105,7 @@ impl<'a> FindingsView<'a> {
     }
 
     /// A cell's share of its row, or of its column where those are fixed; and the same share over the whole table.
-    fn shares(self, cell: usize) -> (f64, f64) {
+    pub(super) fn shares(self, cell: usize) -> (f64, f64) {
         let (table, (i, j)) = (&self.findings.table, self.findings.table.place(cell));
         match self.findings.posterior.fixed() {
             Fixed::Columns => (table.counts[cell] / table.column_totals[j], table.row_totals[i] / table.total),
@@ -113,13 +113,17 @@ impl<'a> FindingsView<'a> {
         }
     }
 
+    /// A cell's labels, quoted: first that of the side within which its share is taken.
+    pub(super) fn group_and_outcome(self, cell: usize) -> [String; 2] {
+        let (row, column) = self.labels(cell);
+        let labels = if self.findings.posterior.fixed() == Fixed::Columns { [column, row] } else { [row, column] };
+        labels.map(|label| self.l.quote(&label))
+    }
+
     fn sentence(self, cell: usize) -> String {
-        let (l, (row, column), (within, overall)) = (self.l, self.labels(cell), self.shares(cell));
-        let (group, outcome) =
-            if self.findings.posterior.fixed() == Fixed::Columns { (column, row) } else { (row, column) };
+        let (l, [group, outcome], (within, overall)) = (self.l, self.group_and_outcome(cell), self.shares(cell));
         let digits = decimals(100.0 * (within - overall).abs(), 1).max(usize::from(within.max(overall) < 0.1));
-        let (group, outcome, within, overall) =
-            (l.quote(&group), l.quote(&outcome), percent(within, digits), percent(overall, digits));
+        let (within, overall) = (percent(within, digits), percent(overall, digits));
         tr!(
             l,
             "In {group}, {outcome} makes up {within}, against {overall} overall.",
