@@ -201,6 +201,10 @@ impl Block {
     pub(super) fn controls(controls: Vec<Control>) -> Block {
         Block::Controls { controls }
     }
+
+    pub(super) fn buttons(changes: Vec<Change>) -> Block {
+        Block::controls(vec![Control::new("", ControlStyle::Buttons, changes)])
+    }
 }
 
 impl From<Table> for Block {

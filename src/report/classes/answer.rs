@@ -141,10 +141,7 @@ impl Writer<'_> {
         );
         let change =
             Change::new(l.pick("Use these names again", "この名前をもう一度使う"), json!({ "namedFits": fits }), false);
-        vec![
-            Block::note(Tone::Warning, text),
-            Block::controls(vec![Control::new("", ControlStyle::Buttons, vec![change])]),
-        ]
+        vec![Block::note(Tone::Warning, text), Block::buttons(vec![change])]
     }
 
     /// Where the best model is the largest tried, a larger one may be better still.
@@ -170,7 +167,7 @@ impl Writer<'_> {
                     "試した中で最大のクラス数です。さらに増やすと、もっとよく当てはまるかもしれません。",
                 ),
             ),
-            Block::controls(vec![Control::new("", ControlStyle::Buttons, vec![change])]),
+            Block::buttons(vec![change]),
         ]
     }
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Writer;
 use crate::mixture::{Bootstrapped, Tally};
-use crate::report::document::{Block, Change, Column, Control, ControlStyle, Table, Tone};
+use crate::report::document::{Block, Change, Column, Table, Tone};
 use crate::report::format::{NONE, fixed};
 use crate::report::{glossary, tr};
 
@@ -30,7 +30,7 @@ impl Writer<'_> {
                 json!({ "weight": null }),
                 false,
             );
-            let remedy = Block::controls(vec![Control::new("", ControlStyle::Buttons, vec![unweighted])]);
+            let remedy = Block::buttons(vec![unweighted]);
             let blocks = [Block::paragraph(text), Block::notice(&error, l)];
             return blocks.into_iter().chain(self.study.classes.is_weighted.then_some(remedy)).collect();
         }
@@ -43,14 +43,8 @@ impl Writer<'_> {
             )
         };
         let off = requested.map(|_| Change::new(l.pick("Turn off", "やめる"), json!({ "bootstrap": null }), false));
-        let mut blocks = vec![
-            Block::paragraph(text),
-            Block::controls(vec![Control::new(
-                "",
-                ControlStyle::Buttons,
-                [99, 499].map(option).into_iter().chain(off).collect(),
-            )]),
-        ];
+        let mut blocks =
+            vec![Block::paragraph(text), Block::buttons([99, 499].map(option).into_iter().chain(off).collect())];
         match self.study.bootstrapped(self.fitted) {
             Some(Ok(result)) => blocks.extend(self.bootstrap_results(result)),
             Some(Err(error)) => blocks.push(Block::obstacle(error, l)),
