@@ -13,6 +13,8 @@ const MOST_STREAMED_BYTES: u64 = 2_000_000_000;
 const MOST_HELD_BYTES: u64 = 400_000_000;
 /// A sheet's first cells show whether it has a table.
 const CELLS_GLANCED_AT: usize = 2000;
+/// Titles and headers are within so many rows.
+const HEADER_ROWS: usize = 20;
 
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 /// Takes a filled cell's row, column and value, and tells whether to go on.
@@ -139,9 +141,13 @@ fn visit_cells(workbook: &mut Workbook, name: &str, visit: Visit) -> Result<(), 
     Ok(())
 }
 
-/// Each row is filled out to the widest so far, which is at least the header's, so none seems cut short.
+/// Each row is filled out to the widest of the first rows and of those so far, so none seems cut short.
 fn write_sheet(workbook: &mut Workbook, name: &str) -> Result<Vec<u8>, FileFault> {
     let (mut output, mut written, mut width) = (Output::new(), 0, 0);
+    visit_cells(workbook, name, &mut |row, column, _| {
+        width = width.max(column + 1);
+        Ok(row < HEADER_ROWS)
+    })?;
     let end_row = |output: &mut Output, written: usize, width: usize| {
         (written..width).try_for_each(|_| output.cell("")).and_then(|()| output.end_row())
     };

@@ -14,20 +14,27 @@ use super::{Separator, printed};
 pub(super) struct Grid<'a> {
     text: Cow<'a, str>,
     separator: u8,
+    /// The rows at which a print-out starts another table.
+    pub further_tables: Vec<usize>,
 }
 
 impl<'a> Grid<'a> {
     pub fn new(text: &'a str, separator: Separator) -> Grid<'a> {
         let text = text.trim_start_matches('\u{FEFF}').trim_end_matches(['\0', '\u{1A}']);
+        let mut further_tables = Vec::new();
         let (text, separator) = match separator {
             Separator::Tab => (text.into(), b'\t'),
             Separator::Comma => (text.into(), b','),
             Separator::Semicolon => (text.into(), b';'),
             Separator::None => (text.into(), b'\n'),
             Separator::Bar => (printed::without_frame(text), b'|'),
-            Separator::Spaces => (printed::with_tabs(text).into(), b'\t'),
+            Separator::Spaces => {
+                let tabbed;
+                (tabbed, further_tables) = printed::with_tabs(text);
+                (tabbed.into(), b'\t')
+            }
         };
-        Grid { text, separator }
+        Grid { text, separator, further_tables }
     }
 
     pub fn rows(&self) -> Rows<'_> {

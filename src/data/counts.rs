@@ -1,13 +1,13 @@
 //! A region's cells as a table of counts.
 
 use super::limits::MOST_LEVELS;
-use super::number::{MarkEvidence, MarkRule, is_whole, parse, without_share};
+use super::number::{MarkEvidence, MarkRule, is_share, is_whole, parse, without_share};
 use super::region::{Region, Row};
 use super::stub::Stub;
-use super::text::{JOINT, label, make_distinct};
+use super::text::{join, label, make_distinct};
 use super::{
-    Axis, Cell, CountTable, LevelSettings, Limit, ReadError, ReadNotice, ReadSettings, header, nesting, order, recode,
-    totals, words,
+    Axis, Cell, CountTable, LevelSettings, Limit, ReadError, ReadNotice, ReadSettings, bases, header, nesting, order,
+    recode, totals, words,
 };
 
 /// The part of a region that holds counts, with its labels. Labels that the text lacks are empty.
@@ -33,7 +33,9 @@ pub(super) fn read(
         };
         notices.push(ReadNotice::RemarksIgnored { columns: stub.remarks.iter().filter_map(name).map(label).collect() });
     }
-    frame.drop_percentages(notices);
+    if frame.texts().any(|text| without_share(text) != text) && !notices.contains(&ReadNotice::PercentagesIgnored) {
+        notices.push(ReadNotice::PercentagesIgnored);
+    }
     let (rows, columns) = (frame.rows.len(), frame.places.len());
     if number_blanks(&mut frame.row_axis, notices) | number_blanks(&mut frame.column_axis, notices) {
         notices.retain(|notice| *notice != ReadNotice::NoHeader);
@@ -42,7 +44,12 @@ pub(super) fn read(
     let (counts, empty) = frame.counts(marks, settings, notices)?;
     // Dashes are how tables print zero, and blanks how pivot tables do. Other blanks may be numbers that were forgotten.
     let has_blanks = region.banner.is_none() && frame.texts().any(str::is_empty);
+    let percentage = frame.texts().position(|text| is_share(without_share(text))).map(|at| frame.cell(at));
     let mut table = CountTable { rows: frame.row_axis, columns: frame.column_axis, counts };
+    match (bases::to_counts(&mut table), percentage) {
+        (None, Some(cell)) => return Err(ReadError::Percentages(cell)),
+        (notice, _) => notices.extend(notice),
+    }
     totals::subtract_part(&mut table, settings.subtract_part, notices);
     let confirmed = totals::remove(&mut table, region.header.is_empty(), settings.totals, notices);
     if stub.is_nested() {
@@ -56,7 +63,8 @@ pub(super) fn read(
             .collect();
         let repeated = nesting::repeated_cases(&table, &inner);
         let crossed = nesting::unstack(&table, &inner, &names).filter(|_| repeated.is_none());
-        notices.extend(repeated);
+        let is_known = notices.iter().any(|notice| matches!(notice, ReadNotice::RepeatedCases { in_rows: true, .. }));
+        notices.extend(repeated.filter(|_| !is_known));
         match (crossed, table.rows.labels.first()) {
             (Some(crossed), _) => {
                 table = crossed;
@@ -97,7 +105,7 @@ impl<'a> Frame<'a> {
     fn new(region: &'a Region, stub: &Stub<'a>, settings: &ReadSettings) -> Result<Frame<'a>, ReadError> {
         let (mut rows, mut row_labels): (Vec<&Row>, Vec<String>) = stub.rows.iter().cloned().unzip();
         let corners = region.header.last().into_iter().flat_map(|row| stub.labels.iter().map(|&place| row.cell(place)));
-        let corner = corners.filter(|name| !name.is_empty()).collect::<Vec<_>>().join(JOINT);
+        let corner = join(&corners.collect::<Vec<_>>());
         let (mut row_name, mut column_name) = (corner.as_str(), region.banner.as_deref().unwrap_or(""));
         if let Some(name) = stub.name {
             row_name = name;
@@ -154,34 +162,14 @@ impl<'a> Frame<'a> {
         Ok(Frame { row_axis: axis(row_name, row_labels), column_axis, rows, places })
     }
 
-    /// Leaves out columns and rows of percentages that stand beside counts.
-    fn drop_percentages(&mut self, notices: &mut Vec<ReadNotice>) {
-        let is_share = |text: &str| text.ends_with(['%', '％']);
-        let size = self.rows.len() * self.places.len();
-        let rows = &self.rows;
-        let keep: Vec<bool> = self
-            .places
-            .iter()
-            .zip(&self.column_axis.labels)
-            .map(|(&place, label)| !words::is_share_name(label) && !rows.iter().all(|row| is_share(row.cell(place))))
-            .collect();
-        if keep.contains(&true) {
-            retain(&mut self.places, &keep);
-            retain(&mut self.column_axis.labels, &keep);
-        }
-        let keep: Vec<bool> =
-            rows.iter().map(|row| !self.places.iter().all(|&place| is_share(row.cell(place)))).collect();
-        if keep.contains(&true) {
-            retain(&mut self.rows, &keep);
-            retain(&mut self.row_axis.labels, &keep);
-        }
-        if self.rows.len() * self.places.len() < size || self.texts().any(|text| without_share(text) != text) {
-            notices.push(ReadNotice::PercentagesIgnored);
-        }
-    }
-
     fn texts(&self) -> impl Iterator<Item = &str> {
         self.rows.iter().flat_map(|row| self.places.iter().map(|&place| row.cell(place)))
+    }
+
+    fn cell(&self, at: usize) -> Cell {
+        let (row, column) = (at / self.places.len(), at % self.places.len());
+        let text = self.rows[row].cell(self.places[column]).into();
+        Cell { row: self.row_axis.labels[row].clone(), column: self.column_axis.labels[column].clone(), text }
     }
 
     /// The counts, and how many of them were blanks or dashes.
@@ -198,16 +186,10 @@ impl<'a> Frame<'a> {
         if !settings.empty_as_zero && self.has_empty_diagonal() {
             return Err(ReadError::EmptyDiagonal);
         }
-        let (columns, mut counts, mut empty) = (self.places.len(), Vec::new(), 0);
+        let (mut counts, mut empty) = (Vec::new(), 0);
         for (at, text) in self.texts().enumerate() {
-            let cell = || Cell {
-                row: self.row_axis.labels[at / columns].clone(),
-                column: self.column_axis.labels[at % columns].clone(),
-                text: text.into(),
-            };
-            let count = without_share(text);
-            counts.push(match parse(count, decimal) {
-                Some(_) if count.ends_with(['%', '％']) => return Err(ReadError::Percentages(cell())),
+            let cell = || self.cell(at);
+            counts.push(match parse(without_share(text), decimal) {
                 Some(value) if value < 0.0 => return Err(ReadError::NegativeCount(cell())),
                 Some(value) if value <= 1e18 => value,
                 None if words::is_missing_marker(text) && !settings.empty_as_zero => {

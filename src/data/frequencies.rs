@@ -3,6 +3,8 @@
 use super::column::Values;
 use super::kinds::{self, Context};
 use super::levels::Draft;
+use super::number::is_share;
+use super::words::Statistic;
 use super::{Kind, ReadError, ReadNotice, ReadSettings, Shape, Unfit, words};
 
 /// A column is taken for counts if its name says so and no pattern of the other columns comes twice. If
@@ -27,7 +29,9 @@ pub(super) fn count_column(
     let is_named = |draft: &&Draft| {
         count_name(draft).is_some_and(|plain| holds_counts(draft) || plain && draft.values.spread().count > 0)
     };
-    let named = candidates().find(is_named);
+    // A pivot table calls its percentages "Count of" too.
+    let is_share = |draft: &&Draft| !draft.values.spread().whole || draft.texts().into_iter().any(is_share);
+    let named = candidates().filter(is_named).min_by_key(is_share);
     let chosen = match (&settings.count, settings.shape) {
         (Some(count), _) => Some(count),
         (_, Some(Shape::Frequencies)) => {
@@ -59,7 +63,8 @@ pub(super) fn count_column(
     let (mut keys, mut measured, mut names_cases) = (Vec::new(), false, false);
     for (at, draft) in drafts.iter().enumerate().filter(|(_, draft)| draft.name != count.name) {
         let is_share =
-            ["%", "percent", "prop", "割合", "構成比"].iter().any(|word| draft.name.to_lowercase().contains(word));
+            ["%", "percent", "prop", "割合", "構成比"].iter().any(|word| draft.name.to_lowercase().contains(word))
+                || matches!(words::statistic(&draft.name), Some(Statistic::Share | Statistic::Derived));
         match (kinds::guess(draft, Context { is_first: at == 0, aggregated: true, ..context }), &draft.values) {
             (Err(Unfit::Identifier | Unfit::Metadata), _) => names_cases |= draft.name != super::assemble::ROW_NAMES,
             _ if is_share => {}

@@ -82,7 +82,12 @@ pub(super) fn count_rows(rows: &[Row], left: usize) -> usize {
     let sub_headers = spanned > 0 && (unlike_data || captions || pivot_labels);
     // A row of units has dashes over the columns that have none.
     let units = lower.cells.len() > 1 && lower.filled().all(|(_, cell)| is_dash(cell));
-    if sub_headers || units || names_columns(&rows[1..]) { 2 } else { 1 }
+    if !(sub_headers || units || names_columns(&rows[1..])) {
+        return 1;
+    }
+    // SPSS has `N` and `%` under each level.
+    let third = || rows[2].filled().map(|(_, cell)| words::statistic(cell));
+    2 + usize::from(third().count() > 3 && third().all(|statistic| statistic.is_some()))
 }
 
 fn is_header(rows: &[Row], left: usize) -> bool {

@@ -4,8 +4,9 @@
 //!
 //! 1. Cells: `separator`, `printed`, `cells`.
 //! 2. The table's region: `region`, `header`.
-//! 3. Its shape: `shape`, by the labels that it would have as counts (`stub`, `outline`).
-//! 4. For counts: `counts`, `totals`, `nesting`.
+//! 3. Its shape: `shape`, by the labels that it would have as counts (`stub`, `outline`), and without
+//!    what stands `beside` them.
+//! 4. For counts: `counts`, `bases`, `totals`, `nesting`.
 //! 5. For records (`assemble`): one pass into compact columns (`scan`, `block`, `builder`); their answers (`levels`,
 //!    `order`); their types and doubts (`frequencies`, `variables`, `kinds`, `suspects`); the user's changes
 //!    (`recode`); and the rows in use (`select`).
@@ -13,6 +14,8 @@
 //! The stages are `#[inline(never)]`: as one huge function they hold up the JIT compiler's work on the statistics.
 
 mod assemble;
+mod bases;
+mod beside;
 mod block;
 mod builder;
 mod cells;

@@ -46,5 +46,5 @@ pub(super) fn repeated_cases(table: &CountTable, inner: &[String]) -> Option<Rea
         (parts[group[0]].0.to_string(), group.iter().map(|&row| table.rows.labels[row].clone()).collect())
     };
     (groups.len() > 1 && are_alike && all_distinct(&inner))
-        .then(|| ReadNotice::RepeatedCases { groups: groups.iter().map(named).collect() })
+        .then(|| ReadNotice::RepeatedCases { groups: groups.iter().map(named).collect(), in_rows: true })
 }

@@ -67,6 +67,15 @@ pub enum ReadNotice {
         applied: bool,
     },
     PercentagesIgnored,
+    /// Rows or columns such as expected counts and means.
+    StatisticsIgnored {
+        names: Vec<String>,
+    },
+    /// Percentages were multiplied by the row or column `base`. It is sure if their rounding hides no case.
+    CountsFromShares {
+        base: String,
+        sure: bool,
+    },
     RemarksIgnored {
         columns: Vec<String>,
     },
@@ -77,9 +86,10 @@ pub enum ReadNotice {
     },
     /// Two labels over one column of counts became the two sides.
     Unstacked,
-    /// Groups of rows, each with its labels, that seem to hold the same cases.
+    /// Groups of rows or of columns, each with its labels, that seem to hold the same cases.
     RepeatedCases {
         groups: Vec<(String, Vec<String>)>,
+        in_rows: bool,
     },
     UnansweredLevel {
         label: String,
@@ -163,6 +173,7 @@ impl ReadNotice {
             DecimalMark { sure, .. }
             | ShapeGuessed { sure, .. }
             | Totals { sure, .. }
+            | CountsFromShares { sure, .. }
             | EmptyAsZero { sure, .. }
             | CountColumn { sure, .. } => !sure,
             UnansweredLevel { applied, .. }
@@ -174,7 +185,8 @@ impl ReadNotice {
             | MultiSelect { applied, .. }
             | PossibleWeight { applied, .. } => !applied,
             TotalsDiffer { .. } => settings.totals.is_none(),
-            RepeatedCases { .. } => settings.row_levels.leave_out.is_empty(),
+            RepeatedCases { in_rows: true, .. } => settings.row_levels.leave_out.is_empty(),
+            RepeatedCases { .. } => settings.column_levels.leave_out.is_empty(),
             RowsPadded { .. } => !settings.pad_rows,
             _ => false,
         };
@@ -226,7 +238,9 @@ impl ReadNotice {
         let code: &str = self.into();
         match self {
             MultiSelect { column, .. } | PossibleWeight { column, .. } => format!("{code}:{column}"),
-            UnansweredLevel { in_rows, .. } => format!("{code}:{}", if *in_rows { "rows" } else { "columns" }),
+            UnansweredLevel { in_rows, .. } | RepeatedCases { in_rows, .. } => {
+                format!("{code}:{}", if *in_rows { "rows" } else { "columns" })
+            }
             _ => code.into(),
         }
     }

@@ -81,13 +81,24 @@ pub(super) fn is_whole(value: f64) -> bool {
     value.fract() == 0.0
 }
 
-/// The count in `12 (34.5%)`; any other cell as it is.
+/// The count in `12 (34.5%)` or `34.5% (12)`; any other cell as it is.
 pub(super) fn without_share(cell: &str) -> &str {
-    let share = |rest: &str| rest.strip_suffix([')', '）', ']']).is_some_and(|share| is_number(share.trim()));
-    match cell.split_once(['(', '（', '[']) {
-        Some((count, rest)) if !count.is_empty() && share(rest) => count.trim_end(),
-        _ => cell,
+    let Some((before, rest)) = cell.split_once(['(', '（', '[']) else { return cell };
+    match (before.trim_end(), rest.strip_suffix([')', '）', ']']).map(str::trim).filter(|within| is_number(within))) {
+        ("", _) | (_, None) => cell,
+        (share, Some(count)) if is_share(share) && !is_share(count) && is_number(share) => count,
+        (count, _) => count,
     }
+}
+
+/// Whether it is written with decimals, even zeros. Three digits are more likely thousands.
+pub(super) fn has_decimals(text: &str) -> bool {
+    let is_fraction = |(whole, rest): (&str, &str)| rest.len() != 3 || whole == "0";
+    text.rsplit_once(['.', ',']).is_some_and(is_fraction) && is_number(text)
+}
+
+pub(super) fn is_share(text: &str) -> bool {
+    text.ends_with(['%', '％'])
 }
 
 /// What some cells show about the decimal mark.

@@ -75,10 +75,12 @@ impl Sums<'_> {
     }
 }
 
-/// Rows without counts, each over several with.
+/// Rows without counts, each over several with, or over a pivot table's `Count of`.
 fn bare_groups(rows: &[Labelled], counts: &[usize]) -> Option<Groups> {
     let is_bare = |&at: &usize| counts.iter().all(|&place| rows[at].0.cell(place).is_empty());
     let bounds: Vec<usize> = (0..rows.len()).filter(is_bare).chain([rows.len()]).collect();
     let groups: Groups = bounds.windows(2).map(|pair| pair[0]..pair[1]).collect();
-    (bounds[0] == 0 && groups.len() > 1 && groups.iter().all(|group| group.len() > 2)).then_some(groups)
+    let is_count = |at: usize| words::count_name(&rows[at].1) == Some(true);
+    let is_group = |group: &Range<usize>| group.len() > 2 || group.len() == 2 && is_count(group.start + 1);
+    (bounds[0] == 0 && groups.len() > 1 && groups.iter().all(is_group)).then_some(groups)
 }

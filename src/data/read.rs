@@ -1,15 +1,16 @@
 //! The stages of reading, in their order.
 
+use super::beside::Bare;
 use super::cells::{Grid, Rows};
 use super::limits::MOST_BYTES;
 use super::number::{MarkEvidence, MarkRule, is_number};
-use super::region::{Region, Row};
+use super::region::Region;
 use super::shape::{self, Guess};
 use super::stub::Stub;
 use super::text::trim;
 use super::{
     Content, Dataset, Layout, Limit, ReadError, ReadNotice, ReadSettings, Separator, Shape, Source, assemble, counts,
-    separator,
+    printed, separator,
 };
 
 /// How much of the text [`Layout::top`] holds.
@@ -46,14 +47,11 @@ pub fn read_for(source: &Source, settings: &ReadSettings, columns: &[&String]) -
     if !is_typed && settings.separator.is_none() && separator::is_prose(text, separator) {
         return Err(ReadError::NotATable);
     }
+    refuse_parts(text, &grid, separator, settings)?;
     let names_first = !declared.variables.is_empty();
     let region = Region::find(rows, settings, names_first, &mut notices)?;
     if region.body.is_empty() {
         return Err(if region.needed > 1 { ReadError::NoDataRows } else { ReadError::NotATable });
-    }
-    let is_abridged = |row: &&Row| separator == Separator::Spaces && row.filled().any(|(_, cell)| cell == "...");
-    if let Some(row) = region.header.iter().chain(&region.body).find(is_abridged) {
-        return Err(ReadError::Abridged { row: row.number });
     }
     (layout.first_row, layout.header_rows) = (region.first_row, region.header.len());
 
@@ -61,19 +59,33 @@ pub fn read_for(source: &Source, settings: &ReadSettings, columns: &[&String]) -
     region.body.iter().take(100).flat_map(|row| &row.cells).for_each(|cell| table.add(cell));
     let marks = MarkRule { chosen: settings.decimal, separator, table };
     let may_be_counts = settings.shape == Some(Shape::Counts) || region.complete && !names_first;
-    let stub = may_be_counts.then(|| Stub::find(&region, settings.row_labels, settings.totals != Some(false)));
-    let guess = stub.as_ref().filter(|_| region.complete).map_or(Guess::Records, |stub| shape::guess(&region, stub));
+    let as_written = settings.totals == Some(false);
+    let stub = may_be_counts.then(|| Stub::find(&region, settings.row_labels, !as_written));
+    let bare = stub.as_ref().and_then(|stub| Bare::of(&region, stub, !as_written));
+    let bare_stub = bare.as_ref().map(|bare| Stub::find(&bare.region, settings.row_labels, !as_written));
+    let mut guess =
+        stub.as_ref().filter(|_| region.complete).map_or(Guess::Records, |stub| shape::guess(&region, stub));
+    if let Some((bare, stub)) = bare.as_ref().zip(bare_stub.as_ref()).filter(|_| region.complete) {
+        guess = shape::guess_again(bare, stub, guess);
+    }
     let are_named = || {
         let (names, _) = assemble::names(&region);
         !columns.is_empty() && columns.iter().all(|column| names.iter().any(|(name, _)| name == *column))
     };
     let counts = is_counts(guess, &region, settings, guess != Guess::Records && are_named(), &mut notices)?;
-    let content = if let Some(stub) = stub.filter(|_| counts) {
+    let content = if let Some(stub) = bare_stub.or(stub).filter(|_| counts) {
         if let Some(first) = region.notes.first() {
             let (rows, first, applied) = (region.notes.len(), first.first().1.into(), true);
             notices.push(ReadNotice::NotesSkipped { rows, first, applied });
         }
-        Content::Counts(counts::read(&region, &stub, &marks, settings, &mut notices)?)
+        notices.extend(bare.iter().flat_map(|bare| bare.notices.clone()));
+        Content::Counts(counts::read(
+            bare.as_ref().map_or(&region, |bare| &bare.region),
+            &stub,
+            &marks,
+            settings,
+            &mut notices,
+        )?)
     } else {
         refuse_scraps(&region, settings)?;
         Content::Records(assemble::records(rows, &region, &declared.variables, &marks, settings, &mut notices)?)
@@ -89,6 +101,17 @@ fn file_notices(source: &Source) -> Vec<ReadNotice> {
         notices.push(ReadNotice::SheetChosen { name: name.into(), others });
     }
     notices
+}
+
+/// A print-out may leave rows out, or hold several tables.
+fn refuse_parts(text: &str, grid: &Grid, separator: Separator, settings: &ReadSettings) -> Result<(), ReadError> {
+    let (first, last) = (settings.first_row.unwrap_or(0), settings.last_row.unwrap_or(u32::MAX));
+    let is_within = |&row: &usize| first < row as u32 && row as u32 <= last;
+    if let Some(row) = grid.further_tables.iter().copied().find(is_within) {
+        return Err(ReadError::SecondTable { row });
+    }
+    let omission = printed::first_omission(text, separator).filter(is_within);
+    omission.map_or(Ok(()), |row| Err(ReadError::Abridged { row }))
 }
 
 fn is_counts(

@@ -22,6 +22,10 @@ impl Row<'_> {
         self.cells.get(place).map_or("", |cell| cell)
     }
 
+    pub fn pick(&self, places: &[usize]) -> Vec<&str> {
+        places.iter().map(|&place| self.cell(place)).collect()
+    }
+
     pub fn filled(&self) -> impl DoubleEndedIterator<Item = (usize, &str)> + Clone {
         self.cells.iter().map(|cell| cell.as_ref()).enumerate().filter(|(_, cell)| !cell.is_empty())
     }
@@ -41,6 +45,7 @@ impl Row<'_> {
 }
 
 /// The start of the table, which is all of any table of counts.
+#[derive(Clone)]
 pub(super) struct Region<'a> {
     /// The name over the columns, from the line above the header.
     pub banner: Option<String>,
@@ -88,7 +93,10 @@ impl<'a> Region<'a> {
         let header_rows = match settings.header_rows {
             Some(rows) => (rows as usize).min(body.len()),
             None if names_first => 1,
-            None => header::count_rows(&body, left).max(usize::from(lacks_corner)),
+            None => {
+                let is_named = banner.is_some() && !words::is_value(body[0].cell(left));
+                header::count_rows(&body, left).max(usize::from(lacks_corner || is_named))
+            }
         };
         match header_rows {
             0 => notices.push(ReadNotice::NoHeader),
@@ -107,6 +115,7 @@ impl<'a> Region<'a> {
         if complete && !names_first && !settings.keep_notes {
             region.set_notes_aside();
         }
+        region.unbracket_bases();
         if settings.last_row.is_none() {
             region.refuse_second_table()?;
         }
@@ -139,6 +148,15 @@ impl<'a> Region<'a> {
             |at: &usize| self.is_note(&self.body[*at].cells, !self.body[*at].follows(&self.body[*at - 1]));
         if let Some(first) = (end..self.body.len()).find(starts_notes) {
             self.notes = self.body.split_off(first);
+        }
+    }
+
+    /// Survey reports put the number of people asked in brackets.
+    fn unbracket_bases(&mut self) {
+        for (place, _) in self.header.iter().flat_map(Row::filled).take(4).filter(|(_, name)| words::is_base(name)) {
+            for cell in self.body.iter_mut().filter_map(|row| row.cells.get_mut(place)) {
+                *cell = cell.trim_matches(['(', ')', '（', '）']).to_string().into();
+            }
         }
     }
 

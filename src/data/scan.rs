@@ -9,6 +9,7 @@ use super::limits::{MOST_CELLS, MOST_ROWS};
 use super::number::{MarkRule, is_number};
 use super::region::{Region, Row};
 use super::text::{trim, trimmed};
+use super::words::Statistic;
 use super::{LeftOut, Limit, ReadError, ReadNotice, ReadSettings, Separator, words};
 
 pub(super) struct Scan<'a, 'r> {
@@ -101,9 +102,9 @@ impl<'a, 'r> Scan<'a, 'r> {
         }
         let numbers = || cells.iter().map(|cell| trim(cell)).filter(|&cell| !cell.is_empty() && cell != first);
         let is_answer = || self.region.body.iter().take(100).filter(|row| row.first().1 == first).nth(1).is_some();
-        let may_be_total = first.starts_with(['T', 't', 'G', 'g', 'S', 's', '合', '総', '計']);
-        let is_total =
-            may_be_total && numbers().next().is_some() && numbers().all(is_number) && words::is_plain_total(first);
+        let is_named =
+            || words::is_plain_total(first) || words::statistic(first) == Some(Statistic::Summary) && first.len() > 1;
+        let is_total = numbers().next().is_some() && numbers().all(is_number) && is_named();
         (is_total && !is_answer()).then_some(Foot::Total)
     }
 

@@ -10,6 +10,9 @@ const SAMPLE_LINES: usize = 100;
 #[inline(never)]
 pub(super) fn guess(text: &str) -> Separator {
     let sample = sample(text);
+    if printed::is_list(sample) || printed::has_columns_between_bars(sample) {
+        return Separator::Spaces;
+    }
     // The rarer a character is within cells, the less evenness it needs.
     let candidates =
         [(Separator::Tab, 0.4), (Separator::Semicolon, 0.05), (Separator::Bar, 0.0), (Separator::Comma, 0.0)];
@@ -48,6 +51,7 @@ pub(super) fn is_prose(text: &str, separator: Separator) -> bool {
     let dividers = |line: &str| line.matches([',', ';']).count();
     let even = lines.len() >= 3 && lines.iter().all(|line| dividers(line) > 0 && dividers(line) == dividers(lines[0]));
     !matches!(separator, Separator::Tab | Separator::Bar)
+        && !printed::is_list(sample(text))
         && !lines.is_empty()
         && !even
         && lines.iter().filter(|line| flowing(line)).count() * 3 >= lines.len() * 2

@@ -1,7 +1,8 @@
 //! Whether a table is counts or records.
 
+use super::beside::Bare;
 use super::header::are_scale_points;
-use super::number::{is_number, is_whole, parse, parse_any, without_share};
+use super::number::{is_number, is_share, is_whole, parse, parse_any, without_share};
 use super::region::{Region, Row};
 use super::stub::{self, Stub};
 use super::text::{JOINT, all_distinct, is_date};
@@ -50,7 +51,7 @@ fn survey(region: &Region, stub: &Stub) -> Cells {
                     numbers += 1;
                     cells.negative += usize::from(value < 0.0);
                     cells.largest = cells.largest.max(value);
-                    shares |= cell.ends_with(['%', '％']);
+                    shares |= is_share(cell);
                     whole &= is_whole(value) || parse(cell, Decimal::Comma).is_some_and(is_whole);
                 }
                 None if cell.is_empty() || words::is_dash(cell) || words::is_missing_marker(cell) => empty += 1,
@@ -84,7 +85,33 @@ pub(super) fn guess(region: &Region, stub: &Stub) -> Guess {
         if stub.labels.is_empty() { guess_unlabelled(region, &cells) } else { guess_labelled(region, stub, &cells) };
     let is_plain =
         stub.labels.iter().all(|&place| stub.labels.len() == 1 && place < stub.counts[0]) && stub.remarks.is_empty();
+    if starts_with_total(stub) {
+        return Guess::Counts { sure: true };
+    }
     if is_plain { guess } else { guess_among_words(region, stub, &cells, guess) }
+}
+
+/// The guess without what stands beside the counts. A mean or a rate may also be one of the measurements of records.
+pub(super) fn guess_again(bare: &Bare, stub: &Stub, before: Guess) -> Guess {
+    match (guess(&bare.region, stub), before) {
+        (Guess::Counts { .. }, Guess::Records | Guess::LikelyRecords | Guess::UnsureRecords) if bare.is_doubtful => {
+            if bare.region.body.len() <= FEW_ROWS {
+                Guess::Counts { sure: false }
+            } else {
+                before
+            }
+        }
+        (guess, _) => guess,
+    }
+}
+
+/// Whether the first row is named and filled as the total of the others, or of a first block of them.
+fn starts_with_total(stub: &Stub) -> bool {
+    let count = |row: &Row| parse_any(without_share(row.cell(stub.counts[0]))).unwrap_or(0.0);
+    let [(first, label), others @ ..] = &stub.rows[..] else { return false };
+    let mut sums =
+        others.iter().scan(0.0, |sum, (row, _)| Some(std::mem::replace(sum, *sum + count(row)) + count(row)));
+    (words::is_plain_total(label) || words::may_be_total(label)) && sums.any(|sum| sum == count(first))
 }
 
 /// Records mix columns of words and numbers freely, so such a table is counts only if something else says so.
@@ -101,7 +128,9 @@ fn guess_among_words(region: &Region, stub: &Stub, cells: &Cells, otherwise: Gue
         let is_count = answers.iter().all(|name| words::count_name(name).is_some());
         return if is_count && (has_subtotal || is_grouped) { Guess::Counts { sure: true } } else { Guess::Records };
     }
-    let has_count = answers.iter().any(|name| words::count_name(name) == Some(true));
+    // An `n` before the others is their base.
+    let has_count =
+        answers.iter().skip_while(|name| words::is_base(name)).any(|name| words::count_name(name) == Some(true));
     let names_cases = stub.labels.iter().map(name).any(|name| words::is_identifier_name(name, false));
     let (Guess::Counts { .. }, false) = (otherwise, has_count || names_cases && !has_total) else {
         return Guess::Records;
@@ -164,7 +193,7 @@ fn guess_labelled(region: &Region, stub: &Stub, cells: &Cells) -> Guess {
     if labels_are_cases && !scale_header || patterns_with_count {
         return if few { Guess::LikelyRecords } else { Guess::Records };
     }
-    if total_row || scale_header || !stub.headings.is_empty() {
+    if total_row || scale_header || region.banner.is_some() && !fractional || !stub.headings.is_empty() {
         return Guess::Counts { sure: true };
     }
     // R numbers its rows from 1, and pandas from 0.

@@ -3,7 +3,7 @@
 use super::header::are_scale_points;
 use super::number::{is_number, parse_any, without_share};
 use super::region::{Region, Row};
-use super::text::{JOINT, all_distinct, label};
+use super::text::{all_distinct, inherit, join, label};
 use super::{outline, words};
 
 pub(super) struct Stub<'a> {
@@ -35,7 +35,7 @@ impl<'a> Stub<'a> {
         } else if labelled.unwrap_or_else(|| has_labels(region, first)) {
             labels.push(first);
             while let Some(&last) = labels.last()
-                && (is_label(&(last + 1)) || spans_rows(region, last))
+                && (is_label(&(last + 1)) || spans_rows(region, last) || precedes_scale(region, last + 1))
             {
                 labels.push(last + 1);
             }
@@ -81,15 +81,21 @@ fn has_labels(region: &Region, place: usize) -> bool {
 /// Whether the column has words and no number.
 fn is_wording(region: &Region, place: usize) -> bool {
     let mut cells = region.body.iter().map(|row| row.cell(place));
-    let is_word = |cell: &str| cell.contains(char::is_alphabetic) && !words::is_missing_marker(cell);
+    let is_word = |cell: &str| cell.contains(char::is_alphanumeric) && !words::is_missing_marker(cell);
     !cells.clone().any(|cell| is_number(without_share(cell))) && cells.any(is_word)
+}
+
+/// Whether the column has a name, and all those after it the points of a scale.
+fn precedes_scale(region: &Region, place: usize) -> bool {
+    let [header] = &region.header[..] else { return false };
+    let is_point = |at: usize| is_number(header.cell(at));
+    let is_name = !header.cell(place).is_empty() && !is_point(place) && !words::may_be_total(header.cell(place));
+    is_name && (place + 1..region.needed).all(is_point) && are_scale_points(header, place)
 }
 
 /// Whether it numbers the rows that the next column names.
 fn holds_codes(region: &Region, place: usize) -> bool {
-    let is_named = |name: &str| {
-        words::is_identifier_name(name, true) || name.ends_with("コード") || name.to_lowercase().ends_with("code")
-    };
+    let is_named = |name: &str| words::is_identifier_name(name, true) || words::is_code_name(name);
     let names: Vec<&str> = region.body.iter().map(|row| row.cell(place + 1)).collect();
     !is_wording(region, place) && region.header.iter().any(|row| is_named(row.cell(place))) && all_distinct(&names)
 }
@@ -105,7 +111,7 @@ pub(super) fn is_remark(region: &Region, place: usize) -> bool {
 }
 
 /// Whether each text of the column stands for the blanks under it, over inner labels that come again in each group.
-pub(super) fn spans_rows(region: &Region, place: usize) -> bool {
+fn spans_rows(region: &Region, place: usize) -> bool {
     let rows: Vec<&Row> = region.body.iter().filter(|row| !row.cell(place + 1).is_empty()).collect();
     let heads: Vec<usize> = (0..rows.len()).filter(|&at| !rows[at].cell(place).is_empty()).collect();
     let inner = |at: usize| rows[at].cell(place + 1);
@@ -117,14 +123,11 @@ pub(super) fn spans_rows(region: &Region, place: usize) -> bool {
     matches!(heads[..], [0, _, ..]) && heads.len() < rows.len() && is_wording(region, place) && is_nested()
 }
 
-/// A blank before a filled label is the one above it.
 fn joined_labels(region: &Region, places: &[usize]) -> Vec<String> {
-    let mut parts = vec![""; places.len()];
+    let mut parts = Vec::new();
     let joined = |row| {
-        let own: Vec<&str> = places.iter().map(|&place| Row::cell(row, place).trim_matches('〃')).collect();
-        let inherited = own.iter().position(|part| !part.is_empty()).unwrap_or(0);
-        parts[inherited..].copy_from_slice(&own[inherited..]);
-        parts.iter().filter(|part| !part.is_empty()).map(|part| label(part)).collect::<Vec<_>>().join(JOINT)
+        inherit(&mut parts, &Row::pick(row, places).iter().map(|part| part.trim_matches('〃')).collect::<Vec<_>>());
+        join(&parts)
     };
     region.body.iter().map(joined).collect()
 }

@@ -7,6 +7,18 @@ use foldhash::HashSet;
 /// Between the parts of a nested label.
 pub(super) const JOINT: &str = " - ";
 
+/// A nested label, from those of its parts that are not blank.
+pub(super) fn join(parts: &[&str]) -> String {
+    parts.iter().filter(|part| !part.is_empty()).map(|part| label(part)).collect::<Vec<_>>().join(JOINT)
+}
+
+/// Moves on to the next nested label, in which a blank before a filled part is the one above it.
+pub(super) fn inherit<'a>(parts: &mut Vec<&'a str>, next: &[&'a str]) {
+    let inherited = next.iter().position(|part| !part.is_empty()).unwrap_or(0);
+    parts.resize(inherited, "");
+    parts.extend(&next[inherited..]);
+}
+
 /// Without surrounding white space, visible or not.
 #[inline]
 pub(super) fn trim(cell: &str) -> &str {

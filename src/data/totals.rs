@@ -5,6 +5,9 @@ use super::number::is_whole;
 use super::text::JOINT;
 use super::{CountTable, ReadNotice, words};
 
+/// The most lines that a subtotal is sought among.
+const NEARBY: usize = 16;
+
 impl CountTable {
     pub fn row_sums(&self) -> Vec<f64> {
         lines(self, true).iter().map(|line| line.iter().sum()).collect()
@@ -44,6 +47,23 @@ impl Side {
         !parts.is_empty() && self.lines[line].iter().enumerate().all(matches)
     }
 
+    /// Whether it is the sum of several lines in a row nearby, as the top two answers of a scale are given. With one
+    /// number a line that could be chance, unless they follow at once.
+    fn is_sum_of_run(&self, line: usize, passed_over: &[usize]) -> bool {
+        let reach = if self.lines[line].len() > 1 { NEARBY } else { 0 };
+        let first_cell = |part: usize| self.lines[part][0];
+        (line.saturating_sub(reach)..line + 2).any(|start| {
+            let parts = (start..self.lines.len())
+                .filter(|part| *part != line && self.keep[*part] && !passed_over.contains(part));
+            let parts: Vec<usize> = parts.take(NEARBY).collect();
+            let is_near =
+                |run: &[usize]| (run.iter().copied().map(first_cell).sum::<f64>() - first_cell(line)).abs() < 2.0;
+            (start > line || reach > 0)
+                && (2..=parts.len())
+                    .any(|end| is_near(&parts[..end]) && self.is_sum(line, parts[..end].iter().copied()))
+        })
+    }
+
     fn last_is_sum(&self) -> bool {
         let count = self.lines.len();
         count >= 3
@@ -56,22 +76,53 @@ impl Side {
     /// label of one that can only be a total and does not add up.
     fn set_labelled_aside(&mut self) -> Option<String> {
         let count = self.lines.len();
-        let plain: Vec<usize> =
-            (0..count).filter(|&line| words::is_plain_total(&self.labels[line]) && count > 2).collect();
-        plain.iter().for_each(|&line| self.keep[line] = false);
+        // With several answers each, the base is less than their sum. N may also be North or No.
+        let is_base = |line: usize| {
+            let is_within = |other: &Vec<f64>| other.iter().zip(&self.lines[line]).all(|(part, whole)| part <= whole);
+            words::is_base(&self.labels[line])
+                && self.lines.iter().all(is_within)
+                && !self.labels.iter().any(|label| label == "S" || label == "Y")
+        };
+        let plain: Vec<usize> = (0..count)
+            .filter(|&line| count > 2 && (words::is_plain_total(&self.labels[line]) || is_base(line)))
+            .collect();
+        for line in 0..count {
+            self.keep[line] = !plain.contains(&line) && !words::is_shown_again(&self.labels[line]);
+        }
         self.set_nested_aside();
+        let named: Vec<usize> = (0..count).filter(|&line| words::may_be_total(&self.labels[line])).collect();
         let mut group = 0;
         for line in 0..count {
-            if words::may_be_total(&self.labels[line])
-                && (self.is_sum(line, group..line) || self.is_sum(line, 0..count))
-            {
+            if named.contains(&line) && (self.is_sum(line, group..line) || self.is_sum_of_run(line, &named)) {
                 self.keep[line] = false;
             }
             if !self.keep[line] {
                 group = line + 1;
             }
         }
+        for &line in &named {
+            self.keep[line] &= !self.is_sum(line, 0..count);
+        }
         plain.into_iter().find(|&line| !self.is_sum(line, 0..count)).map(|line| self.labels[line].clone())
+    }
+
+    /// Several runs of lines that each add up to the total, as sex and then age do under one banner. Each is given
+    /// with a name and its labels.
+    fn blocks(&self) -> Option<Vec<(String, Vec<String>)>> {
+        let total = [0, self.lines.len().checked_sub(1)?].into_iter().find(|&line| !self.keep[line])?;
+        let (mut blocks, mut block) = (Vec::new(), Vec::new());
+        let size = |line: usize| self.lines[line].iter().sum::<f64>();
+        for line in (0..self.lines.len()).filter(|&line| self.keep[line] && size(line) > 0.0) {
+            block.push(line);
+            if block.len() > NEARBY * 4 {
+                return None;
+            } else if self.is_sum(total, block.iter().copied()) {
+                let labels: Vec<String> = block.drain(..).map(|line| self.labels[line].clone()).collect();
+                let outer = labels[0].split_once(JOINT).map(|(outer, _)| outer.into());
+                blocks.push((outer.unwrap_or_else(|| format!("{} … {}", labels[0], labels[labels.len() - 1])), labels));
+            }
+        }
+        (blocks.len() > 1 && block.is_empty()).then_some(blocks)
     }
 
     /// Among nested labels: those with a total as any part, and those such as `East`, `East Total` or
@@ -151,7 +202,13 @@ pub(super) fn remove(
         keep: vec![true; axis.labels.len()],
         rounding,
     });
-    let differing: Vec<String> = sides.iter_mut().filter_map(Side::set_labelled_aside).collect();
+    let mut differing = Vec::new();
+    for (side, in_rows) in sides.iter_mut().zip([true, false]) {
+        match (side.set_labelled_aside(), side.blocks()) {
+            (_, Some(groups)) if chosen != Some(false) => notices.push(ReadNotice::RepeatedCases { groups, in_rows }),
+            (label, _) => differing.extend(label),
+        }
+    }
     let has_total = |side: &Side| side.keep.contains(&false) || side.last_is_sum();
     let both = sides.iter().all(has_total);
     let (mut by_numbers, mut lone) = (0, None);

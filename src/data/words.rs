@@ -3,7 +3,7 @@
 use super::number::{is_number, without_share};
 use super::text::{fold, key};
 
-fn among(list: &str, word: &str) -> bool {
+pub(super) fn among(list: &str, word: &str) -> bool {
     list.split('|').any(|entry| entry == word)
 }
 
@@ -17,9 +17,22 @@ pub(super) fn is_plain_total(label: &str) -> bool {
 /// A word that means a total if the numbers bear it out, and may otherwise be an answer or a subtotal's name.
 pub(super) fn may_be_total(label: &str) -> bool {
     let key = key(label.split(['(', '（']).next().unwrap_or(label));
-    among("all|overall|n|base|margin|全体|全部|すべて|回答者数|ensemble", &key)
-        || key.starts_with("total")
+    among("all|overall|margin|全部|すべて|全国|ensemble", &key)
+        || is_base(&key)
+        || ["total", "top2", "bottom2"].iter().any(|start| key.starts_with(start))
         || ["total", "計"].iter().any(|ending| key.ends_with(ending))
+        || label.split([' ', ':', '(', ')']).any(|word| word.eq_ignore_ascii_case("net"))
+}
+
+/// What a survey's table calls the number of people who were asked.
+pub(super) fn is_base(label: &str) -> bool {
+    among("n|base|respondents|samplesize|全体|回答者数|調査数|該当者数|サンプル数|n数|基数", &key(label))
+}
+
+/// A part of another row, shown again.
+pub(super) fn is_shown_again(label: &str) -> bool {
+    let key = key(label);
+    key.contains("再掲") || key.starts_with("ofwhich")
 }
 
 /// What a pivot table puts where the name of a side would be.
@@ -29,7 +42,9 @@ pub(super) fn is_pivot_caption(text: &str) -> bool {
 
 /// What a pivot table calls the cases that have no answer.
 pub(super) fn is_unanswered(label: &str) -> bool {
-    among("(blank)|(empty)|(空白)|(leer)|(vide)|(missing)|<na>|nan|(no label)", &fold(label))
+    let label = fold(label);
+    among("(blank)|(empty)|(空白)|(leer)|(vide)|(missing)|<na>|nan|(no label)", &label)
+        || ["missing - ", "欠損値 - "].iter().any(|start| label.starts_with(start))
 }
 
 /// What programs write for a missing value. `None` is not among them: it is a common answer.
@@ -61,13 +76,41 @@ pub(super) fn is_response_caption(text: &str) -> bool {
 
 /// What a pivot table calls its one column of counts.
 fn is_pivot_count(name: &str) -> bool {
-    ["count of ", "個数 / ", "データの個数 / "].iter().any(|start| fold(name).starts_with(start))
+    ["count of ", "個数 / ", "(count all)"].iter().any(|part| fold(name).contains(part))
 }
 
-pub(super) fn is_share_name(name: &str) -> bool {
-    let names =
-        "percent|percentage|validpercent|cumulativepercent|割合|構成比|パーセント|有効パーセント|累積パーセント";
-    name == "%" || name == "％" || name.ends_with(" %") || name.ends_with("(%)") || among(names, &key(name))
+/// What a row or a column of a published table shows, by its name.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Statistic {
+    Count,
+    Share,
+    /// Never a count.
+    Derived,
+    /// Unless it is an answer, as `Average` is between `Poor` and `Good`.
+    Summary,
+}
+
+pub(super) fn statistic(name: &str) -> Option<Statistic> {
+    let (folded, key) = (fold(name), key(name));
+    let has = |parts: &str| parts.split('|').any(|part| folded.contains(part));
+    let shares = "percent|percentage|pct|proportion|validpercent|cumulativepercent|rowpercent|columnpercent|rowpct|colpct|\
+        cum|割合|構成比|パーセント|有効パーセント|累積パーセント|相対度数";
+    let is_share = folded.starts_with('%') || folded.ends_with(" %") || folded.ends_with("(%)");
+    let derived = "expectedcount|pvalue|weightedaverage|answered|skipped|期待度数|p値|階級値";
+    let summaries = "expected|mean|average|avg|median|sd|rate|p|期待値|平均|平均値|平均点|中央値|標準偏差";
+    Some(match () {
+        _ if is_share && !key.starts_with(|c: char| c.is_ascii_digit()) || among(shares, &key) => Statistic::Share,
+        _ if among(derived, &key) || has("residual|残差|cumulative |累積") => Statistic::Derived,
+        _ if count_name(name) == Some(true) || among("frequency|observed|実数|観測度数|観測値", &key) => {
+            Statistic::Count
+        }
+        _ if among(summaries, &key) || has("sum of |average of |合計 / |平均 / ") => Statistic::Summary,
+        _ => return None,
+    })
+}
+
+pub(super) fn is_code_name(name: &str) -> bool {
+    name.ends_with("コード") || name.to_lowercase().ends_with("code")
 }
 
 pub(super) fn is_measure_name(name: &str) -> bool {
@@ -84,7 +127,7 @@ pub(super) fn is_reply(label: &str) -> bool {
 /// pandas calls the sizes of its groups `0`.
 pub(super) fn count_name(name: &str) -> Option<bool> {
     let key = key(name);
-    if among("freq|count|counts|n|度数|人数|件数|個数|fweight|ncases|anzahl|häufigkeit|effectif", &key)
+    if among("freq|count|counts|countstar|n|度数|人数|件数|個数|fweight|ncases|anzahl|häufigkeit|effectif", &key)
         || is_pivot_count(name)
     {
         return Some(true);
@@ -113,7 +156,7 @@ pub(super) fn is_trials_name(name: &str) -> bool {
 
 /// "No" is a serial number at the start of a table, and an answer elsewhere.
 pub(super) fn is_identifier_name(name: &str, is_first: bool) -> bool {
-    let names = "id|nr|index|row|case|caseid|pid|uid|uuid|userid|respid|subject|participant|respondent|serial|\
+    let names = "id|nr|index|row|case|caseid|pid|uid|uuid|userid|respid|sampleid|subject|participant|respondent|serial|\
         name|patient|person|unnamed0|番号|連番|通番|氏名|名前|回答者";
     let folded = fold(name);
     name == "#"
@@ -135,12 +178,12 @@ pub(super) fn metadata_name(name: &str) -> Option<bool> {
     let key = key(name);
     let own = "responseid|respondentid|collectorid|ipaddress|recordeddate|durationinseconds|distributionchannel|\
         userlanguage|recipientlastname|recipientfirstname|recipientemail|externalreference|externaldatareference|\
-        locationlatitude|locationlongitude|qrecaptchascore|emailaddress|timestamp|completiontime|タイムスタンプ|\
+        locationlatitude|locationlongitude|qrecaptchascore|emailaddress|timestamp|completiontime|lastpage|startlanguage|responsetype|networkid|タイムスタンプ|\
         メールアドレス|完了時刻";
     if among(own, &key) {
         return Some(true);
     }
-    let beside = "startdate|enddate|starttime|status|progress|finished|firstname|lastname|email|customdata1|開始時刻";
+    let beside = "startdate|enddate|starttime|status|progress|finished|firstname|lastname|email|customdata1|seed|ending|tags|開始時刻";
     among(beside, &key).then_some(false)
 }
 

@@ -4,6 +4,8 @@ mod choices;
 mod columns;
 mod files;
 mod layouts;
+mod printed;
+mod published;
 mod refusals;
 mod resavings;
 mod round_trips;

@@ -69,7 +69,10 @@ fn the_offered_remedies_work() {
 
 #[test]
 fn input_past_a_limit_is_refused() {
-    assert_eq!(try_read(&"1,".repeat(MOST_COLUMNS + 1)).unwrap_err(), ReadError::TooLarge(Limit::Columns));
+    assert_eq!(
+        try_read(&("1,".repeat(MOST_COLUMNS + 1) + "\n").repeat(2)).unwrap_err(),
+        ReadError::TooLarge(Limit::Columns)
+    );
     let header = (0..10_000).map(|place| format!("q{place}")).collect::<Vec<_>>().join("\t");
     let sparse = format!("{header}\n{}1\t2\n", "\n".repeat(MOST_CELLS / 10_000));
     assert_eq!(

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::data::{Code, Decimal, Kind, ReadNotice, ReadSettings, Shape, Unfit, VariableSettings};
+use crate::data::{Code, Decimal, Kind, LevelSettings, ReadNotice, ReadSettings, Shape, Unfit, VariableSettings};
 use crate::report::language::tr;
 use crate::report::{Language, Worded};
 
@@ -136,14 +136,17 @@ impl Offer<'_> {
             LabelsJoined { headings, .. } if !headings.is_empty() => {
                 self.add(KEEP_AS_DATA[0], KEEP_AS_DATA[1], &|settings| settings.totals = Some(false));
             }
-            LabelsJoined { .. } | RemarksIgnored { .. } => self.shape(Shape::Records),
-            RepeatedCases { groups } => {
+            StatisticsIgnored { .. } => {
+                self.add(KEEP_AS_DATA[0], KEEP_AS_DATA[1], &|settings| settings.totals = Some(false));
+            }
+            LabelsJoined { .. } | RemarksIgnored { .. } | CountsFromShares { .. } => self.shape(Shape::Records),
+            RepeatedCases { groups, in_rows } => {
                 for (name, _) in groups.iter().take(12) {
                     let others =
                         groups.iter().filter(|(other, _)| other != name).flat_map(|(_, labels)| labels.clone());
                     let quoted = self.language.quote(name);
                     self.add_labelled(tr!(self.language, "Use only {quoted}", "{quoted}だけ使う"), &|settings| {
-                        settings.row_levels.leave_out = others.clone().collect();
+                        side(settings, *in_rows).leave_out = others.clone().collect();
                     });
                 }
             }
@@ -157,7 +160,7 @@ impl Offer<'_> {
             }
             UnansweredLevel { label, in_rows, applied } => {
                 self.toggle(*applied, LEAVE_OUT, KEEP_AS_DATA, &|settings, on| {
-                    let side = if *in_rows { &mut settings.row_levels } else { &mut settings.column_levels };
+                    let side = side(settings, *in_rows);
                     side.leave_out.retain(|other| other != label);
                     side.leave_out.extend(on.then(|| label.clone()));
                 })
@@ -238,6 +241,10 @@ pub(super) fn variable<'a>(settings: &'a mut ReadSettings, name: &str) -> &'a mu
     settings.variables.entry(name.into()).or_default()
 }
 
+fn side(settings: &mut ReadSettings, in_rows: bool) -> &mut LevelSettings {
+    if in_rows { &mut settings.row_levels } else { &mut settings.column_levels }
+}
+
 /// The answer to a doubt that changes nothing.
 fn as_read(notice: &ReadNotice) -> [&'static str; 2] {
     use ReadNotice::*;
@@ -247,6 +254,7 @@ fn as_read(notice: &ReadNotice) -> [&'static str; 2] {
         CountColumn { applied: false, .. } => ONE_CASE,
         RepeatedCases { .. } => ["They are different cases", "別々のケースである"],
         UnansweredLevel { .. } => KEEP_AS_DATA,
+        CountsFromShares { .. } => ["Use these counts", "この度数を使う"],
         EmptyAsZero { .. } => ["They are 0", "0件である"],
         _ => ["Keep as read", "このままにする"],
     }

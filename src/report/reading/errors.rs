@@ -98,9 +98,8 @@ impl Worded for ReadError {
             ),
             Abridged { row } => tr!(
                 language,
-                "Row {row} has “...” where rows or columns were not printed. Print the table in full, or save it as \
-                 CSV.",
-                "{row}行目の「...」は、行または列が省略されていることを示します。表全体を表示するか、CSVで保存してください。"
+                "Row {row} shows that some rows or columns were not printed. Print the table in full, or save it as CSV.",
+                "{row}行目は、行または列が省略されていることを示しています。表全体を表示するか、CSVで保存してください。"
             ),
             Percentages(cell) => tr!(
                 language,

@@ -139,6 +139,22 @@ impl Worded for ReadNotice {
                 "Used the counts, and ignored the percentages beside them.",
                 "度数を使い、併記された割合は無視しました。",
             ),
+            StatisticsIgnored { names } => {
+                tr!(language, "Left out what is not a count: {}.", "度数ではない{}は除きました。", all(names))
+            }
+            CountsFromShares { base, sure } => {
+                let caveat = say(
+                    " The percentages are rounded, so the counts are too. Paste the real counts if you have them.",
+                    "割合が丸められているため、度数は概数です。元の度数があれば、そちらを貼り付けてください。",
+                );
+                let text = tr!(
+                    language,
+                    "Worked out the counts from the percentages and {}.",
+                    "割合と{}から度数を求めました。",
+                    quote(base)
+                );
+                if *sure { text } else { text + &caveat }
+            }
             RemarksIgnored { columns } => tr!(
                 language,
                 "Left out the remarks beside the counts: {}.",
@@ -162,10 +178,10 @@ impl Worded for ReadNotice {
                 "Made the inner labels the columns, since there is one count a row.",
                 "度数が1行に1つずつのため、内側の見出しを列にしました。",
             ),
-            RepeatedCases { groups } => tr!(
+            RepeatedCases { groups, .. } => tr!(
                 language,
-                "The groups of rows {} seem to divide the same cases in different ways. If so, use one at a time: together they count each case more than once.",
-                "行のグループ{}は、同じケースを別の切り口で分けたもののようです。まとめて分析すると同じケースを重複して数えるため、1つずつ使ってください。",
+                "The groups {} seem to divide the same cases in different ways. If so, use one at a time: together they count each case more than once.",
+                "{}は、同じケースを別の切り口で分けたもののようです。まとめて分析すると同じケースを重複して数えるため、1つずつ使ってください。",
                 language.quote_all(groups.iter().map(|(name, _)| excerpt(name)))
             ),
             UnansweredLevel { label, applied: false, .. } => tr!(

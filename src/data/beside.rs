@@ -1,0 +1,189 @@
+//! Takes out what published tables show beside their counts: percentages, expected counts, means and codes.
+
+use super::number::{has_decimals, is_number, is_share, parse_any, without_share};
+use super::region::{Region, Row};
+use super::stub::Stub;
+use super::text::label;
+use super::words::{self, Statistic};
+use super::{ReadNotice, counts};
+
+/// A region with its counts alone.
+pub(super) struct Bare<'a> {
+    pub region: Region<'a>,
+    pub notices: Vec<ReadNotice>,
+    /// Whether records could as well have had the columns that were taken out.
+    pub is_doubtful: bool,
+}
+
+/// A row or a column.
+struct Line<'a> {
+    /// Its innermost label.
+    name: &'a str,
+    /// Whether some label of it is no statistic's name, but an answer or a group.
+    is_level: bool,
+    statistic: Option<Statistic>,
+    cells: Vec<&'a str>,
+}
+
+impl<'a> Line<'a> {
+    fn new(names: Vec<&'a str>, mut cells: Vec<&'a str>) -> Line<'a> {
+        cells.retain(|cell| !cell.is_empty() && !words::is_dash(cell));
+        let word = cells.first().filter(|cell| !words::is_value(cell));
+        let name = names.iter().rfind(|name| !name.is_empty()).or(word).copied().unwrap_or_default();
+        let is_level = names.iter().any(|name| !name.is_empty() && words::statistic(name).is_none());
+        Line { name, is_level, statistic: words::statistic(name), cells }
+    }
+
+    fn has_decimals(&self) -> bool {
+        self.cells.iter().any(|cell| has_decimals(without_share(cell)))
+    }
+
+    fn holds_shares(&self) -> bool {
+        self.cells.first().is_some_and(|first| is_share(first))
+            && self.cells.iter().all(|cell| is_share(cell) || !is_number(without_share(cell)))
+    }
+
+    /// As a spreadsheet stores its percentages.
+    fn holds_fractions(&self) -> bool {
+        self.cells.iter().all(|cell| parse_any(cell).is_some_and(|value| value <= 1.0))
+            && (self.has_decimals() || self.cells.iter().all(|&cell| cell == "1"))
+    }
+
+    /// With or without a total of their own.
+    fn adds_up_to_100(&self) -> bool {
+        let sum: f64 = self.cells.iter().filter_map(|cell| parse_any(cell)).sum();
+        [100.0, 200.0].iter().any(|whole| (sum - whole).abs() <= 2.0)
+    }
+}
+
+/// Whether each line is called a statistic or a total, as in `Count`, `Expected`, `%`.
+fn are_statistics(lines: &[Line]) -> bool {
+    lines.iter().any(|line| line.statistic == Some(Statistic::Count))
+        && lines.iter().all(|line| line.statistic.is_some() || words::is_plain_total(line.name))
+}
+
+/// Which lines hold counts.
+fn to_keep(lines: &[Line], by_name: bool) -> Vec<bool> {
+    let (named, unnamed): (Vec<&Line>, Vec<&Line>) =
+        lines.iter().filter(|line| !line.cells.is_empty()).partition(|line| !line.name.is_empty());
+    let are_whole = || named.iter().all(|line| line.statistic > Some(Statistic::Count) || !line.has_decimals());
+    let are_tiers = unnamed.len() >= named.len().max(3) - 1
+        && !named.is_empty()
+        && unnamed.iter().all(|line| line.has_decimals() || line.holds_fractions() || line.adds_up_to_100())
+        && are_whole();
+    let are_statistics = are_statistics(lines);
+    let is_beside = |line: &Line| match line.statistic {
+        Some(Statistic::Share) => true,
+        Some(Statistic::Derived) => by_name,
+        Some(Statistic::Summary) => by_name && (are_statistics || line.has_decimals() && are_whole()),
+        Some(Statistic::Count) => are_statistics && line.holds_fractions() && lines.iter().any(Line::has_decimals),
+        None => are_tiers && line.name.is_empty() && !line.cells.is_empty(),
+    };
+    let keep: Vec<bool> = lines.iter().map(|line| !is_beside(line) && !line.holds_shares()).collect();
+    // Percentages alone are refused later, or turned into counts by the one line that is their base.
+    let is_answer = |line: &Line| line.is_level && (line.statistic == Some(Statistic::Share) || line.holds_shares());
+    match keep.iter().filter(|&&keep| keep).count() {
+        0 => vec![true; lines.len()],
+        1 if lines.iter().filter(|line| is_answer(line)).count() > 1 => {
+            lines.iter().zip(keep).map(|(line, keep)| keep || is_answer(line)).collect()
+        }
+        _ => keep,
+    }
+}
+
+impl<'a> Bare<'a> {
+    /// `by_name` also takes out what only its name shows to be no count.
+    #[inline(never)]
+    pub fn of(region: &Region<'a>, stub: &Stub, by_name: bool) -> Option<Bare<'a>> {
+        let first = *stub.counts.first()?;
+        let mut labels: Vec<usize> = (region.left..first).collect();
+        labels.retain(|place| !stub.remarks.contains(place));
+        let rows: Vec<Line> =
+            region.body.iter().map(|row| Line::new(row.pick(&labels), row.pick(&stub.counts))).collect();
+        let keep_rows = to_keep(&rows, by_name);
+        let mut kept: Vec<&Row> = region.body.iter().collect();
+        counts::retain(&mut kept, &keep_rows);
+        let column = |&place: &usize| {
+            let cells = kept.iter().map(|row| row.cell(place)).collect();
+            let mut line = Line::new(region.header.iter().map(|row| row.cell(place)).collect(), cells);
+            let is_named_next =
+                kept.iter().all(|row| !words::is_value(row.cell(place + 1))) && place + 1 < region.width;
+            if words::is_code_name(line.name) && is_named_next {
+                line.statistic = Some(Statistic::Derived);
+            }
+            line
+        };
+        let columns: Vec<Line> = stub.counts.iter().map(column).collect();
+        let keep_columns = to_keep(&columns, by_name);
+
+        // Labels such as `Count` under each level say nothing once they are all that is left.
+        let spare_label = labels.last().filter(|_| labels.len() > 1 && are_statistics(&rows));
+        let is_spare_header = region.header.len() > 1 && {
+            let lowest = region.header[region.header.len() - 1].pick(&stub.counts);
+            lowest.iter().any(|name| !name.is_empty())
+                && lowest.iter().all(|name| name.is_empty() || words::statistic(name).is_some())
+                && lowest.iter().any(|name| words::statistic(name) == Some(Statistic::Count))
+        };
+        if !keep_rows.contains(&false) && !keep_columns.contains(&false) && spare_label.is_none() && !is_spare_header {
+            return None;
+        }
+
+        let mut bare = Bare { region: region.clone(), notices: Vec::new(), is_doubtful: false };
+        bare.report(&rows, &keep_rows);
+        bare.report(&columns, &keep_columns);
+        bare.drop_rows(&keep_rows, &labels);
+        if is_spare_header {
+            bare.clear_lowest_header(&stub.counts);
+        }
+        let dropped = stub.counts.iter().zip(keep_columns).filter(|(_, keep)| !keep).map(|(place, _)| place);
+        spare_label.into_iter().chain(dropped).rev().for_each(|&place| bare.drop_column(place, place >= first));
+        Some(bare)
+    }
+
+    fn report(&mut self, lines: &[Line], keep: &[bool]) {
+        let mut names = Vec::new();
+        for (line, _) in lines.iter().zip(keep).filter(|(_, keep)| !**keep) {
+            if line.statistic <= Some(Statistic::Share) {
+                self.notices.retain(|notice| *notice != ReadNotice::PercentagesIgnored);
+                self.notices.push(ReadNotice::PercentagesIgnored);
+            } else if !names.contains(&label(line.name)) {
+                names.push(label(line.name));
+            }
+        }
+        if !names.is_empty() {
+            self.is_doubtful |= !are_statistics(lines);
+            self.notices.push(ReadNotice::StatisticsIgnored { names });
+        }
+    }
+
+    /// A row that goes hands its outer labels to the next.
+    fn drop_rows(&mut self, keep: &[bool], labels: &[usize]) {
+        let body = &mut self.region.body;
+        for at in (1..body.len()).filter(|&at| !keep[at - 1]) {
+            for &place in &labels[..labels.len().max(1) - 1] {
+                if body[at].first().0 > place {
+                    body[at].cells[place] = body[at - 1].cell(place).to_string().into();
+                }
+            }
+        }
+        counts::retain(body, keep);
+    }
+
+    fn clear_lowest_header(&mut self, places: &[usize]) {
+        let Some(mut lowest) = self.region.header.pop() else { return };
+        lowest.cells.truncate(places[0]);
+        self.region.header.extend((lowest.reach() > 0).then_some(lowest));
+    }
+
+    /// A column of numbers that goes hands its headings to the next, which they span.
+    fn drop_column(&mut self, place: usize, hands_on: bool) {
+        let region = &mut self.region;
+        for row in region.header.iter_mut().filter(|row| row.cells.len() > place) {
+            let is_heading = hands_on && words::statistic(row.cell(place)).is_none() && row.cell(place + 1).is_empty();
+            let spare = if is_heading && place + 1 < row.cells.len() { place + 1 } else { place };
+            row.cells.remove(spare);
+        }
+        region.body.iter_mut().filter(|row| row.cells.len() > place).for_each(|row| _ = row.cells.remove(place));
+        (region.needed, region.width) = (region.needed - usize::from(place < region.needed), region.width - 1);
+    }
+}

@@ -1,0 +1,139 @@
+//! Cross tables as statistics programs and survey reports lay them out, with more in them than counts.
+
+use latentable::data::ReadError;
+use serde_json::json;
+
+use crate::support::*;
+
+/// Bars stand for the tabs of a clipboard.
+fn pasted(text: &str) -> String {
+    text.replace('|', "\t")
+}
+
+#[track_caller]
+fn assert_is_the_table(text: &str) {
+    let (text, table) = (pasted(text), counts(&pasted(text)));
+    assert_eq!((table.counts, doubts(&text)), (vec![30.0, 20.0, 15.0, 25.0], vec![]), "{text}");
+    assert_eq!((table.rows.labels.join(" "), table.columns.labels.join(" ")), ("f m".into(), "a b".into()), "{text}");
+}
+
+#[test]
+fn rows_of_statistics_are_left_out() {
+    for text in [
+        "|||q||Total\n|||a|b|\nsex|f|Count|30|20|50\n||Expected Count|25.0|25.0|50.0\n||% within sex|60.0%|40.0%|100.0%\n||Adjusted Residual|2.1|-2.1|\n\
+         |m|Count|15|25|40\n||Expected Count|20.0|20.0|40.0\n||% within sex|37.5%|62.5%|100.0%\n||Adjusted Residual|-2.1|2.1|\nTotal||Count|45|45|90",
+        "sex||a|b|Total\nf|Observed|30|20|50\n|Expected|25|25|50\nm|Observed|15|25|40\n|Expected|20|20|40",
+        "||合計|a|b\n全体|%|100.0|50.0|50.0\n|度数|90|45|45\nf|%|100.0|60.0|40.0\n|度数|50|30|20\nm|%|100.0|37.5|62.5\n|度数|40|15|25",
+        "|調査数|a|b\nf|50|30|20\n|100.0|60.0|40.0\nm|40|15|25\n|100.0|37.5|62.5",
+        "|全体|a|b\nf|50|30|20\n|1|0.6|0.4\nm|40|15|25\n|1|0.375|0.625",
+        "|a|b\nf|30|20\n|60|40\nm|15|25\n|38|62",
+        "|Total|a|b\nBase|90|45|45\nf|50|30|20\n|56%|67%|44%\nm|40|15|25\n|44%|33%|56%",
+    ] {
+        assert_is_the_table(text);
+    }
+}
+
+#[test]
+fn columns_of_statistics_are_left_out() {
+    for text in [
+        "|a||b||Total|Weighted Average\nf|60.00%|30|40.00%|20|50|1.4\nm|37.50%|15|62.50%|25|40|1.63",
+        "|a||b|\nf|30|0.6|20|0.4\nm|15|0.375|25|0.625",
+        "||q||||Total|\n||a||b|||\n||N|%|N|%|N|%\nsex|f|30|66.7%|20|44.4%|50|55.6%\n|m|15|33.3%|25|55.6%|40|44.4%\nTotal||45|100.0%|45|100.0%|90|100.0%",
+        "|Column Labels|||\n|a||b|\nRow Labels|Count of ID|Average of Age|Count of ID|Average of Age\nf|30|41|20|38\nm|15|44|25|36",
+        "q|a|b|Grand Total\nsex|ID (Count All)||\nf|30|20|50\nm|15|25|40\nGrand Total|45|45|90",
+        "|a|b|Mean\nf|30|20|1.40\nm|15|25|1.63",
+        "|n|a|b\n全体|(90)|45|45\nf|(50)|30|20\nm|(40)|15|25",
+    ] {
+        assert_is_the_table(text);
+    }
+    let with_mean = pasted("|a|b|Mean\nf|30|20|1.40\nm|15|25|1.63");
+    assert_eq!(as_counts(choose(&with_mean, "statisticsIgnored")).counts.len(), 6);
+    let coded = counts(
+        "時間軸 コード,時間軸,地域 コード,地域,総数,男,女\n2020,今年,00,全国,90,45,45\n2020,今年,01,北,50,30,20\n2020,今年,02,南,40,15,25",
+    );
+    assert_eq!(coded.counts, [30.0, 20.0, 15.0, 25.0]);
+}
+
+#[test]
+fn answers_and_measurements_that_are_named_like_statistics_stay() {
+    for (text, cells) in
+        [("|n|Poor|Average|Good\nf|60|30|20|10\nm|80|15|25|40", 6), ("|Worse|Expected|Better\nf|3|20|9\nm|15|25|4", 6)]
+    {
+        assert_eq!((counts(&pasted(text)).counts.len(), doubts(&pasted(text))), (cells, vec![]), "{text}");
+    }
+    assert_eq!(counts(",N,S,E\nx,30,20,5\ny,35,25,9").columns.labels, ["N", "S", "E"]);
+    assert_eq!(counts(",a,b\nTV,10,5\nInternet,10,5\nRadio,3,4").rows.labels.len(), 3);
+    let towns =
+        table("town,people,shops,rate", 40, |row| format!("t{row},{},{},{}.5", 900 + 7 * row, 20 + row, row % 9));
+    assert_eq!((records(&towns).variables().len(), doubts(&towns)), (4, vec![]));
+}
+
+#[test]
+fn percentages_with_their_base_become_counts() {
+    for text in [
+        "|n|a|b\n全体|90|50.0|50.0\nf|50|60.0|40.0\nm|40|37.5|62.5",
+        "|a|b|N\nf|60%|40%|50\nm|38%|62%|40",
+        "|n|a|b\nf|50|0.6|0.4\nm|40|0.375|0.625",
+        "|a|b\nBase|45|45\nf|66.7%|44.4%\nm|33.3%|55.6%",
+        "|該当者数|a|b\n|人|%|%\nf|50|60.0|40.0\nm|40|37.5|62.5",
+    ] {
+        assert_is_the_table(text);
+    }
+    let rounded = pasted("|n|a|b\nf|600|67|33\nm|800|19|81");
+    assert_eq!(
+        (counts(&rounded).counts, doubts(&rounded)),
+        (vec![402.0, 198.0, 152.0, 648.0], vec!["countsFromShares"])
+    );
+    // Several answers each: the percentages add up to no whole.
+    assert!(matches!(try_read(&pasted("|n|a|b\nf|50|80%|70%\nm|40|50%|90%")), Err(ReadError::Percentages(_))));
+    assert_eq!(counts(",n,a,b\nf,100,60,40\nm,100,38,62").counts, [60.0, 40.0, 38.0, 62.0]);
+}
+
+#[test]
+fn subtotals_go_wherever_they_stand() {
+    let cases = [
+        (
+            "|n|a|b\n全体|180|98|82\n男性 計|90|45|45\n男性20代|50|30|20\n男性30代|40|15|25\n女性 計|90|53|37\n女性20代|40|22|18\n女性30代|50|31|19",
+            180.0,
+        ),
+        ("|全体|満足|やや満足|やや不満|不満|満足・計|不満・計\nf|90|30|31|19|10|61|29\nm|110|15|35|30|30|50|60", 200.0),
+        ("|good|fair|poor|NET: not poor\nf|30|20|10|50\nm|15|25|40|40", 140.0),
+        ("地域|男|女\n全国|1,020|1,080\n北|480|520\n中|290|310\n南|250|250", 2100.0),
+        ("年齢|男|女\n総数|730|770\n0～14歳|250|250\n15歳以上|480|520\n（再掲）75歳以上|130|170", 1500.0),
+        (
+            "Count of ID||q||\nSex|Age|a|b|Grand Total\nf||45|45|90\n|18-39|30|20|50\n|40+|15|25|40\nm||53|37|90\n|18-39|22|18|40\n|40+|31|19|50\nGrand Total||98|82|180",
+            180.0,
+        ),
+        ("Q1|title||\n|単一回答|n|%\n|全体|140|100.0\n1|満足|70|50.0\n2|普通|28|20.0\n3|不満|42|30.0", 140.0),
+        (
+            "Row Labels|Count of Brand|Count of Brand2\nx|70|50.00%\ny|28|20.00%\nz|42|30.00%\nGrand Total|140|100.00%",
+            140.0,
+        ),
+        ("Opinion|Frequency|Percent|Cumulative Frequency\nx|70|50.00|70\ny|28|20.00|98\nz|42|30.00|140", 140.0),
+        ("sex,b,1,2,3\nF,0,9,13,12\nF,1,10,14,15\nM,0,11,10,13\nM,1,9,18,11", 145.0),
+    ];
+    for (text, cases) in cases.map(|(text, cases)| (pasted(text), cases)) {
+        assert_eq!((try_read(&text).unwrap().cases(), doubts(&text)), (cases, vec![]), "{text}");
+    }
+}
+
+#[test]
+fn cases_that_are_counted_twice_are_asked_about() {
+    for text in [
+        "||n|a|b\n全体||90|45|45\n性別|f|50|30|20\n|m|40|15|25\n年代|20代|30|10|20\n|30代|60|35|25",
+        "|n|a|b\n全体|90|45|45\nf|50|30|20\nm|40|15|25\n20代|30|10|20\n30代|60|35|25",
+        "|Total|Sex||Age|\n||f|m|young|old\nx|50|30|20|10|40\ny|40|15|25|22|18",
+    ] {
+        assert_eq!(doubts(&pasted(text)), ["repeatedCases"], "{text}");
+        assert_eq!(as_counts(choose(&pasted(text), "repeatedCases")).counts, [30.0, 20.0, 15.0, 25.0], "{text}");
+    }
+    let several = pasted("|n|LINE|X|Instagram\nf|60|50|35|20\nm|80|70|30|50");
+    assert_eq!((counts(&several).columns.labels.len(), doubts(&several)), (3, vec!["totalsDiffer"]));
+    assert_eq!(as_counts(read_with(&several, json!({ "totals": false }))).columns.labels.len(), 4);
+}
+
+#[test]
+fn a_row_of_means_under_records_is_no_case() {
+    let text = table("id,sex,q", 30, |row| format!("{},{},{}", row + 1, ["f", "m"][row % 2], row % 5));
+    assert_eq!(records(&format!("{text}Average,,2.0\n")).len(), 30);
+}
