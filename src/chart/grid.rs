@@ -71,8 +71,12 @@ impl Sheet<'_> {
         let forms = [format!("{text} {arrow}"), format!("{text}{arrow}"), text.into(), arrow.into()];
         let fits =
             |form: &&str| !form.is_empty() && area.height >= LINE - 2.0 && (self.measure)(form) <= area.width - gap;
-        if let Some(form) = forms.iter().map(|form| form.trim()).find(fits) {
-            self.write(form, area.centre(), HPos::Center, text_on(fill));
+        let (form, (x, y)) = (forms.iter().map(|form| form.trim()).find(fits).unwrap_or(""), area.centre());
+        if form == text && !arrow.is_empty() && area.height >= 2.0 * LINE - 2.0 {
+            self.write(text, (x, y - 6.0), HPos::Center, text_on(fill));
+            self.write(arrow, (x, y + 7.0), HPos::Center, text_on(fill));
+        } else if !form.is_empty() {
+            self.write(form, (x, y), HPos::Center, text_on(fill));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::table::transpose;
 use super::{DesignEffects, MOST_LEVELS, Table, TableError, TableNotice, TableSettings};
-use crate::data::{Axis, Categories, Content, CountTable, Dataset, Kind, MISSING, Records};
+use crate::data::{Axis, Categories, Content, CountTable, Dataset, Kind, MISSING, ReadError, Records};
 use crate::stats::kish_scale;
 
 const MOST_GROUPS: usize = 24;
@@ -41,7 +41,8 @@ pub fn tabulate(dataset: &Dataset, settings: &TableSettings) -> Result<Tabulated
             }
             Tabulated { effects: settings.design_effects.clone(), ..counts.into() }
         }
-        Content::Records(records) => {
+        Content::Records(_) => {
+            let records = dataset.records().ok_or(ReadError::NeedsWholeModule)?;
             let (rows, columns) = sides(records, settings)?;
             count(records, &rows, &columns, |_| true)
         }
@@ -51,7 +52,7 @@ pub fn tabulate(dataset: &Dataset, settings: &TableSettings) -> Result<Tabulated
 
 /// One table for each answer in the `split` column, with that answer.
 pub fn tabulate_groups(dataset: &Dataset, settings: &TableSettings) -> Result<Vec<(String, Tabulated)>, TableError> {
-    let (Content::Records(records), Some(name)) = (&dataset.content, &settings.split) else { return Ok(Vec::new()) };
+    let (Some(records), Some(name)) = (dataset.records(), &settings.split) else { return Ok(Vec::new()) };
     let (rows, columns) = sides(records, settings)?;
     if name == rows.name || name == columns.name {
         return Err(TableError::SameColumnTwice { name: name.clone() });
@@ -75,6 +76,8 @@ fn oriented(mut tabulated: Tabulated, settings: &TableSettings) -> Tabulated {
 /// A column of records as one side of a table.
 pub(super) struct Side<'a> {
     pub name: &'a str,
+    /// Its question, if that is short enough for a headline.
+    title: &'a str,
     categories: Categories<'a>,
     shows_blanks: bool,
 }
@@ -85,7 +88,8 @@ impl<'a> Side<'a> {
         Table::check_levels(Some(name), categories.labels.len(), MOST_LEVELS)?;
         let has_blank =
             || (0..records.len()).any(|row| categories.codes[row] == MISSING && records.frequency(row) > 0.0);
-        Ok(Side { name, shows_blanks: blanks && has_blank(), categories })
+        let question = Some(records.title(name)).filter(|title| title.chars().count() <= 70);
+        Ok(Side { name, title: question.unwrap_or(name), shows_blanks: blanks && has_blank(), categories })
     }
 
     fn level(&self, row: usize) -> Option<usize> {
@@ -98,7 +102,7 @@ impl<'a> Side<'a> {
     fn axis(&self) -> Axis {
         let labels = self.categories.labels.iter().cloned().chain(self.shows_blanks.then(|| BLANK_LABEL.into()));
         Axis {
-            name: Some(self.name.into()),
+            name: Some(self.title.into()),
             labels: labels.collect(),
             ordered: self.categories.ordered && !self.shows_blanks,
         }

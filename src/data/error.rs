@@ -63,6 +63,8 @@ pub enum ReadError {
         setting: &'static str,
     },
     NoCountColumn,
+    /// This build reads only tables of counts.
+    NeedsWholeModule,
     UnknownColumn {
         name: String,
         known: Vec<String>,

@@ -10,8 +10,8 @@ use super::number::parse;
 use super::recode::Codes;
 use super::records::Origin;
 use super::{
-    Content, CountTable, Dataset, Decimal, Kind, ReadError, ReadNotice, ReadSettings, Records, Separator, Source,
-    Variable, counts,
+    Content, CountTable, Dataset, Decimal, HAS_RECORDS, Kind, ReadError, ReadNotice, ReadSettings, Records, Separator,
+    Source, Variable, counts,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ impl Dataset {
     pub fn extract(&self, columns: &[String]) -> Result<(Source, ReadSettings), ReadError> {
         match &self.content {
             Content::Counts(table) => Ok((Source::from_counts(table), ReadSettings::default())),
-            Content::Records(records) => extract_records(records, columns),
+            _ => extract_records(self.records().ok_or(ReadError::NeedsWholeModule)?, columns),
         }
     }
 }
@@ -123,6 +123,7 @@ impl Exact {
                 }
                 Ok(Content::Counts(counts::rearrange(table, settings)?))
             }
+            Exact::Records(_) if !HAS_RECORDS => Err(ReadError::NeedsWholeModule),
             Exact::Records(stored) => {
                 let mut variables = read_variables(text, stored).ok_or(ReadError::DamagedSource)?;
                 let count = variables.last().ok_or(ReadError::DamagedSource)?;

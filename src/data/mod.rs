@@ -58,10 +58,11 @@ mod variables;
 mod words;
 
 pub use column::MISSING;
-pub use dataset::{Axis, Content, CountTable, Dataset, Layout};
+pub use dataset::{Axis, Content, CountTable, Dataset, HAS_RECORDS, Layout};
 pub use error::{Cell, Limit, ReadError};
 pub use notice::{ReadNotice, Unfit};
 pub use read::{read, read_for};
 pub use records::{Categories, LeftOut, Records, Summary, Variable};
 pub use settings::{Code, Decimal, Filter, Kind, LevelSettings, ReadSettings, Separator, Shape, VariableSettings};
 pub use source::{Opened, Source};
+pub use words::reply;

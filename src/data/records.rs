@@ -100,6 +100,12 @@ impl Records {
         Ok(&self.variables[self.position(name)?])
     }
 
+    /// A column's question, where its file gave one, and otherwise its name.
+    pub fn title<'a>(&'a self, name: &'a str) -> &'a str {
+        let variable = self.variables.iter().find(|variable| variable.name == name);
+        variable.and_then(|variable| variable.label.as_deref()).unwrap_or(name)
+    }
+
     pub(super) fn position(&self, name: &str) -> Result<usize, ReadError> {
         self.variables.iter().position(|variable| variable.name == name).ok_or_else(|| ReadError::UnknownColumn {
             name: name.into(),

@@ -137,8 +137,8 @@ fn guess_among_words(region: &Region, stub: &Stub, cells: &Cells, otherwise: Gue
     };
     let is_numbered = stub.labels.first().is_none_or(|&first| region.body.iter().all(|row| is_number(row.cell(first))));
     let has_corner = region.header.is_empty() || stub.labels.iter().any(|place| !name(place).is_empty());
-    let are_answers =
-        answers.len() > 1 && (answers.iter().all(|name| words::is_reply(name)) || order::are_in_order(&answers));
+    let are_answers = answers.len() > 1
+        && (answers.iter().all(|name| words::is_common_answer(name)) || order::are_in_order(&answers));
     let explained = stub.remarks.iter().all(|&place| stub::is_remark(region, place) || place < stub.counts[0]);
     let few = region.body.len() <= FEW_ROWS;
     match () {

@@ -10,9 +10,47 @@ const USUAL_CODES: [f64; 24] = [
     888.0, 997.0, 998.0, 999.0, 9999.0, 99999.0,
 ];
 
-/// The usual codes for "no answer" that stand well apart from the column's other numbers.
+/// Numbers that may be codes for "no answer", or slips of the hand.
 #[inline(never)]
-pub(super) fn missing_codes(draft: &Draft) -> Vec<f64> {
+pub(super) fn stray_numbers(draft: &Draft) -> Vec<f64> {
+    let mut strays = missing_codes(draft);
+    for far in [1.0, -1.0]
+        .into_iter()
+        .filter(|_| draft.declared.value_labels.is_empty())
+        .flat_map(|sign| far_out(&draft.values, sign))
+    {
+        strays.extend((!strays.contains(&far)).then_some(far));
+    }
+    strays
+}
+
+/// The few highest numbers, or with a negative sign the lowest, that lie beyond the others by five times their range.
+/// One of them is enough to wreck a mixture of normals.
+fn far_out(values: &Values, sign: f64) -> Vec<f64> {
+    const MOST: usize = 4;
+    let spread = values.spread();
+    let (low, high) = if sign > 0.0 { (spread.min, spread.max) } else { (-spread.max, -spread.min) };
+    // They leave the mean near the other end, which spares most columns a further pass.
+    if spread.count < 30 || sign * spread.sum / spread.count as f64 - low > (high - low) / 4.0 {
+        return Vec::new();
+    }
+    let (mut highest, numbers) = ([f64::NEG_INFINITY; MOST + 8], values.numbers());
+    for value in numbers.iter().map(|value| sign * value) {
+        if value > highest[highest.len() - 1] && !highest.contains(&value) {
+            let place = highest.partition_point(|&other| other > value);
+            highest[place..].rotate_right(1);
+            highest[place] = value;
+        }
+    }
+    // With fewer different numbers the column is codes, or amounts that are mostly 0.
+    let is_gap = |&at: &usize| highest[MOST + 7] > low && highest[at - 1] - highest[at] > 5.0 * (highest[at] - low);
+    let are_few = |&at: &usize| numbers.iter().filter(|&value| sign * value > highest[at]).count() * 25 <= spread.count;
+    let count = (1..=MOST).rev().filter(is_gap).find(are_few).unwrap_or(0);
+    highest[..count].iter().map(|value| sign * value).collect()
+}
+
+/// The usual codes for "no answer" that stand well apart from the column's other numbers.
+fn missing_codes(draft: &Draft) -> Vec<f64> {
     let is_usual = |value: f64| USUAL_CODES.contains(&value);
     let numbers: std::borrow::Cow<[f64]> = match &draft.values {
         // A code with a value label says what it means.

@@ -80,7 +80,7 @@ impl Table<'_> {
     fn examine(&self, draft: &mut Draft, context: Context, is_box: bool) -> Kind {
         let (name, chosen) = (draft.name.clone(), draft.chosen);
         let missing = Codes::new(self.settings.missing.iter().chain(&chosen.missing));
-        let (codes, texts) = (suspects::missing_codes(draft), stray_texts(&draft.values));
+        let (codes, texts) = (suspects::stray_numbers(draft), stray_texts(&draft.values));
         let divider = chosen.split_at.clone().or_else(|| suspects::option_divider(draft).map(String::from));
         missing.make_missing(&mut draft.values);
 

@@ -117,10 +117,16 @@ pub(super) fn is_measure_name(name: &str) -> bool {
     among("score|rating|mean|price|yield|time|age|weight|height|得点|点数|評価|価格", &key(name))
 }
 
+/// Whether the label says yes or no, if it says either.
+pub fn reply(label: &str) -> Option<bool> {
+    let label = fold(label);
+    let is_yes = among("yes|true|はい|あり|有|する", &label);
+    (is_yes || among("no|false|いいえ|なし|無|しない", &label)).then_some(is_yes)
+}
+
 /// An answer of a few that no scale lists.
-pub(super) fn is_reply(label: &str) -> bool {
-    let replies = "yes|no|true|false|male|female|men|women|はい|いいえ|あり|なし|有|無|男|女|男性|女性|合格|不合格";
-    among(replies, &fold(label))
+pub(super) fn is_common_answer(label: &str) -> bool {
+    reply(label).is_some() || among("male|female|men|women|男|女|男性|女性|合格|不合格", &fold(label))
 }
 
 /// Some(true) for a name that can only mean the number of cases; Some(false) for one that a question may have too.

@@ -37,7 +37,11 @@ impl Table {
                 )
             };
             let cells: String = row.iter().zip(&self.columns).map(cell).collect();
-            html += &if index == 0 { format!("<thead><tr>{cells}</tr></thead>") } else { format!("<tr>{cells}</tr>") };
+            html += &match index.checked_sub(1).map(|row| self.rows[row].marked) {
+                None => format!("<thead><tr>{cells}</tr></thead>"),
+                Some(true) => format!(r#"<tr class="marked">{cells}</tr>"#),
+                Some(false) => format!("<tr>{cells}</tr>"),
+            };
         }
         html + "</table>"
     }

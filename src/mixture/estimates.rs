@@ -181,31 +181,32 @@ impl Estimates {
         self.overall(|class| self.variances[item][class].value + (self.means[item][class].value - mean).powi(2)).sqrt()
     }
 
+    /// How far the class is above everyone, in sds: in giving this answer, or in the mean of a numeric item.
+    pub fn excess(&self, class: usize, item: usize, level: Option<usize>) -> (f64, Trait) {
+        let value = |class: usize| match level {
+            Some(level) => self.probabilities[item][class][level].value,
+            None => self.means[item - self.probabilities.len()][class].value,
+        };
+        let (in_class, overall) = (value(class), self.overall(value));
+        let sd = match level {
+            // Rare answers count as 10% would, so that a few cases do not describe a class.
+            Some(_) => (overall * (1.0 - overall)).max(0.09).sqrt(),
+            None => self.overall_sd(item - self.probabilities.len()),
+        };
+        ((in_class - overall) / sd, Trait { item, level, in_class, overall })
+    }
+
     /// For each item, the answer that the class gives most in excess, or its mean; by the size of the
     /// difference in sds, and without those under a fifth of one.
     pub fn traits(&self, class: usize) -> Vec<Trait> {
         let mut candidates: Vec<(f64, Trait)> = Vec::new();
         for (item, by_class) in self.probabilities.iter().enumerate() {
-            let answer = |level: usize| {
-                let (in_class, overall) =
-                    (by_class[class][level].value, self.overall(|class| by_class[class][level].value));
-                // Rare answers count as 10% would, so that a few cases do not describe a class.
-                (
-                    (in_class - overall) / (overall * (1.0 - overall)).max(0.09).sqrt(),
-                    Trait { item, level: Some(level), in_class, overall },
-                )
-            };
-            candidates.extend((0..by_class[class].len()).map(answer).max_by(|a, b| a.0.total_cmp(&b.0)));
+            let answers = (0..by_class[class].len()).map(|level| self.excess(class, item, Some(level)));
+            candidates.extend(answers.max_by(|a, b| a.0.total_cmp(&b.0)));
         }
-        for (index, means) in self.means.iter().enumerate() {
-            let (item, in_class, overall) =
-                (self.probabilities.len() + index, means[class].value, self.overall(|class| means[class].value));
-            candidates.push((
-                (in_class - overall).abs() / self.overall_sd(index),
-                Trait { item, level: None, in_class, overall },
-            ));
-        }
-        let sizes: Vec<f64> = candidates.iter().map(|(size, _)| *size).collect();
+        candidates
+            .extend((0..self.means.len()).map(|index| self.excess(class, self.probabilities.len() + index, None)));
+        let sizes: Vec<f64> = candidates.iter().map(|(size, _)| size.abs()).collect();
         descending(&sizes).into_iter().filter(|&index| sizes[index] >= 0.2).map(|index| candidates[index].1).collect()
     }
 

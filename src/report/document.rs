@@ -6,6 +6,7 @@ use strum::EnumString;
 use tsify::Tsify;
 
 use super::{Chart, Language, Worded};
+use crate::study::Mark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumString, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -123,6 +124,8 @@ pub struct Card {
     pub name: String,
     pub share: String,
     pub traits: Vec<Point>,
+    /// What the settings keep with its name.
+    pub marks: Vec<Mark>,
     /// Said in place of the traits, if there are none.
     pub remark: Option<String>,
 }

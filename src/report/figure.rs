@@ -73,6 +73,8 @@ pub struct Axis {
 pub struct Dots {
     pub axis: Axis,
     pub rows: Vec<(String, Vec<Dot>)>,
+    /// Each with the first of the rows that it stands over.
+    pub headings: Vec<(usize, String)>,
     pub keys: Vec<Key>,
     /// Whether a line joins each row's n-th dot to the next row's.
     pub joined: bool,
@@ -180,6 +182,27 @@ impl Layer {
     pub(super) fn new(name: Option<String>, ink: Ink, shape: Shape, points: Vec<(f64, f64)>) -> Layer {
         Layer { name, ink, shape, points }
     }
+
+    /// What one of its points is called.
+    pub fn label(&self, point: usize) -> &str {
+        match &self.shape {
+            Shape::Whiskers(whiskers) => &whiskers[point].2,
+            _ => self.name.as_deref().unwrap_or_default(),
+        }
+    }
+}
+
+impl Dots {
+    /// Rows that stand alone.
+    pub(super) fn new(axis: Axis, rows: Vec<(String, Vec<Dot>)>, keys: Vec<Key>) -> Dots {
+        Dots { axis, rows, headings: Vec::new(), keys, joined: false }
+    }
+
+    /// A row's label after its heading.
+    pub fn whole_label(&self, row: usize) -> String {
+        let (label, heading) = (&self.rows[row].0, self.headings.iter().rfind(|(first, _)| *first <= row));
+        heading.map_or(label.clone(), |(_, heading)| format!("{heading}: {label}"))
+    }
 }
 
 impl Chart {
@@ -193,12 +216,12 @@ impl Chart {
                     format!("{}{}", tile.text, tile.arrow.map_or("", |up| if up { " ▲" } else { " ▼" }))
                 })
             }
-            Chart::Dots(Dots { axis, rows, keys, .. }) => {
+            Chart::Dots(dots @ Dots { axis, rows, keys, .. }) => {
                 let columns: Vec<String> = match rows.iter().any(|(_, dots)| dots.len() > 1) {
                     true => keys.iter().map(|(_, name)| name.clone()).collect(),
                     false => vec![axis.title.clone()],
                 };
-                let labels: Vec<String> = rows.iter().map(|(label, _)| label.clone()).collect();
+                let labels: Vec<String> = (0..rows.len()).map(|row| dots.whole_label(row)).collect();
                 Table::matrix(title, "", &labels, &columns, &|i, j| {
                     rows[i].1.get(j).map_or(NONE.into(), |dot| dot.text.clone())
                 })
@@ -234,16 +257,6 @@ impl Chart {
                 }
                 table
             }
-        }
-    }
-}
-
-impl Layer {
-    /// What one of its points is called.
-    pub fn label(&self, point: usize) -> &str {
-        match &self.shape {
-            Shape::Whiskers(whiskers) => &whiskers[point].2,
-            _ => self.name.as_deref().unwrap_or_default(),
         }
     }
 }

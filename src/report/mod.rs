@@ -7,6 +7,7 @@ pub(crate) mod format;
 mod glossary;
 mod language;
 mod messages;
+mod preparation;
 pub mod reading;
 mod table;
 

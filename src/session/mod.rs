@@ -13,15 +13,12 @@ pub use sharing::Link;
 pub use taking::{Export, ExportKind};
 
 use crate::crosstab::Progress;
-use crate::data::{self, Content, Dataset, Opened, ReadSettings, Records, Shape, Source};
+use crate::data::{self, Dataset, HAS_RECORDS, Opened, ReadSettings, Records, Shape, Source};
 use crate::export::Project;
 use crate::mixture::ClassError;
 use crate::report::reading::{self, Preview};
 use crate::report::{ClassDocument, Document, Language, Message, TableDocument, Worded};
 use crate::study::{Analysis, ClassStudy, Compared, Scope, Settings, SettingsError, TableStudy};
-
-/// Every way into the class analysis checks this, so that a build without it holds none of its code.
-pub const HAS_CLASSES: bool = cfg!(feature = "classes");
 
 /// What a file turned out to be.
 pub enum Opening {
@@ -98,7 +95,7 @@ impl Session {
     }
 
     fn classes(&self) -> Option<&ClassStudy> {
-        self.classes.as_ref().filter(|_| HAS_CLASSES)
+        self.classes.as_ref().filter(|_| HAS_RECORDS)
     }
 
     pub fn preview(&self, language: Language) -> Option<Preview> {
@@ -122,7 +119,7 @@ impl Session {
                     },
                 );
             }
-            Analysis::Classes if !HAS_CLASSES => {}
+            Analysis::Classes if !HAS_RECORDS => {}
             Analysis::Classes => {
                 self.classes = Some(ClassStudy::new(records(dataset)?, settings, self.scope, self.classes.take())?)
             }
@@ -132,7 +129,7 @@ impl Session {
 
     /// The class analysis on view, for a host that runs its jobs on workers.
     pub fn class_jobs(&mut self) -> Option<(&mut ClassStudy, &Records)> {
-        let study = self.classes.as_mut().filter(|_| HAS_CLASSES && self.settings.analysis == Analysis::Classes)?;
+        let study = self.classes.as_mut().filter(|_| HAS_RECORDS && self.settings.analysis == Analysis::Classes)?;
         Some((study, records(&self.dataset.as_ref()?.1).ok()?))
     }
 
@@ -152,7 +149,12 @@ impl Session {
         let settings = &self.settings;
         Some(match settings.analysis {
             Analysis::Describe => return None,
-            Analysis::Crosstab => Box::new(TableDocument { study: self.table.as_ref()?, settings, language }),
+            Analysis::Crosstab => Box::new(TableDocument {
+                study: self.table.as_ref()?,
+                records: self.dataset().ok()?.records(),
+                settings,
+                language,
+            }),
             Analysis::Classes => Box::new(ClassDocument {
                 study: self.classes()?,
                 records: records(self.dataset().ok()?).ok()?,
@@ -206,8 +208,5 @@ impl Session {
 }
 
 fn records(dataset: &Dataset) -> Result<&Records, ClassError> {
-    match &dataset.content {
-        Content::Records(records) => Ok(records),
-        Content::Counts(_) => Err(ClassError::NeedsRecords),
-    }
+    dataset.records().ok_or(ClassError::NeedsRecords)
 }

@@ -46,11 +46,11 @@ impl Session {
             contrast: own.view.contrast.clone(),
             ..ViewSettings::default()
         };
-        if let Some(split) = &own.table.split {
-            let (rows, columns) = (counts.rows.name.clone(), counts.columns.name.clone());
+        if let (Some(split), Some(records)) = (&own.table.split, self.dataset()?.records()) {
+            let [rows, columns] = own.table.side_names(records).map(|name| name.map(String::from));
             let (source, reading, contents) =
                 self.patterns(rows.iter().chain(&columns).chain([split]).cloned().collect(), l)?;
-            let table = TableSettings { rows, columns, scan: false, transpose: false, ..own.table.clone() };
+            let table = TableSettings { rows, columns, scan: false, ..own.table.clone() };
             return Ok((Project { source, settings: Settings { reading, table, view, ..bare } }, contents));
         }
         let table = TableSettings {
@@ -86,6 +86,8 @@ impl Session {
             cell: Default::default(),
             contrast: Default::default(),
             plotted: used(&own.view.plotted),
+            // They may tell of columns that the link leaves out.
+            named_marks: Default::default(),
             ..own.view.clone()
         };
         let (source, reading, contents) = self.patterns(columns, l)?;

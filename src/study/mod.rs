@@ -10,5 +10,5 @@ mod table;
 pub use classes::{ClassStudy, Compared, Scope};
 pub use defaults::Defaults;
 pub use hosting::{Phase, Workload};
-pub use settings::{Analysis, Columns, ProfileView, Settings, SettingsError, ViewSettings};
+pub use settings::{Analysis, Columns, Mark, ProfileView, Settings, SettingsError, ViewSettings};
 pub use table::TableStudy;

@@ -63,6 +63,9 @@ pub struct ViewSettings {
     /// classes may be different ones.
     #[tsify(type = "Record<string, number>")]
     pub named_fits: BTreeMap<String, f64>,
+    /// By model and class, what set it apart when it was named, by which it is found again in another fit.
+    #[tsify(type = "Record<string, Mark[][]>")]
+    pub named_marks: BTreeMap<String, Vec<Vec<Mark>>>,
     pub profile: Option<ProfileView>,
     /// The numeric items on the two axes of the scatter; the first also has the histogram.
     pub plotted: Vec<String>,
@@ -77,6 +80,10 @@ pub struct ViewSettings {
     /// The class, from 1, against which odds are given.
     pub reference: Option<usize>,
 }
+
+/// An item, its answer or nothing for a number, and whether the class is above everyone on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Mark(pub String, pub String, pub bool);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(untagged, expecting = "expected a column's name, or a list of names")]

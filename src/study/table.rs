@@ -3,7 +3,7 @@
 use crate::crosstab::{
     Crosstab, Progress, Scanned, TableError, TableNotice, TableSettings, Tabulated, scan, tabulate, tabulate_groups,
 };
-use crate::data::{Content, Dataset, Kind};
+use crate::data::{Dataset, Kind};
 use crate::stats::Sampling;
 
 pub struct TableStudy {
@@ -39,12 +39,12 @@ impl TableStudy {
             (label, analyse(&table, index, sampling.with_seed(sampling.seed.at(index))))
         };
         let groups = groups.into_iter().zip(1..).map(group).collect();
-        let ungrouped = match (&dataset.content, &settings.split) {
-            (Content::Records(records), Some(name)) if !settings.blanks => records.variable(name)?.summary.missing,
+        let ungrouped = match (dataset.records(), &settings.split) {
+            (Some(records), Some(name)) if !settings.blanks => records.variable(name)?.summary.missing,
             _ => 0.0,
         };
-        let (scanned, unscanned) = match &dataset.content {
-            Content::Records(records) if settings.scan => {
+        let (scanned, unscanned) = match dataset.records() {
+            Some(records) if settings.scan => {
                 let numeric = records.variables().iter().filter(|variable| variable.kind == Kind::Numeric);
                 (scan(records, settings, sampling)?, numeric.map(|variable| variable.name.clone()).collect())
             }

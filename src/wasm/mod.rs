@@ -6,8 +6,8 @@ mod session;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
+use crate::data::HAS_RECORDS;
 use crate::report::Language;
-use crate::session::HAS_CLASSES;
 use crate::study::{Defaults, Workload};
 
 fn to_js(value: &impl Serialize) -> JsValue {
@@ -17,8 +17,8 @@ fn to_js(value: &impl Serialize) -> JsValue {
 }
 
 /// In the small module nothing after this is linked.
-fn require_classes() {
-    if !HAS_CLASSES {
+fn require_whole_module() {
+    if !HAS_RECORDS {
         wasm_bindgen::throw_str("this needs the whole module");
     }
 }
@@ -58,7 +58,7 @@ pub struct TaskRunner(Workload);
 impl TaskRunner {
     #[wasm_bindgen(constructor)]
     pub fn new(workload: &[u8]) -> TaskRunner {
-        require_classes();
+        require_whole_module();
         TaskRunner(Workload::new(workload))
     }
 

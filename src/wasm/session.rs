@@ -6,7 +6,7 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::{language, require_classes, to_js};
+use super::{language, require_whole_module, to_js};
 use crate::data::limits::MOST_BYTES;
 use crate::data::{Limit, ReadError, Source};
 use crate::export::Project;
@@ -176,7 +176,7 @@ impl Analyst {
 
     /// Reads and analyses on this thread, and gives the command's line of JSON.
     pub fn run(&mut self) -> Result<String, JsValue> {
-        require_classes();
+        require_whole_module();
         let result =
             self.session.run(self.settings.clone(), self.language, &|| Duration::from_secs_f64(now() / 1000.0));
         result.map(|result| result.to_string()).map_err(|failure| self.thrown(failure))

@@ -132,7 +132,9 @@ test("a student pastes one column and sees two normals and how EM found them", a
   await assertShows(search, /The curves after 5 steps/);
   assert.notEqual(await picture(), guess);
   await click(search.locator("figure").nth(1), "Table");
-  const climb = (await cells(search)).slice(1).map((row) => Number(row[2].replace(",", "")));
+  const steps = (await cells(search)).slice(1);
+  assert.deepEqual(steps.pop(), ["The step shown above", ...steps[5].slice(1)]);
+  const climb = steps.map((row) => Number(row[2].replace(",", "")));
   assert.ok(climb.length > 5 && climb.every((value, step) => step === 0 || value >= climb[step - 1]));
 });
 
@@ -158,7 +160,10 @@ test("names stay off classes that have changed, until the user puts them back", 
   await enter(page, "Name of Class 3", "For Gore");
   await tick(page, "MORALG", false);
   assert.equal(await page.getByLabel("Name of Class 1").inputValue(), "");
-  await assertShows(page.locator("#answer"), /changed since you named them “Undecided” and “For Gore”/);
+  await assertShows(
+    page.locator("#answer"),
+    /changed since you named them.*“Undecided” for Class 1, “For Gore” for Class 3/,
+  );
   await click(page, "Use these names again");
   assert.equal(await page.getByLabel("Name of Class 3").inputValue(), "For Gore");
   await click(page.locator("#answer"), "2");

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import puppeteer from "puppeteer-core";
 import { findBrowser } from "../../scripts/browsers.js";
 import {
@@ -95,9 +96,22 @@ test("a module is fetched only when it is needed, and a failed download can be t
   await click(page, "Try again");
   await assertShows(page.locator("#answer"), /本店/);
   await paste(page, mixture("carcinoma"));
-  await click(page, "Find hidden groups");
   await click(page, "Try again");
+  await click(page, "Find hidden groups");
   await assertShows(page.locator("#models"), /-293\.705/);
+});
+
+test("the first load is under 500 kB", async () => {
+  const page = await visit();
+  await paste(page, HOUSETASKS);
+  const sent = await page.evaluate(() => [
+    location.href,
+    ...performance.getEntriesByType("resource").map(({ name }) => name),
+  ]);
+  let bytes = 0;
+  for (const address of new Set(sent.filter((name) => name.startsWith("http"))))
+    bytes += gzipSync(await (await page.request.get(address)).body()).length;
+  assert.ok(bytes > 100_000 && bytes < 500_000, `${bytes} bytes`);
 });
 
 test("input past a limit is refused, and the page goes on", async () => {

@@ -49,7 +49,7 @@ test("an analyst gets one sentence and one chart from a pivot table of mutual ra
   await enter(page, "Columns' name", "His rating");
   await assertShows(
     page.locator("#answer"),
-    /between “Her rating” and “His rating”.*In “Her rating 0”, “His rating 1”/s,
+    /between “Her rating” and “His rating”.*Where “Her rating” is 0, “His rating” is 1 in 35%/s,
   );
   await click(page, "Copy the text");
   assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^There is a \w+ association between “Her/);

@@ -223,3 +223,22 @@ fn background_columns_are_not_proposed_beside_enough_items() {
     assert_eq!(proposed("Gender,q1,居住地域,q2,q3"), ["q1", "q2", "q3"]);
     assert_eq!(proposed("sex,age_group,region,q1,q2").len(), 5);
 }
+
+#[test]
+fn a_slip_far_beyond_all_other_numbers_is_asked_about() {
+    let weights = |slips: &[&str]| {
+        table("weight_kg,x", 400, |row| {
+            format!("{},{}", slips.get(row).map_or(format!("{}.5", 50 + row % 47), |slip| slip.to_string()), row % 3)
+        })
+    };
+    for slips in [&["6100"][..], &["9999", "610.5"], &["-700"]] {
+        assert_eq!(doubts(&weights(slips)), ["suspectedCodes"], "{slips:?}");
+        let mended = as_records(choose(&weights(slips), "suspectedCodes"));
+        assert_eq!(mended.variables()[0].summary.missing, slips.len() as f64);
+    }
+    // Neither a long tail nor a small group far away is a slip.
+    let incomes = table("income", 500, |row| format!("{:.1}", 1e6 / (row as f64 + 1.0)));
+    let far_group =
+        table("x", 500, |row| format!("{:.2}", row as f64 / 100.0 + if row % 50 == 0 { 900.0 } else { 0.0 }));
+    assert_eq!([weights(&["140"]), incomes, far_group].map(|text| doubts(&text)), [[""; 0]; 3]);
+}

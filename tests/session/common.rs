@@ -33,6 +33,13 @@ pub fn export(session: &Session, kind: ExportKind) -> String {
     String::from_utf8(session.export(kind, "", Language::En).unwrap()).unwrap()
 }
 
+#[track_caller]
+pub fn assert_says(report: &str, phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(report.contains(phrase), "the report lacks {phrase:?}");
+    }
+}
+
 /// All the words of the document in English, as the report has them.
 pub fn report(text: &str, settings: Value) -> String {
     export(&run(text, settings), ExportKind::Report)

@@ -6,13 +6,6 @@ use serde_json::json;
 
 use crate::common::*;
 
-#[track_caller]
-fn assert_says(report: &str, phrases: &[&str]) {
-    for phrase in phrases {
-        assert!(report.contains(phrase), "the report lacks {phrase:?}");
-    }
-}
-
 fn table(text: &str) -> String {
     report(text, json!({ "analysis": "crosstab" }))
 }
@@ -114,7 +107,7 @@ fn a_split_that_undoes_or_reverses_an_association_is_said_first() {
         &["runs the other way in “small” and “large”", "repeated within each level"],
     );
     assert_says(&split([90, 10, 900, 100, 500, 500, 50, 50]), &["in none of the 2 groups"]);
-    assert_says(&split([90, 10, 50, 50, 90, 10, 50, 50]), &["all 2 groups show an association too"]);
+    assert_says(&split([90, 10, 50, 50, 90, 10, 50, 50]), &["both groups show an association too"]);
 }
 
 #[test]
@@ -135,8 +128,11 @@ fn a_scan_says_how_strong_each_association_is_and_what_it_passed_over() {
 #[test]
 fn two_answers_give_each_finding_once() {
     let report = table("plan\\churned,No,Yes\nBasic,5597,1917\nFree,9364,4946\nPro,6920,1356");
-    assert_says(&report, &["In “Free”, “churned: Yes” makes up 35%", "In “Pro”, “churned: Yes” makes up 16%"]);
-    assert_eq!(report.matches("makes up").count(), 2);
+    assert_says(
+        &report,
+        &["In “Free”, “churned” is “Yes” in 35% of cases", "In “Pro”, “churned” is “Yes” in 16% of cases"],
+    );
+    assert_eq!(report.matches("% of cases, against").count(), 2);
 }
 
 #[test]
@@ -148,29 +144,6 @@ fn the_chart_of_gaps_has_the_largest_ones() {
     });
     let shown: Vec<String> = charts.flat_map(|table| table.rows).map(|row| row.cells[0].clone()).collect();
     assert!(shown.len() == 20 && shown[0].ends_with("6 × column 6"), "{shown:?}");
-}
-
-#[test]
-fn a_paper_gets_every_comparison_and_no_dead_end() {
-    let election = fixture("reference/mixtures/election.csv");
-    let items: Vec<&str> = election.split([',', '\n']).take(6).collect();
-    let settings = json!({
-        "analysis": "classes", "categorical": items, "classes": [2], "compare": ["AGE", "GENDER"], "predictors": ["PARTY"], "weight": "EDUC",
-    });
-    let phrases = [
-        "Mean AGE by class",
-        "GENDER by class",
-        "Wald test p",
-        "simulation check p",
-        "for “Class 2” (PARTY, for each 1 more)",
-        "pseudo-likelihood",
-    ];
-    assert_says(&report(&election, settings.clone()), &phrases);
-    let session = run(&election, settings);
-    let document = session.document(Language::Ja).unwrap();
-    let bootstrap = format!("{:?}", document.section(SectionId::Bootstrap));
-    assert!(bootstrap.contains("ウェイトなしで推定し直す") && !bootstrap.contains("回実行"));
-    assert!(!format!("{:?}", document.section(SectionId::Methods)).contains("ます"));
 }
 
 #[test]
@@ -207,15 +180,97 @@ fn a_split_owns_up_to_the_cases_that_it_leaves_out() {
 }
 
 #[test]
-fn a_paper_claims_nothing_of_a_regression_that_has_no_answer() {
-    let text = format!("a,b,c,side,same\n{}", "1,1,1,left,k\n2,2,2,right,k\n".repeat(60));
-    let with = |predictor: &str| {
-        report(
-            &text,
-            json!({ "analysis": "classes", "categorical": ["a", "b", "c"], "classes": [2], "predictors": [predictor] }),
-        )
+fn the_climb_on_view_is_the_replayed_run() {
+    let settings =
+        json!({ "analysis": "classes", "numeric": ["waiting"], "classes": [2], "covariance": ["V"], "step": 5 });
+    let session = run(&fixture("reference/mixtures/faithful.csv"), settings);
+    let climb = blocks(&session, Language::En).into_iter().find_map(|block| match block {
+        Block::Figure { title, chart: Chart::Plot(plot), .. } if title.contains("by iteration") => Some(plot.layers),
+        _ => None,
+    });
+    let [run, step] = &climb.unwrap()[..] else { panic!("the step is not marked") };
+    assert_eq!(step.points, [run.points[5]]);
+    // mclust's log-likelihood for this model.
+    assert!((run.points.last().unwrap().1 + 1034.002).abs() < 0.01, "{:?}", run.points.last());
+}
+
+#[test]
+fn a_chart_of_answers_names_each_question_once_and_in_full() {
+    let question = |item: usize| format!("How often in the last twelve months did you do thing number {item}?");
+    let header = (1..=3).map(question).collect::<Vec<_>>().join(",");
+    let text = format!(
+        "{header}\n{}",
+        "Never,Never,Never\nOften,Often,Often\nOften,Rarely,Often\nRarely,Never,Rarely\n".repeat(30)
+    );
+    let session = run(&text, json!({ "analysis": "classes", "classes": [2] }));
+    let section = session.document(Language::En).unwrap().section(SectionId::Profiles);
+    let Some(Block::Figure { chart, .. }) = section.last() else { panic!("no chart") };
+    let svg = Drawing::titled(chart, ["", ""], 800.0, Theme::Light, &guess_width).svg();
+    assert_eq!((svg.matches(&question(2)).count(), svg.contains('…')), (1, false));
+    assert_eq!(chart.table("").rows[4].cells[0], format!("{}: Rarely", question(2)));
+}
+
+#[test]
+fn a_narrow_table_keeps_its_arrows() {
+    let session = run(
+        ",a,b,c,d,e,f,g\nx,1900,1000,1000,1000,1000,1000,1000\ny,1000,1900,1000,1000,1000,1000,1000",
+        json!({ "analysis": "crosstab" }),
+    );
+    let Some(Block::Figure { chart, .. }) =
+        blocks(&session, Language::En).into_iter().find(|block| matches!(block, Block::Figure { .. }))
+    else {
+        panic!("no chart")
     };
-    assert_says(&with("side"), &["separates the classes perfectly", "of “side” had no finite estimate"]);
-    assert!(!with("side").contains("held 1.") && !with("side").contains("No predictor clearly"));
-    assert!(!with("same").contains("was regressed"));
+    let arrows =
+        |width| Drawing::titled(&chart, ["", ""], width, Theme::Light, &guess_width).svg().matches(['▲', '▼']).count();
+    assert_eq!((arrows(330.0), arrows(900.0)), (6, 6));
+}
+
+#[test]
+fn a_weighted_table_gives_its_real_cases_and_its_questions() {
+    let rows = "yes,no,0.5\nno,yes,2\nyes,yes,1\nno,no,0.7\nno,yes,1\n".repeat(40);
+    let report = report(
+        &format!("q1,q2,w\nDo you smoke?,Do you run?,Weight\n{rows}"),
+        json!({ "analysis": "crosstab", "weight": "w" }),
+    );
+    assert_says(&report, &["between “Do you smoke?” and “Do you run?”", "With 200 cases", "Weighted counts."]);
+}
+
+#[test]
+fn the_largest_model_tried_is_not_called_the_best_there_is() {
+    let election = fixture("reference/mixtures/election.csv");
+    let items: Vec<&str> = election.split([',', '\n']).take(12).collect();
+    let report = report(&election, json!({ "analysis": "classes", "categorical": items, "classes": [1, 2] }));
+    assert_says(&report, &["at least 2 hidden groups"]);
+}
+
+#[test]
+fn names_follow_their_classes_when_the_order_changes() {
+    let text = format!("a,b,c,site\n{}{}{}", "x,x,x,1\n".repeat(40), "x,x,x,2\n".repeat(50), "y,y,y,1\n".repeat(60));
+    let mut settings = json!({ "analysis": "classes", "categorical": ["a", "b", "c"], "classes": [2] });
+    let cards = |settings: &serde_json::Value| {
+        let cards = blocks(&run(&text, settings.clone()), Language::En).into_iter().find_map(|block| match block {
+            Block::Classes { fit, cards, .. } => Some((fit, cards)),
+            _ => None,
+        });
+        cards.unwrap()
+    };
+    let (fit, named) = cards(&settings);
+    settings["names"] = json!({ "2": ["All x", "All y"] });
+    settings["namedFits"] = json!({ "2": fit });
+    settings["namedMarks"] = json!({ "2": named.iter().map(|card| &card.marks).collect::<Vec<_>>() });
+    // The class of x is now the smaller one.
+    settings["filters"] = json!([{ "column": "site", "keep": [1] }]);
+    let offer = blocks(&run(&text, settings.clone()), Language::En).into_iter().find_map(|block| match block {
+        Block::Controls { controls } => {
+            controls[0].options.iter().find(|option| option.label.contains("names")).cloned()
+        }
+        _ => None,
+    });
+    offer.unwrap().settings.as_object().unwrap().iter().for_each(|(key, value)| settings[key] = value.clone());
+    let (_, renamed) = cards(&settings);
+    assert_eq!(
+        (renamed[0].name.as_str(), renamed[0].marks[0].1.as_str(), renamed[1].name.as_str()),
+        ("All y", "y", "All x")
+    );
 }

@@ -3,5 +3,6 @@
 mod common;
 mod documents;
 mod exports;
+mod papers;
 mod random;
 mod stored;

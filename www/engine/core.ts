@@ -1,5 +1,5 @@
 // The engine comes in two builds with one interface. `tables` is the small one that the page starts
-// with and draws with. `core` has the class analysis too, and is built for speed.
+// with and draws with. `core` reads records and has the class analysis too, and is built for speed.
 
 import initialise from "#wasm/tables.js";
 import { compile } from "./compile";

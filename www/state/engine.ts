@@ -109,11 +109,12 @@ async function work(isCurrent: () => boolean): Promise<void> {
   show("read");
   try {
     await prepareDrawing();
-    // A project's own settings can turn out to need the whole engine.
-    do {
-      provideWorker(input);
+    provideWorker(input.content instanceof Blob && input.content.size > LARGE_INPUT_BYTES);
+    await read(input, isCurrent).catch(async (error) => {
+      if (!isDecision(error) || error.code !== "needsWholeModule" || !isCurrent()) throw error;
+      provideWorker(true);
       await read(input, isCurrent);
-    } while (isCurrent() && needsCore(input));
+    });
   } catch (error) {
     if (!isDecision(error) || !isCurrent()) throw error;
     [store.preview.value, store.unreadable.value, store.outline.value] = [undefined, error, []];
@@ -136,13 +137,8 @@ async function work(isCurrent: () => boolean): Promise<void> {
   void redisplay();
 }
 
-function needsCore({ content }: store.Input): boolean {
-  const isLarge = content instanceof Blob && content.size > LARGE_INPUT_BYTES;
-  return build !== "core" && (isLarge || store.settings.peek().analysis === "classes");
-}
-
-function provideWorker(input: store.Input): void {
-  if (needsCore(input)) {
+function provideWorker(needsCore: boolean): void {
+  if (needsCore && build !== "core") {
     build = "core";
     data.stop();
   }

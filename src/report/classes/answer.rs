@@ -13,6 +13,7 @@ impl Writer<'_> {
     pub(super) fn answer(self) -> Vec<Block> {
         let (classes, l, count) = (&self.study.classes, self.l, self.fitted.class_count());
         let (cases, is_recommended) = (amount(classes.cases), classes.recommended() == Some(self.fitted.index));
+        let more = self.offer_of_more();
         let text = match (is_recommended, count) {
             (true, 1) if !classes.solved().any(|other| other.class_count() > 1 && other.fit.is_sound()) => {
                 tr!(
@@ -25,6 +26,11 @@ impl Writer<'_> {
                 l,
                 "The {cases} cases give no clear evidence of hidden groups.",
                 "{cases}件のデータに、はっきりした隠れたグループは見られません。"
+            ),
+            (true, _) if !more.is_empty() && classes.choices().any(|choice| choice.classes < count) => tr!(
+                l,
+                "The {cases} cases hold at least {count} hidden groups, or classes.",
+                "{cases}件のデータには、少なくとも{count}つの隠れたグループ（クラス）があります。"
             ),
             (true, _) => tr!(
                 l,
@@ -43,7 +49,7 @@ impl Writer<'_> {
             Block::Headline { text: if count > 9 { text.replace("つの", "個の") } else { text } },
             Block::paragraph(self.reason()),
         ];
-        blocks.extend(self.class_switch().into_iter().chain(self.offer_of_more()));
+        blocks.extend(self.class_switch().into_iter().chain(more));
         if !self.fitted.fit.is_sound() || self.fitted.solution.is_tied {
             blocks.push(Block::note(
                 Tone::Warning,
@@ -95,13 +101,13 @@ impl Writer<'_> {
         };
         let (tried, is_close) = (classes.fits.len(), next.solution.criteria.bic - best.solution.criteria.bic < 6.0);
         let closeness = match is_close {
-            true => l.pick("is close behind, so look at both", "差は小さいので、両方を見比べてください"),
-            false => l.pick("is clearly behind", "はっきり劣ります"),
+            true => l.pick("is close behind, so look at both", "との差は小さいので、両方を見比べてください"),
+            false => l.pick("is clearly worse", "は明らかに劣ります"),
         };
         tr!(
             l,
-            "Of the {tried} models tried, this one best balances fit and simplicity. The best with another number of classes has {} and {closeness}.",
-            "試した{tried}個のモデルのうち、当てはまりと単純さのバランスが最もよいモデルです。クラス数の違うモデルの中で最良なのは{}ですが、{closeness}。",
+            "Of the {tried} models tried, this one best balances fit and simplicity. The runner-up, with {}, {closeness}.",
+            "試した{tried}個のモデルのうち、当てはまりと単純さのバランスが最もよいモデルです。次点の{}{closeness}。",
             name(next)
         )
     }
@@ -123,25 +129,6 @@ impl Writer<'_> {
         (options.len() > 1).then(|| {
             Block::controls(vec![Control::new(self.l.pick("Classes", "クラス数"), ControlStyle::Switch, options)])
         })
-    }
-
-    /// Names that were given to another fit of this size wait until the user says that they still apply.
-    fn offer_of_earlier_names(self) -> Vec<Block> {
-        let (view, key, l) = (&self.study.view, self.fitted.fit.choice.key(), self.l);
-        let Some(names) = view.names.get(&key).filter(|_| view.names_of(self.fitted).is_empty()) else {
-            return Vec::new();
-        };
-        let mut fits = view.named_fits.clone();
-        fits.insert(key, self.fitted.solution.log_likelihood);
-        let names = l.quote_all(names.iter().filter(|name| !name.is_empty()));
-        let text = tr!(
-            l,
-            "The classes have changed since you named them {names}. Check that the names still fit, in that order.",
-            "{names}と名前をつけたあとで、クラスが変わりました。この順で名前が合っているか確認してください。"
-        );
-        let change =
-            Change::new(l.pick("Use these names again", "この名前をもう一度使う"), json!({ "namedFits": fits }), false);
-        vec![Block::note(Tone::Warning, text), Block::buttons(vec![change])]
     }
 
     /// Where the best model is the largest tried, a larger one may be better still.
@@ -171,13 +158,24 @@ impl Writer<'_> {
         ]
     }
 
-    pub(super) fn card(self, estimates: &Estimates, class: usize) -> Card {
+    pub(super) fn share(self, class: usize) -> String {
+        let share = self.fitted.solution.shares[class];
+        percent(share, usize::from(share < 0.01))
+    }
+
+    /// What sets the class apart most. "18% ticked it" is clearer than "82% gave 0".
+    pub(super) fn traits(self, estimates: &Estimates, class: usize) -> impl Iterator<Item = Trait> {
+        let items = &self.study.classes.items.categorical;
+        let as_yes = move |found: Trait| match items.get(found.item).and_then(yes_level) {
+            Some(yes) => estimates.excess(class, found.item, Some(yes)).1,
+            None => found,
+        };
+        estimates.traits(class).into_iter().map(as_yes)
+    }
+
+    fn card(self, estimates: &Estimates, class: usize) -> Card {
         let (items, l, titles) = (&self.study.classes.items, self.l, self.item_titles());
-        let point = |Trait { item, mut level, mut in_class, mut overall }| {
-            // "18% ticked it" is clearer than "82% gave 0".
-            if let Some(yes) = items.categorical.get(item).and_then(yes_level).filter(|&yes| level != Some(yes)) {
-                (level, in_class, overall) = (Some(yes), 1.0 - in_class, 1.0 - overall);
-            }
+        let point = |Trait { item, level, in_class, overall }| {
             let text = match level {
                 Some(level) => {
                     let (answer, own, all) =
@@ -205,15 +203,16 @@ impl Writer<'_> {
             };
             Point { up: in_class > overall, text }
         };
-        let traits: Vec<Point> = estimates.traits(class).into_iter().take(4).map(point).collect();
+        let traits: Vec<Point> = self.traits(estimates, class).take(4).map(point).collect();
         Card {
             number: numbered(class, l),
             name: self.study.view.names_of(self.fitted).get(class).cloned().unwrap_or_default(),
-            share: percent(self.fitted.solution.shares[class], usize::from(self.fitted.solution.shares[class] < 0.01)),
+            share: self.share(class),
             remark: traits.is_empty().then(|| {
                 l.pick("Close to the overall average on every item.", "どの項目も全体の平均に近いクラスです。").into()
             }),
             traits,
+            marks: self.marks(estimates, class),
         }
     }
 }

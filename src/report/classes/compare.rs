@@ -39,7 +39,7 @@ impl<'a> Writer<'a> {
             return self.no_other_columns();
         }
         let option = |name: &String| {
-            Change::new(self.title(name), json!({ "compare": toggled(chosen, name) }), chosen.contains(name))
+            Change::new(self.records.title(name), json!({ "compare": toggled(chosen, name) }), chosen.contains(name))
         };
         let label = l.pick("Compare classes by", "クラスを比べる列");
         let options = others.iter().map(|variable| &variable.name).chain(lost).map(option).collect();
@@ -60,14 +60,14 @@ impl<'a> Writer<'a> {
                 .map(String::from)
                 .collect::<Vec<_>>()
         };
-        let open = |column: &str| (self.title(column).into(), json!({ "compare": opened(column) }));
+        let open = |column: &str| (self.records.title(column).into(), json!({ "compare": opened(column) }));
         let table = || scan_table(title, overview, self.study.classes.is_weighted, &open, l).into();
         blocks.extend((!overview.is_empty()).then(table));
         blocks
     }
 
     fn verdict(self, column: &str, differs: bool) -> Block {
-        let (l, column) = (self.l, self.l.quote(self.title(column)));
+        let (l, column) = (self.l, self.l.quote(self.records.title(column)));
         let text = match differs {
             true => tr!(l, "The classes differ by {column}.", "{column}はクラスによって異なります。"),
             false => tr!(
@@ -91,7 +91,7 @@ impl<'a> Writer<'a> {
         );
         let mut blocks = vec![self.verdict(column, findings.verdict.associated)];
         blocks.extend((view.standing_out() > 0).then(|| Block::Points { points: view.points() }));
-        blocks.push(view.shaded(tr!(l, "{} by class", "クラス別の{}", self.title(column)), false));
+        blocks.push(view.shaded(tr!(l, "{} by class", "クラス別の{}", self.records.title(column)), false));
         let mut details = vec![view.ranking(), view.cell_table().into()];
         let (checks, sweeps) = (comparison.convergence, amount(comparison.sweeps as f64));
         let (rhat, [bulk, tail]) = (
@@ -118,7 +118,7 @@ impl<'a> Writer<'a> {
     }
 
     fn mean_comparison(self, means: &ClassMeans) -> Vec<Block> {
-        let (l, title, level) = (self.l, self.title(&means.column), self.study.confidence);
+        let (l, title, level) = (self.l, self.records.title(&means.column), self.study.confidence);
         let digits = mean_decimals(means);
         let columns = [
             vec![Column::text(l.pick("Class", "クラス"))],
@@ -167,7 +167,7 @@ impl<'a> Writer<'a> {
             "クラスの割り当て誤差を補正しています（BCH法）。線は{}信頼区間です。",
             format::level(level)
         );
-        let chart = Chart::Dots(Dots { axis: Axis::titled(title), rows, keys: Vec::new(), joined: false });
+        let chart = Chart::Dots(Dots::new(Axis::titled(title), rows, Vec::new()));
         let verdict = self.verdict(&means.column, means.differ(level));
         let order = descending(&means.means.iter().map(|mean| mean.value).collect::<Vec<_>>());
         let [high, low] = [order[0], order[order.len() - 1]]

@@ -63,7 +63,7 @@ impl Writer<'_> {
             if is_inside { ("covariates", &settings.covariates) } else { ("predictors", &self.study.view.predictors) };
         let check = |key: &str, list: &[String], variable: &Variable| {
             Change::new(
-                self.title(&variable.name),
+                self.records.title(&variable.name),
                 json!({ key: toggled(list, &variable.name) }),
                 list.contains(&variable.name),
             )
@@ -99,7 +99,7 @@ impl Writer<'_> {
                 !is_inside,
             ),
             Change::new(
-                l.pick("Refit with predictors", "含めて推定し直す"),
+                l.pick("Refit with predictors", "予測変数を含めて再推定"),
                 json!({ "predictors": [], "covariates": chosen }),
                 is_inside,
             ),
@@ -192,7 +192,7 @@ impl Writer<'_> {
         let l = self.l;
         let covariate =
             regression.covariates.iter().find(|covariate| Some(&covariate.name) == coefficient.covariate.as_ref());
-        match covariate.map(|covariate| (self.title(&covariate.name), &covariate.coding)) {
+        match covariate.map(|covariate| (self.records.title(&covariate.name), &covariate.coding)) {
             None => l.pick("(intercept)", "（切片）").into(),
             Some((title, Coding::Number(_))) => tr!(l, "{title}, for each 1 more", "{title}（1増えるごと）"),
             Some((title, Coding::Levels(labels))) => tr!(
@@ -208,7 +208,7 @@ impl Writer<'_> {
     fn curve(self, regression: &Regression, index: usize) -> Block {
         let (l, covariate, curve) = (self.l, &regression.covariates[index], regression.curve(index));
         let (title, axis) = (
-            self.title(&covariate.name),
+            self.records.title(&covariate.name),
             Axis::titled(l.pick("Probability of the class", "所属確率")).percent().including(&[0.0, 1.0]),
         );
         let heading = tr!(l, "Class probabilities along {title}", "{title}と所属確率");
@@ -219,7 +219,7 @@ impl Writer<'_> {
                 .cloned()
                 .zip(curve.into_iter().map(|(_, priors)| priors.into_iter().map(Estimate::bare).collect()))
                 .collect();
-            return self.class_dots(&heading, caption, axis, rows, &|x| percent(x, 0));
+            return self.class_dots(&heading, caption, axis, (rows, vec![(0, title.into())]), &|x| percent(x, 0));
         }
         let line = |(class, name): (usize, &String)| {
             Layer::new(

@@ -8,7 +8,7 @@ use super::Writer;
 use crate::mixture::{Bell, Estimates, NumericItem};
 use crate::report::document::{Block, Change, Control, ControlStyle};
 use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
-use crate::report::format::{fixed, percent};
+use crate::report::format::{decimals, fixed, percent};
 use crate::report::tr;
 use crate::stats::{Estimate, extent};
 
@@ -28,7 +28,7 @@ impl Writer<'_> {
         let select = |label, chosen: usize, pair: &dyn Fn(usize) -> [usize; 2]| {
             let option = |item: usize| {
                 Change::new(
-                    self.title(&items[item].name),
+                    self.records.title(&items[item].name),
                     json!({ "plotted": pair(item).map(|item| &items[item].name) }),
                     item == chosen,
                 )
@@ -51,7 +51,7 @@ impl Writer<'_> {
                 se: None,
                 interval: mean.interval.map(|(low, high)| (standard(low), standard(high))),
             };
-            (self.title(&item.name).into(), means.iter().map(mean).collect())
+            (self.records.title(&item.name).into(), means.iter().map(mean).collect())
         };
         let (rows, l) = (self.study.classes.items.numeric.iter().zip(&estimates.means).map(row).collect(), self.l);
         let axis =
@@ -61,13 +61,13 @@ impl Writer<'_> {
             l.pick("Means by class", "クラス別の平均"),
             l.pick("Each item is standardised.", "各項目は標準化しています。"),
             axis,
-            rows,
+            (rows, Vec::new()),
             &|x| fixed(x, 2),
         )
     }
 
     fn fitted_curves(self, estimates: &Estimates, item: usize) -> Block {
-        let (l, title) = (self.l, self.title(&self.study.classes.items.numeric[item].name));
+        let (l, title) = (self.l, self.records.title(&self.study.classes.items.numeric[item].name));
         let caption = l.pick(
             "Each class is one normal curve, and together they should follow the bars.",
             "各クラスは1つの正規分布です。その合計がヒストグラムに沿っていれば、よく当てはまっています。",
@@ -79,7 +79,7 @@ impl Writer<'_> {
     pub(super) fn histogram(self, item: usize, bells: &[Bell]) -> Chart {
         const POINTS: usize = 120;
         let (bars, l, title) =
-            (self.fitted.histogram(item), self.l, self.title(&self.study.classes.items.numeric[item].name));
+            (self.fitted.histogram(item), self.l, self.records.title(&self.study.classes.items.numeric[item].name));
         let (low, high) = (bars.start - bars.width, bars.start + bars.width * (bars.densities.len() + 1) as f64);
         // Further points around each mean, so that a narrow class keeps its peak.
         let near_means =
@@ -103,7 +103,10 @@ impl Writer<'_> {
             tops,
         )];
         for (class, (name, bell)) in self.names.iter().zip(bells).enumerate() {
-            let name = format!("{name} ({})", percent(bell.share, 0));
+            let digits = decimals(self.study.classes.items.numeric[item].scale.sd, 3);
+            let (share, mean, sd) = (percent(bell.share, 0), fixed(bell.mean, digits), fixed(bell.sd, digits));
+            let name =
+                tr!(l, "{name} ({share}, mean {mean}, sd {sd})", "{name}（{share}、平均 {mean}、標準偏差 {sd}）");
             layers.push(Layer::new(Some(name), Ink::Series(class), Shape::Area, curve(&|x| bell.at(x))));
         }
         let sum = curve(&|x| bells.iter().map(|bell| bell.at(x)).sum());
@@ -131,7 +134,7 @@ impl Writer<'_> {
                 .map(|angle| (reach(x, angle), reach(y, angle + phase)));
             ellipses.push(Layer::new(None, Ink::Series(class), Shape::Guide, outline.collect()));
         }
-        let [across, up] = [x, y].map(|item| self.title(&self.study.classes.items.numeric[item].name));
+        let [across, up] = [x, y].map(|item| self.records.title(&self.study.classes.items.numeric[item].name));
         let caption = match square {
             None => l.pick("Cases are marked by their likeliest class. Each ellipse holds 90% of its class.", "点は最も可能性の高いクラスで描き分けています。楕円は各クラスの90%を含む範囲です。"),
             Some(_) => l.pick("Darker squares hold more cases, coloured by their commonest class. Each ellipse holds 90% of its class.", "濃いマスほどケースが多く、色はそのマスで最も多いクラスです。楕円は各クラスの90%を含む範囲です。"),

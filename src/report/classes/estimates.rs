@@ -54,7 +54,8 @@ impl Writer<'_> {
                     }
                     cells
                 });
-                answers.push([self.title(&item.name).into(), label.clone()].into_iter().chain(values).collect());
+                answers
+                    .push([self.records.title(&item.name).into(), label.clone()].into_iter().chain(values).collect());
             }
         }
         answers.note = (estimates.boundary_count() > 0).then(|| {
@@ -77,7 +78,7 @@ impl Writer<'_> {
             let (means, variances) = (&estimates.means[index], &estimates.variances[index]);
             let smallest = variances.iter().map(|variance| variance.value).fold(f64::INFINITY, f64::min);
             for (class, name) in self.names.iter().enumerate() {
-                let labels = vec![self.title(&item.name).into(), name.clone()];
+                let labels = vec![self.records.title(&item.name).into(), name.clone()];
                 numbers.push(
                     [
                         labels,

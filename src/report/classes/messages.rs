@@ -35,6 +35,13 @@ impl Worded for ClassNotice {
             Self::RowsLackCovariates { cases: count } => {
                 tr!(l, "Left out {} with a blank covariate.", "共変量が空欄の{}を除きました。", cases(*count, l))
             }
+            Self::RowsLackColumn { names, cases: count } if names.len() > 1 => tr!(
+                l,
+                "Left out here: {0} with a missing value in any of {1}.",
+                "{1}のいずれかが欠損している{0}は、ここでは除いています。",
+                cases(*count, l),
+                l.quote_all(names)
+            ),
             Self::RowsLackColumn { names, cases: count } => {
                 tr!(
                     l,

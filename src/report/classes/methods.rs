@@ -4,7 +4,7 @@ use super::{Writer, model_name};
 use crate::mixture::ClassNotice;
 use crate::report::format::{self, amount, decimals, fixed, optional, percent};
 use crate::report::messages::{cases, kish_method};
-use crate::report::{software, tr};
+use crate::report::{preparation, software, tr};
 use crate::study::Compared;
 
 impl Writer<'_> {
@@ -138,7 +138,13 @@ impl Writer<'_> {
             ),
             _ => None,
         });
-        missing.into_iter().chain(noted).collect()
+        let (view, compared) = (&self.study.view, self.study.view.compared_columns());
+        let mut used = classes.items.names();
+        for name in self.study.settings.covariates.iter().chain(&view.predictors).chain(&compared) {
+            used.extend((!used.contains(&name.as_str())).then_some(name.as_str()));
+        }
+        let used: Vec<_> = used.into_iter().map(|name| (name, self.records.title(name).into())).collect();
+        preparation::of_records(&self.settings.reading, &used, l).into_iter().chain(missing).chain(noted).collect()
     }
 
     fn counted(self, count: usize, noun: &str, counter: &str) -> String {
@@ -157,13 +163,14 @@ impl Writer<'_> {
                 format::level(comparison.findings.level)
             ),
         });
+        let third_step = self.study.third_step(self.fitted, self.records).and_then(|result| result.as_ref().ok());
         let bootstrap = self.study.bootstrapped(self.fitted).and_then(|result| result.as_ref().ok());
         [
             self.study.regression(self.fitted).map(|_| {
                 tr!(
                     l,
                     "Membership was regressed on {} inside the model.",
-                    "所属確率はモデルの中で{}に回帰した。",
+                    "{}を説明変数としてモデルに含め、クラス所属を予測した。",
                     self.titles(covariates)
                 )
             }),
@@ -175,13 +182,22 @@ impl Writer<'_> {
                     result.requested
                 )
             }),
-            self.study.third_step(self.fitted, self.records).is_some_and(Result::is_ok).then(|| {
+            third_step.map(|_| {
                 tr!(
                     l,
                     "Membership was regressed on {} by the bias-adjusted three-step maximum likelihood method.",
-                    "所属確率は、バイアスを補正した3ステップ最尤法で{}に回帰した。",
+                    "{}を説明変数として、バイアスを補正した3ステップ最尤法でクラス所属を予測した。",
                     self.titles(&view.predictors)
                 )
+            }),
+            third_step.and_then(|(_, notice)| match notice {
+                Some(ClassNotice::RowsLackColumn { cases: count, .. }) => Some(tr!(
+                    l,
+                    "That step left out {} with a missing predictor.",
+                    "この分析では、説明変数に欠損のある{}を除いた。",
+                    cases(*count, l)
+                )),
+                _ => None,
             }),
         ]
         .into_iter()

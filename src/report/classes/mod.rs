@@ -10,6 +10,7 @@ mod estimates;
 mod messages;
 mod methods;
 mod models;
+mod naming;
 mod profiles;
 mod residuals;
 mod results;
@@ -88,6 +89,7 @@ impl Document for ClassDocument<'_> {
         let (l, view) = (self.language, &self.study.view);
         let chosen = self.study.chosen().ok().filter(|_| self.study.classes.is_complete());
         let (has_fit, has_classes) = (chosen.is_some(), chosen.is_some_and(|fitted| fitted.class_count() > 1));
+        let can_relate = has_classes && self.records.variables().len() > 1;
         let has_covariates = !(view.predictors.is_empty() && self.study.settings.covariates.is_empty());
         let (search, can_replay) =
             (l.pick("How EM found it", "EMアルゴリズムの経過"), chosen.is_some_and(Fitted::can_replay));
@@ -101,9 +103,9 @@ impl Document for ClassDocument<'_> {
                 Compare,
                 l.pick("Who is in each class?", "各クラスはどんな人か"),
                 view.compared_columns().is_empty(),
-                has_classes,
+                can_relate,
             ),
-            (Covariates, l.pick("What predicts membership?", "所属を予測する要因"), !has_covariates, has_classes),
+            (Covariates, l.pick("What predicts membership?", "所属を予測する要因"), !has_covariates, can_relate),
             (Rows, l.pick("Each row's class", "各行のクラス"), true, has_fit),
             (Estimates, l.pick("Estimates and intervals", "推定値と信頼区間"), true, has_fit),
             (
@@ -144,23 +146,15 @@ impl Document for ClassDocument<'_> {
     }
 }
 
-impl<'a> Writer<'a> {
-    /// A column's question, where its file gave one, and otherwise its name.
-    fn title<'t>(self, name: &'t str) -> &'t str
-    where
-        'a: 't,
-    {
-        self.records.variable(name).ok().and_then(|variable| variable.label.as_deref()).unwrap_or(name)
-    }
-
+impl Writer<'_> {
     /// The titles of some columns, quoted.
     fn titles(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-        self.l.quote_all(names.into_iter().map(|name| self.title(name.as_ref()).to_string()))
+        self.l.quote_all(names.into_iter().map(|name| self.records.title(name.as_ref()).to_string()))
     }
 
     /// The items' titles, categorical ones first.
     fn item_titles(self) -> Vec<String> {
-        self.study.classes.items.names().into_iter().map(|name| self.title(name).into()).collect()
+        self.study.classes.items.names().into_iter().map(|name| self.records.title(name).into()).collect()
     }
 
     /// With errors where they are quick to get. Slower ones wait for the section of estimates.

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::Writer;
+use crate::data::reply;
 use crate::mixture::{CategoricalItem, Estimates};
 use crate::report::document::{Block, Change, Control, ControlStyle};
 use crate::report::figure::{Axis, Chart, Dot, Dots, Grid, Ink, Stack, Stacks, Tile};
@@ -16,7 +17,7 @@ const MOST_ROWS: usize = 150;
 
 /// The affirmative answer of a yes/no item.
 pub(super) fn yes_level(item: &CategoricalItem) -> Option<usize> {
-    let is_yes = |label: &String| ["yes", "はい", "あり", "する"].contains(&label.to_lowercase().as_str());
+    let is_yes = |label: &String| reply(label) == Some(true);
     if item.labels == ["0", "1"] {
         Some(1)
     } else {
@@ -24,14 +25,17 @@ pub(super) fn yes_level(item: &CategoricalItem) -> Option<usize> {
     }
 }
 
-/// A long question's start and end, which leave room for the answer after it.
+/// A long question's first and last words, which leave room for the answer after it.
 fn abridged(question: &str) -> String {
     let letters: Vec<char> = question.chars().collect();
-    let each = if question.is_ascii() { 18 } else { 9 };
+    let each = if question.is_ascii() { 20 } else { 9 };
     if letters.len() <= 2 * each + 2 {
         return question.into();
     }
-    letters[..each].iter().chain(&['…']).chain(&letters[letters.len() - each..]).collect()
+    let [start, end] = [&letters[..each], &letters[letters.len() - each..]].map(String::from_iter);
+    let (start, end) =
+        (start.rsplit_once(' ').map_or(&*start, |words| words.0), end.split_once(' ').map_or(&*end, |words| words.1));
+    format!("{start} … {end}")
 }
 
 impl Writer<'_> {
@@ -93,22 +97,15 @@ impl Writer<'_> {
         views.into_iter().filter_map(|(view, suits)| suits.then_some(view)).collect()
     }
 
-    /// Each item, level and its label. Of two answers one says it all.
-    fn plotted_answers(self) -> Vec<(usize, usize, String)> {
-        let mut answers = Vec::new();
-        for (item, described @ CategoricalItem { name, labels, .. }) in
-            self.study.classes.items.categorical.iter().enumerate()
-        {
-            let levels = match (yes_level(described), labels.len()) {
-                (Some(yes), _) => yes..yes + 1,
-                (None, 2) => 1..2,
-                (None, levels) => 0..levels,
-            };
-            answers.extend(
-                levels.map(|level| (item, level, format!("{}: {}", abridged(self.title(name)), labels[level]))),
-            );
-        }
-        answers
+    /// Each item and level. Of two answers one says it all.
+    fn plotted_answers(self) -> Vec<(usize, usize)> {
+        let levels = |item: &CategoricalItem| match (yes_level(item), item.labels.len()) {
+            (Some(yes), _) => yes..yes + 1,
+            (None, 2) => 1..2,
+            (None, levels) => 0..levels,
+        };
+        let items = self.study.classes.items.categorical.iter().enumerate();
+        items.flat_map(|(item, described)| levels(described).map(move |level| (item, level))).collect()
     }
 
     /// One dot a class in each row.
@@ -117,11 +114,11 @@ impl Writer<'_> {
         title: &str,
         caption: &str,
         axis: Axis,
-        rows: Vec<(String, Vec<Estimate>)>,
+        (rows, headings): (Vec<(String, Vec<Estimate>)>, Vec<(usize, String)>),
         format: &dyn Fn(f64) -> String,
     ) -> Block {
         // A line would suggest an order that the answers of different items do not have.
-        let joined = rows.len() <= self.study.classes.items.names().len();
+        let joined = headings.is_empty();
         let has_intervals =
             rows.iter().flat_map(|(_, estimates)| estimates).any(|estimate| estimate.interval.is_some());
         let dot = |(class, estimate): (usize, Estimate)| {
@@ -149,7 +146,7 @@ impl Writer<'_> {
         };
         let keys =
             self.names_with_shares().into_iter().enumerate().map(|(class, name)| (Ink::Series(class), name)).collect();
-        Block::figure(title, format!("{caption}{lines}"), Chart::Dots(Dots { axis, rows, keys, joined }))
+        Block::figure(title, format!("{caption}{lines}"), Chart::Dots(Dots { axis, rows, headings, keys, joined }))
     }
 
     pub(super) fn names_with_shares(self) -> Vec<String> {
@@ -161,9 +158,17 @@ impl Writer<'_> {
     }
 
     fn answer_dots(self, estimates: &Estimates) -> Block {
-        let row = |(item, level, label): (usize, usize, String)| {
-            (label, estimates.probabilities[item].iter().map(|class| class[level]).collect())
-        };
+        let (items, answers) = (&self.study.classes.items.categorical, self.plotted_answers());
+        let (mut rows, mut headings) = (Vec::new(), Vec::new());
+        for own in answers.chunk_by(|a, b| a.0 == b.0) {
+            let (item, question) = (own[0].0, self.records.title(&items[own[0].0].name));
+            headings.extend((answers.len() > items.len()).then(|| (rows.len(), question.into())));
+            for &(_, level) in own {
+                let answer = &items[item].labels[level];
+                let label = if headings.is_empty() { format!("{question}: {answer}") } else { answer.clone() };
+                rows.push((label, estimates.probabilities[item].iter().map(|class| class[level]).collect()));
+            }
+        }
         let caption = self
             .l
             .pick("The share of each class that gives the answer named.", "各クラスで、その回答をする人の割合です。");
@@ -172,7 +177,7 @@ impl Writer<'_> {
             self.l.pick("Answers by class", "クラス別の回答率"),
             caption,
             axis,
-            self.plotted_answers().into_iter().map(row).collect(),
+            (rows, headings),
             &|x| percent(x, 0),
         )
     }
@@ -199,7 +204,7 @@ impl Writer<'_> {
             l.pick("Mean scores by class", "クラス別の平均スコア"),
             &caption,
             axis,
-            self.item_titles().into_iter().zip(estimates.scores.clone()).collect(),
+            (self.item_titles().into_iter().zip(estimates.scores.clone()).collect(), Vec::new()),
             &|x| fixed(x, 2),
         )
     }
@@ -214,7 +219,7 @@ impl Writer<'_> {
                 }
             };
             Stack {
-                name: self.title(&item.name).into(),
+                name: self.records.title(&item.name).into(),
                 levels: item.labels.iter().enumerate().map(|(level, label)| (ink(level), label.clone())).collect(),
                 shares: by_class.iter().map(|levels| levels.iter().map(|estimate| estimate.value).collect()).collect(),
             }
@@ -233,7 +238,12 @@ impl Writer<'_> {
 
     fn heat_map(self, estimates: &Estimates) -> Block {
         let (answers, l, mut tiles) = (self.plotted_answers(), self.l, Vec::new());
-        for (item, level, label) in &answers {
+        let items = &self.study.classes.items.categorical;
+        let label = |&(item, level): &(usize, usize), question: &dyn Fn(&str) -> String| {
+            format!("{}: {}", question(self.records.title(&items[item].name)), items[item].labels[level])
+        };
+        for answer @ (item, level) in &answers {
+            let label = label(answer, &str::to_string);
             let of = |class: usize| estimates.probabilities[*item][class][*level].value;
             let overall = estimates.overall(of);
             tiles.extend(self.names.iter().enumerate().map(|(class, name)| Tile {
@@ -255,7 +265,7 @@ impl Writer<'_> {
         ];
         let grid = Grid {
             sides: Default::default(),
-            rows: answers.into_iter().map(|answer| answer.2).collect(),
+            rows: answers.iter().map(|answer| label(answer, &abridged)).collect(),
             columns: self.names_with_shares(),
             tiles,
             keys,

@@ -5,24 +5,39 @@ use std::collections::BTreeSet;
 use super::Writer;
 use super::compare::mean_decimals;
 use super::covariates::{clear_odds, lacks_interval, odds};
-use crate::mixture::{Coefficient, Regression};
-use crate::report::format::{self, fixed, interval, optional, p_value};
+use crate::mixture::{Coefficient, Regression, Trait};
+use crate::report::format::{self, decimals, fixed, interval, optional, p_value, percent};
 use crate::report::tr;
 use crate::study::Compared;
 
 impl Writer<'_> {
     pub(super) fn results(self) -> String {
         let (l, estimates) = (self.l, self.fitted.point_estimates());
+        let (items, titles) = (&self.study.classes.items, self.item_titles());
+        let clause = |Trait { item, level, in_class, overall }| match (level, l.quote(&titles[item])) {
+            (Some(level), title) => {
+                let (answer, own, all) =
+                    (l.quote(&items.categorical[item].labels[level]), percent(in_class, 0), percent(overall, 0));
+                tr!(
+                    l,
+                    "{own} answered {answer} to {title} ({all} overall)",
+                    "{title}に{answer}と答えた割合が{own}（全体 {all}）"
+                )
+            }
+            (None, title) => {
+                let digits = decimals(items.numeric[item - items.categorical.len()].scale.sd, 3);
+                let (own, all) = (fixed(in_class, digits), fixed(overall, digits));
+                tr!(l, "the mean of {title} was {own} ({all} overall)", "{title}の平均が{own}（全体 {all}）")
+            }
+        };
         let class = |(class, name): (usize, &String)| {
-            let (card, name) = (self.card(&estimates, class), l.quote(name));
-            let traits: Vec<String> = card.traits.into_iter().take(3).map(|point| point.text).collect();
-            match traits.join(l.pick("; ", "、")).as_str() {
-                "" => tr!(l, "{name} held {} of the cases.", "{name}は全体の{}を占めた。", card.share),
+            let (share, name) = (self.share(class), l.quote(name));
+            match l.list(&self.traits(&estimates, class).take(3).map(clause).collect::<Vec<_>>()).as_str() {
+                "" => tr!(l, "{name} held {share} of the cases.", "{name}は全体の{share}を占めた。"),
                 traits => tr!(
                     l,
-                    "{name} held {} of the cases, and was marked by {traits}.",
-                    "{name}は全体の{}を占め、その特徴は、{traits}であった。",
-                    card.share
+                    "{name} held {share} of the cases. In it, {traits}.",
+                    "{name}は全体の{share}を占め、{traits}であった。"
                 ),
             }
         };

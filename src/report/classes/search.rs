@@ -9,6 +9,8 @@ use crate::report::figure::{Axis, Chart, Dot, Dots, Flow, Ink, Layer, Plot, Shap
 use crate::report::format::{fixed, plural};
 use crate::report::{glossary, tr};
 
+const LAST_STEP: usize = 50;
+
 impl Writer<'_> {
     pub(super) fn search(self) -> Vec<Block> {
         let (solution, l) = (self.fitted.solution, self.l);
@@ -16,17 +18,28 @@ impl Writer<'_> {
             "EM (expectation–maximisation) starts from a random guess and repeats two steps: it works out each case's class probabilities, and then estimates the classes again from them. The fit can only rise, but it can end on a lower peak, so many starts are tried.",
             "EMアルゴリズムはランダムな初期値から始め、「各ケースの所属確率を求める」と「その確率でクラスを推定し直す」を繰り返します。当てはまりは必ず上がりますが、低い山で止まることもあるため、多くの初期値を試します。",
         );
-        let points = solution.trace.iter().enumerate().map(|(step, &value)| (step as f64, value)).collect();
-        let shape = if solution.trace.len() <= 60 { Shape::MarkedLine } else { Shape::Line };
-        let climb = Plot {
+        let replayed = self.fitted.can_replay().then(|| self.fitted.replay(LAST_STEP).1).flatten();
+        let trace = replayed.as_ref().unwrap_or(&solution.trace);
+        let points: Vec<_> = trace.iter().enumerate().map(|(step, &value)| (step as f64, value)).collect();
+        let on_view = points[self.study.view.step.min(points.len() - 1)];
+        let shape = if trace.len() <= 60 { Shape::MarkedLine } else { Shape::Line };
+        let mut climb = Plot {
             x: Axis::titled(l.pick("Iteration", "反復回数")).whole(),
             y: Axis::titled(glossary::LOG_LIKELIHOOD.name(l)),
             layers: vec![Layer::new(None, Ink::Series(0), shape, points)],
         };
-        let climb_caption = l.pick(
+        let mut climb_caption = l.pick(
             "The winning start, with EM accelerated. On large data, only its finish on all the rows is shown.",
             "最良の解に達した初期値の経過です（加速したEM）。大きなデータでは、全行での仕上げの部分だけを示します。",
         );
+        if replayed.is_some() {
+            let name = l.pick("The step shown above", "上の図の時点").into();
+            climb.layers.push(Layer::new(Some(name), Ink::Text, Shape::MarkedLine, vec![on_view]));
+            climb_caption = l.pick(
+                "The same run. Each step fits at least as well as the last.",
+                "上と同じ計算の経過です。当てはまりは反復のたびに上がります。",
+            );
+        }
 
         let maximum = |(rank, &(value, starts)): (usize, &(f64, usize))| {
             let dot = Dot {
@@ -38,12 +51,7 @@ impl Writer<'_> {
             (fixed(value, 3), vec![dot])
         };
         let axis = Axis::titled(l.pick("Starts", "初期値の数")).whole().including(&[0.0]);
-        let maxima = Dots {
-            axis,
-            rows: solution.maxima.iter().take(12).enumerate().map(maximum).collect(),
-            keys: Vec::new(),
-            joined: false,
-        };
+        let maxima = Dots::new(axis, solution.maxima.iter().take(12).enumerate().map(maximum).collect(), Vec::new());
         let mut caption =
             tr!(l, "The log-likelihood of each peak, best first.", "到達した山の対数尤度を、よい順に示します。");
         if let collapsed @ 1.. = self.fitted.fit.degenerate_starts {
@@ -79,8 +87,8 @@ impl Writer<'_> {
     }
 
     fn replay(self) -> [Block; 2] {
-        const STEPS: [usize; 8] = [0, 1, 2, 3, 5, 10, 20, 50];
-        let (l, shown) = (self.l, self.study.view.step.min(STEPS[STEPS.len() - 1]));
+        const STEPS: [usize; 8] = [0, 1, 2, 3, 5, 10, 20, LAST_STEP];
+        let (l, shown) = (self.l, self.study.view.step.min(LAST_STEP));
         let option = |step: usize| Change::new(step.to_string(), json!({ "step": step }), step == shown);
         let control =
             Control::new(l.pick("Steps of EM", "EMの反復回数"), ControlStyle::Switch, STEPS.map(option).into());
@@ -97,7 +105,7 @@ impl Writer<'_> {
             "One run of plain EM from a poor guess. At each step the cases are shared out by the heights of the curves, and each curve moves to the mean of its share. The spreads are then measured again.",
             "わざと外した初期値から、通常のEMを1回実行した様子です。各反復で、曲線の高さに応じてケースを各クラスに分け、各曲線をその平均へ動かして、散らばりを求め直します。",
         );
-        [Block::controls(vec![control]), Block::figure(title, caption, self.histogram(0, &self.fitted.replay(shown)))]
+        [Block::controls(vec![control]), Block::figure(title, caption, self.histogram(0, &self.fitted.replay(shown).0))]
     }
 
     fn splits(self) -> Option<Block> {

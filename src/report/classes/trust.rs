@@ -2,7 +2,7 @@
 
 use super::Writer;
 use crate::report::document::{Block, Tone};
-use crate::report::format::{amount, fixed, percent};
+use crate::report::format::{amount, fixed, percent, plural};
 use crate::report::tr;
 
 /// A bivariate residual beyond chi-square's 5% point for one degree of freedom.
@@ -161,8 +161,9 @@ impl Writer<'_> {
         let (l, count) = (self.l, self.fitted.point_estimates().boundary_count());
         let text = tr!(
             l,
-            "Answers that a class is estimated never to give: {count}. This is common, and they have no standard error. The weak prior in the settings keeps them above 0.",
-            "あるクラスでの確率が0と推定された回答が{count}個あります。よくあることで、これらに標準誤差はありません。設定の「弱い事前分布」で0を避けられます。"
+            "In {} a class is estimated never to give an answer. This is common, and such estimates have no standard error. The weak prior in the settings keeps them above 0.",
+            "あるクラスでの確率が0と推定された回答が{}あります。よくあることで、これらに標準誤差はありません。設定の「弱い事前分布」で0を避けられます。",
+            l.pick(&plural(count, "place"), &format!("{count}個"))
         );
         (count > 0).then(|| check(Tone::Info, l.pick("Estimates at 0", "0と推定された確率があります"), text))
     }

@@ -249,8 +249,8 @@ impl Worded for ReadNotice {
                     false => tr!(
                         language,
                         "Kept {codes} in {columns} as answers. Such numbers, far from the others, are often codes \
-                         for missing.",
-                        "{columns}の{codes}を回答として残しています。ほかの値から離れているため、欠損コードかもしれません。"
+                         for missing, or typing errors.",
+                        "{columns}の{codes}を回答として残しています。ほかの値から離れているため、欠損コードか入力ミスかもしれません。"
                     ),
                 }
             }

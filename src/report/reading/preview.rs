@@ -91,9 +91,10 @@ pub fn preview(source: &Source, dataset: &Dataset, settings: &Settings, language
         numeric_items: Vec::new(),
         notices,
     };
-    match &dataset.content {
-        Content::Counts(table) => preview.show_counts(table, language),
-        Content::Records(records) => preview.show_records(records, settings, language),
+    if let Content::Counts(table) = &dataset.content {
+        preview.show_counts(table, language);
+    } else if let Some(records) = dataset.records() {
+        preview.show_records(records, settings, language);
     }
     preview
 }

@@ -1,7 +1,7 @@
 //! The first screen of a cross table: whether there is an association, how strong, and where.
 
 use super::Writer;
-use crate::crosstab::{Findings, Fixed};
+use crate::crosstab::{Findings, Fixed, TableNotice};
 use crate::report::document::Block;
 use crate::report::format::{amount, decimals, fixed, percent};
 use crate::report::{Language, tr};
@@ -57,8 +57,12 @@ fn way(rises: bool, l: Language) -> &'static str {
 impl Writer<'_> {
     pub(super) fn answer(self) -> Vec<Block> {
         let (findings, l) = (&self.crosstab.findings, self.l);
-        let (cells, standing_out, n) =
-            (amount(findings.cells.len() as f64), self.view.standing_out(), fixed(findings.table.total, 0));
+        let weighted = self.study.notices().find_map(|notice| match notice {
+            TableNotice::KishWeights { cases, .. } => Some(*cases),
+            _ => None,
+        });
+        let (cells, standing_out) = (amount(findings.cells.len() as f64), self.view.standing_out());
+        let n = fixed(weighted.unwrap_or(findings.table.total), 0);
         let count = match (findings.verdict.associated, standing_out) {
             (false, _) if findings.verdict.p < 0.15 => tr!(
                 l,

@@ -164,12 +164,8 @@ impl Writer<'_> {
             rates.push(vec![each.label.clone(), value, range, chance(each.highest)]).marked =
                 each.label == contrast.group;
         }
-        let chart = Chart::Dots(Dots {
-            axis: Axis::titled(&contrast.outcome).percent().including(&[0.0]),
-            rows,
-            keys: Vec::new(),
-            joined: false,
-        });
+        let chart =
+            Chart::Dots(Dots::new(Axis::titled(&contrast.outcome).percent().including(&[0.0]), rows, Vec::new()));
         let caption = tr!(l, "Lines are {} credible intervals.", "線は{}信用区間です。", format::level(findings.level));
         vec![
             self.contrast_controls(&contrast, rest),

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::crosstab::{Findings, Fixed};
+use crate::data::reply;
 use crate::report::document::{Block, Column, Point, Table};
 use crate::report::figure::{Axis, Chart, Dot, Dots, Grid, Ink, Key, Mosaic, Tile};
 use crate::report::format::{self, amount, chance, decimals, fixed, interval, number, percent, points};
@@ -31,24 +32,28 @@ impl<'a> FindingsView<'a> {
         FindingsView { findings, rows: names, is_observed: false, l }
     }
 
-    /// A cell's row and column. Labels that say nothing alone, such as 3 or Yes, come with their column's name.
-    pub fn labels(self, cell: usize) -> (String, String) {
+    /// A cell's row and column. Labels that say nothing alone, such as 3 or Yes, come with the name of their side.
+    fn named_labels(self, cell: usize) -> [(Option<&'a str>, String); 2] {
         let (table, (i, j)) = (&self.findings.table, self.findings.table.place(cell));
-        let is_plain = |label: &String| {
-            label.parse::<f64>().is_ok() || (self.rows.contains(label) && table.columns.labels.contains(label))
+        let named = |name: &'a Option<String>, side: &str, label: &String| {
+            let is_plain =
+                label.parse::<f64>().is_ok() || self.rows.contains(label) && table.columns.labels.contains(label);
+            match name {
+                Some(name) if is_plain || reply(label).is_some() => (Some(name.as_str()), label.clone()),
+                None if is_plain => (None, format!("{side} {label}")),
+                _ => (None, label.clone()),
+            }
         };
-        let is_reply = |label: &str| {
-            ["yes", "no", "true", "false", "はい", "いいえ", "あり", "なし"].contains(&label.to_lowercase().as_str())
-        };
-        let named = |name: &Option<String>, side: &str, label: &String| match name {
-            Some(name) if is_reply(label) => format!("{name}: {label}"),
-            _ if is_plain(label) => format!("{} {label}", name.as_deref().unwrap_or(side)),
-            _ => label.clone(),
-        };
-        (
+        [
             named(&table.rows.name, self.l.pick("row", "行"), &self.rows[i]),
             named(&table.columns.name, self.l.pick("column", "列"), &table.columns.labels[j]),
-        )
+        ]
+    }
+
+    pub fn labels(self, cell: usize) -> (String, String) {
+        let whole =
+            |(name, label): (Option<&str>, String)| name.map_or(label.clone(), |name| format!("{name}: {label}"));
+        self.named_labels(cell).map(whole).into()
     }
 
     pub fn name(self, cell: usize) -> String {
@@ -121,14 +126,23 @@ impl<'a> FindingsView<'a> {
     }
 
     fn sentence(self, cell: usize) -> String {
-        let (l, [group, outcome], (within, overall)) = (self.l, self.group_and_outcome(cell), self.shares(cell));
+        let (l, mut sides, (within, overall)) = (self.l, self.named_labels(cell), self.shares(cell));
+        if self.findings.posterior.fixed() == Fixed::Columns {
+            sides.reverse();
+        }
         let digits = decimals(100.0 * (within - overall).abs(), 1).max(usize::from(within.max(overall) < 0.1));
         let (within, overall) = (percent(within, digits), percent(overall, digits));
-        tr!(
-            l,
-            "In {group}, {outcome} makes up {within}, against {overall} overall.",
-            "{group}では{outcome}が{within}です（全体では{overall}）。"
-        )
+        let quoted = |label: String| if label.parse::<f64>().is_ok() { label } else { l.quote(&label) };
+        let [group, outcome] = sides.map(|(name, label)| (name.map(|name| l.quote(name)), quoted(label)));
+        let group = match group {
+            (Some(name), label) => tr!(l, "Where {name} is {label}", "{name}が{label}の場合"),
+            (None, label) => tr!(l, "In {label}", "{label}では"),
+        };
+        let outcome = match outcome {
+            (Some(name), label) => tr!(l, "{name} is {label} in {within} of cases", "{name}が{label}の割合は{within}"),
+            (None, label) => tr!(l, "{label} makes up {within}", "{label}が{within}"),
+        };
+        tr!(l, "{group}, {outcome}, against {overall} overall.", "{group}、{outcome}です（全体では{overall}）。")
     }
 
     fn arrow(self, cell: usize) -> Option<bool> {
@@ -153,7 +167,7 @@ impl<'a> FindingsView<'a> {
         vec![
             key(Ink::Shade(0.8), "▲ more than expected", "▲ 期待度数より多い"),
             key(Ink::Shade(-0.8), "▼ fewer than expected", "▼ 期待度数より少ない"),
-            key(neither, "could be chance", "偶然でもありうる"),
+            key(neither, "could be chance", "偶然の範囲内"),
         ]
     }
 
@@ -191,6 +205,10 @@ impl<'a> FindingsView<'a> {
 
     pub fn shaded(self, title: String, is_clickable: bool) -> Block {
         let caption = match self.is_observed {
+            true if self.findings.table.counts.iter().any(|count| count.fract() != 0.0) => self.l.pick(
+                "Weighted counts. “Expected” is what a cell would hold if rows and columns were unrelated. Only cells beyond chance are shaded.",
+                "数値はウェイト付きの度数です。「期待度数」は行と列が無関係だった場合の度数で、偶然の範囲を超えたセルだけに色をつけています。",
+            ),
             true => self.l.pick(
                 "Counts. “Expected” is what a cell would hold if rows and columns were unrelated. Only cells beyond chance are shaded.",
                 "数値は度数です。「期待度数」は行と列が無関係だった場合の度数で、偶然の範囲を超えたセルだけに色をつけています。",
@@ -255,12 +273,7 @@ impl<'a> FindingsView<'a> {
         Block::figure(
             title,
             caption,
-            Chart::Dots(Dots {
-                axis,
-                rows: cells.iter().map(row).collect(),
-                keys: self.keys(Ink::Muted),
-                joined: false,
-            }),
+            Chart::Dots(Dots::new(axis, cells.iter().map(row).collect(), self.keys(Ink::Muted))),
         )
     }
 

@@ -79,6 +79,14 @@ impl Writer<'_> {
                     "{name}で分けても、関連の見られるグループはありません。"
                 ),
             ),
+            (true, 2) if all == 2 => (
+                Tone::Info,
+                tr!(
+                    l,
+                    "Split by {name}, both groups show an association too.",
+                    "{name}で分けても、どちらのグループでも関連が見られます。"
+                ),
+            ),
             (true, _) if shown == all => (
                 Tone::Info,
                 tr!(

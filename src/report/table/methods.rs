@@ -5,7 +5,7 @@ use crate::crosstab::{Fixed, Margins, TableNotice};
 use crate::report::document::Block;
 use crate::report::format::{self, amount};
 use crate::report::messages::{cases, kish_method};
-use crate::report::{software, tr};
+use crate::report::{preparation, software, tr};
 
 impl Writer<'_> {
     pub(super) fn methods(self) -> Vec<Block> {
@@ -90,6 +90,14 @@ impl Writer<'_> {
                 self.study.scanned.len()
             )
         });
-        noted.chain(effects).chain(split).chain(scan).collect()
+        let prepared = match self.records {
+            Some(records) => {
+                let used = settings.side_names(records).into_iter().flatten().chain(settings.split.as_deref());
+                let titled = |name| (name, records.title(name).into());
+                preparation::of_records(&self.settings.reading, &used.map(titled).collect::<Vec<_>>(), l)
+            }
+            None => preparation::of_counts(&self.settings.reading, l),
+        };
+        prepared.into_iter().chain(noted).chain(effects).chain(split).chain(scan).collect()
     }
 }

@@ -17,10 +17,13 @@ pub(super) use scan::scan_table;
 use super::Language;
 use super::document::{Block, Document, Heading, SectionId};
 use crate::crosstab::Crosstab;
+use crate::data::Records;
 use crate::study::{Settings, TableStudy};
 
 pub struct TableDocument<'a> {
     pub study: &'a TableStudy,
+    /// None for a table that was read as counts.
+    pub records: Option<&'a Records>,
     pub settings: &'a Settings,
     pub language: Language,
 }
@@ -29,6 +32,7 @@ pub struct TableDocument<'a> {
 #[derive(Clone, Copy)]
 struct Writer<'a> {
     study: &'a TableStudy,
+    records: Option<&'a Records>,
     settings: &'a Settings,
     crosstab: &'a Crosstab,
     view: FindingsView<'a>,
@@ -76,8 +80,14 @@ impl Document for TableDocument<'_> {
             }
             (Ok(crosstab), _) => crosstab,
         };
-        let writer =
-            Writer { study, settings: self.settings, crosstab, view: FindingsView::of_table(&crosstab.findings, l), l };
+        let writer = Writer {
+            study,
+            records: self.records,
+            settings: self.settings,
+            crosstab,
+            view: FindingsView::of_table(&crosstab.findings, l),
+            l,
+        };
         match id {
             SectionId::Answer => writer.answer(),
             SectionId::Ranking => vec![writer.view.ranking()],

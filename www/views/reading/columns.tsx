@@ -2,7 +2,7 @@
 
 import type { ColumnPreview, Kind } from "#wasm/core.js";
 import { changeVariable } from "../../state/reading";
-import { settings } from "../../state/store";
+import { preview, settings } from "../../state/store";
 import { count, t } from "../../text";
 import { Fold, type Option, Select, useFirst } from "../fields";
 import { MissingCodes } from "./layout";
@@ -16,6 +16,11 @@ function kinds(): Option<Kind>[] {
   ];
 }
 
+function role(name: string): string | undefined {
+  const { weight, count } = preview.value ?? {};
+  return name === weight ? t("Weight", "ウェイト") : name === count ? t("Number of cases", "度数") : undefined;
+}
+
 function outline({ type, levels, levelCount, mean, missing }: ColumnPreview): string {
   const names =
     levels
@@ -23,7 +28,7 @@ function outline({ type, levels, levelCount, mean, missing }: ColumnPreview): st
       .map(({ label }) => label)
       .join(" · ") + (levelCount > 4 ? ` … (${levelCount})` : "");
   const average = mean === undefined ? "" : `${t("mean", "平均")} ${Number(mean.toPrecision(5))}`;
-  const blanks = missing > 0 ? t(`${count(missing)} blank`, `空欄 ${count(missing)}`) : "";
+  const blanks = missing > 0 ? t(`${count(missing)} missing`, `欠損 ${count(missing)}`) : "";
   return [type === "categorical" ? names : average, blanks].filter(Boolean).join(t("; ", "、"));
 }
 
@@ -33,7 +38,7 @@ function Column({ column }: { column: ColumnPreview }) {
   const title = (
     <span class="column">
       <strong>{name}</strong>
-      <span class={`kind ${type}`}>{kinds().find(([kind]) => kind === type)?.[1]}</span>
+      <span class={`kind ${type}`}>{role(name) ?? kinds().find(([kind]) => kind === type)?.[1]}</span>
       <span class="hint">{[label, outline(column)].filter(Boolean).join(" — ")}</span>
     </span>
   );

@@ -24,11 +24,15 @@ function Points({ points }: { points: Point[] }) {
 }
 
 function Cards({ model, fit, cards }: { model: string; fit: number; cards: Card[] }) {
-  const { names, namedFits } = settings.value;
+  const { names, namedFits, namedMarks } = settings.value;
   // A name that was just typed is in the settings before it is on the cards.
   const current = cards.map(({ name }, index) => (namedFits?.[model] === fit ? (names?.[model]?.[index] ?? "") : name));
   const rename = (index: number, name: string) =>
-    change({ names: { ...names, [model]: current.with(index, name) }, namedFits: { ...namedFits, [model]: fit } });
+    change({
+      names: { ...names, [model]: current.with(index, name) },
+      namedFits: { ...namedFits, [model]: fit },
+      namedMarks: { ...namedMarks, [model]: cards.map(({ marks }) => marks) },
+    });
   return (
     <div class="stack">
       <div class="classes">
