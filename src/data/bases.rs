@@ -4,7 +4,8 @@ use super::number::is_whole;
 use super::{CountTable, ReadNotice, words};
 
 /// Does so if a first or last column is such a base, and the rest of each row adds up to 100 or to 1; or likewise a row.
-pub(super) fn to_counts(table: &mut CountTable) -> Option<ReadNotice> {
+/// `are_marked` says that they have signs or decimals; whole numbers could add up to 100 by chance.
+pub(super) fn to_counts(table: &mut CountTable, are_marked: bool) -> Option<ReadNotice> {
     let (height, width) = (table.rows.labels.len(), table.columns.labels.len());
     let sides = [(&table.columns.labels, height, [1, width]), (&table.rows.labels, width, [width, 1])];
     for (labels, sets, [step, set_step]) in sides.into_iter().filter(|(labels, ..)| labels.len() > 2) {
@@ -20,13 +21,16 @@ pub(super) fn to_counts(table: &mut CountTable) -> Option<ReadNotice> {
         let filled = || (0..sets).filter(|&set| size(set) > 0.0);
         let adds_up = |whole: &f64| {
             let is_whole = |set| (sum(set) - whole).abs() <= (rounding * labels.len() as f64).min(0.04 * whole);
-            filled().all(is_whole) && filled().any(|set| (size(set) / whole - 1.0).abs() > 0.04)
+            let is_other = |set| (size(set) / whole - 1.0).abs() > 0.04;
+            filled().next().is_some()
+                && filled().all(is_whole)
+                && if are_marked { filled().any(is_other) } else { filled().all(is_other) }
         };
         let Some(whole) = [100.0, 1.0].into_iter().find(adds_up) else { continue };
 
         // Each count is certain if the rounding of its percentage is worth less than half a case.
         let mut counts = table.counts.clone();
-        let mut is_exact = filled().all(|set| rounding * size(set) / whole <= 0.5);
+        let mut is_exact = are_marked && filled().all(|set| rounding * size(set) / whole <= 0.5);
         for set in 0..sets {
             for at in (0..labels.len()).filter(|&line| line != base).map(|line| cell(set, line)) {
                 counts[at] = (counts[at] * size(set) / whole).round();
@@ -36,7 +40,7 @@ pub(super) fn to_counts(table: &mut CountTable) -> Option<ReadNotice> {
             counts[cell(set, base)] = found;
         }
         table.counts = counts;
-        return Some(ReadNotice::CountsFromShares { base: labels[base].clone(), sure: is_exact });
+        return Some(ReadNotice::CountsFromShares { base: labels[base].clone(), are_marked, sure: is_exact });
     }
     None
 }

@@ -22,6 +22,8 @@ struct Line<'a> {
     /// Whether some label of it is no statistic's name, but an answer or a group.
     is_level: bool,
     statistic: Option<Statistic>,
+    /// Whether its place shows that it is what its name says.
+    is_evident: bool,
     cells: Vec<&'a str>,
 }
 
@@ -31,7 +33,10 @@ impl<'a> Line<'a> {
         let word = cells.first().filter(|cell| !words::is_value(cell));
         let name = names.iter().rfind(|name| !name.is_empty()).or(word).copied().unwrap_or_default();
         let is_level = names.iter().any(|name| !name.is_empty() && words::statistic(name).is_none());
-        Line { name, is_level, statistic: words::statistic(name), cells }
+        // `n (%)` heads counts that each have their share.
+        let statistic = words::statistic(name).filter(|_| cells.iter().all(|&cell| without_share(cell) == cell));
+        let is_evident = word == Some(&name) || statistic == Some(Statistic::Share) && name.contains(['%', '％']);
+        Line { name, is_level, statistic, is_evident, cells }
     }
 
     fn has_decimals(&self) -> bool {
@@ -59,27 +64,38 @@ impl<'a> Line<'a> {
 /// Whether each line is called a statistic or a total, as in `Count`, `Expected`, `%`.
 fn are_statistics(lines: &[Line]) -> bool {
     lines.iter().any(|line| line.statistic == Some(Statistic::Count))
-        && lines.iter().all(|line| line.statistic.is_some() || words::is_plain_total(line.name))
+        && lines.iter().all(|line| line.statistic.is_some() && line.name != "P" || words::is_plain_total(line.name))
 }
 
 /// Which lines hold counts.
 fn to_keep(lines: &[Line], by_name: bool) -> Vec<bool> {
+    if lines.iter().all(|line| line.statistic.is_none() && !line.name.is_empty() && !line.holds_shares()) {
+        return vec![true; lines.len()];
+    }
     let (named, unnamed): (Vec<&Line>, Vec<&Line>) =
         lines.iter().filter(|line| !line.cells.is_empty()).partition(|line| !line.name.is_empty());
-    let are_whole = || named.iter().all(|line| line.statistic > Some(Statistic::Count) || !line.has_decimals());
+    let has_decimals = lines.iter().any(Line::has_decimals);
+    let are_whole = named.iter().all(|line| line.statistic > Some(Statistic::Count) || !line.has_decimals());
     let are_tiers = unnamed.len() >= named.len().max(3) - 1
         && !named.is_empty()
         && unnamed.iter().all(|line| line.has_decimals() || line.holds_fractions() || line.adds_up_to_100())
-        && are_whole();
+        && are_whole;
     let are_statistics = are_statistics(lines);
-    let is_beside = |line: &Line| match line.statistic {
-        Some(Statistic::Share) => true,
-        Some(Statistic::Derived) => by_name,
-        Some(Statistic::Summary) => by_name && (are_statistics || line.has_decimals() && are_whole()),
-        Some(Statistic::Count) => are_statistics && line.holds_fractions() && lines.iter().any(Line::has_decimals),
+    let is_plain = |line: &Line| line.statistic.is_none() && !line.name.is_empty() && !words::may_be_total(line.name);
+    let levels = lines.iter().position(is_plain).unwrap_or(0)..lines.iter().rposition(is_plain).unwrap_or(0);
+    // A name alone is not enough: `Skipped`, `Residual disease` and `Percentage` can all be answers.
+    let is_beside = |(at, line): (usize, &Line)| match line.statistic {
+        Some(Statistic::Share) => {
+            let comes_again = || lines.iter().filter(|other| other.name == line.name).count() > 1;
+            line.is_evident || are_statistics || line.has_decimals() || comes_again()
+        }
+        Some(Statistic::Other) => {
+            by_name && (line.is_evident || are_statistics || !levels.contains(&at) && line.has_decimals() && are_whole)
+        }
+        Some(Statistic::Count) => are_statistics && line.holds_fractions() && has_decimals,
         None => are_tiers && line.name.is_empty() && !line.cells.is_empty(),
     };
-    let keep: Vec<bool> = lines.iter().map(|line| !is_beside(line) && !line.holds_shares()).collect();
+    let keep: Vec<bool> = lines.iter().enumerate().map(|line| !is_beside(line) && !line.1.holds_shares()).collect();
     // Percentages alone are refused later, or turned into counts by the one line that is their base.
     let is_answer = |line: &Line| line.is_level && (line.statistic == Some(Statistic::Share) || line.holds_shares());
     match keep.iter().filter(|&&keep| keep).count() {
@@ -109,7 +125,7 @@ impl<'a> Bare<'a> {
             let is_named_next =
                 kept.iter().all(|row| !words::is_value(row.cell(place + 1))) && place + 1 < region.width;
             if words::is_code_name(line.name) && is_named_next {
-                line.statistic = Some(Statistic::Derived);
+                (line.statistic, line.is_evident) = (Some(Statistic::Other), true);
             }
             line
         };

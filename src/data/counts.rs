@@ -46,7 +46,9 @@ pub(super) fn read(
     let has_blanks = region.banner.is_none() && frame.texts().any(str::is_empty);
     let percentage = frame.texts().position(|text| is_share(without_share(text))).map(|at| frame.cell(at));
     let mut table = CountTable { rows: frame.row_axis, columns: frame.column_axis, counts };
-    match (bases::to_counts(&mut table), percentage) {
+    let are_marked = percentage.is_some() || !table.counts.iter().all(|&count| is_whole(count));
+    let may_be_shares = are_marked || settings.shape.is_none();
+    match (may_be_shares.then(|| bases::to_counts(&mut table, are_marked)).flatten(), percentage) {
         (None, Some(cell)) => return Err(ReadError::Percentages(cell)),
         (notice, _) => notices.extend(notice),
     }

@@ -4,7 +4,6 @@ use super::column::Values;
 use super::kinds::{self, Context};
 use super::levels::Draft;
 use super::number::is_share;
-use super::words::Statistic;
 use super::{Kind, ReadError, ReadNotice, ReadSettings, Shape, Unfit, words};
 
 /// A column is taken for counts if its name says so and no pattern of the other columns comes twice. If
@@ -63,8 +62,7 @@ pub(super) fn count_column(
     let (mut keys, mut measured, mut names_cases) = (Vec::new(), false, false);
     for (at, draft) in drafts.iter().enumerate().filter(|(_, draft)| draft.name != count.name) {
         let is_share =
-            ["%", "percent", "prop", "割合", "構成比"].iter().any(|word| draft.name.to_lowercase().contains(word))
-                || matches!(words::statistic(&draft.name), Some(Statistic::Share | Statistic::Derived));
+            ["%", "percent", "prop", "割合", "構成比"].iter().any(|word| draft.name.to_lowercase().contains(word));
         match (kinds::guess(draft, Context { is_first: at == 0, aggregated: true, ..context }), &draft.values) {
             (Err(Unfit::Identifier | Unfit::Metadata), _) => names_cases |= draft.name != super::assemble::ROW_NAMES,
             _ if is_share => {}

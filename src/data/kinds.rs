@@ -3,6 +3,7 @@
 use super::column::{Coded, Spread, Values};
 use super::levels::Draft;
 use super::text::{is_date, is_sentence, width};
+use super::words::Statistic;
 use super::{Kind, Unfit, words};
 
 /// A 0-10 rating and one code besides.
@@ -22,6 +23,9 @@ pub(super) struct Context {
 pub(super) fn guess(draft: &Draft, context: Context) -> Result<Kind, Unfit> {
     if words::metadata_name(&draft.name).is_some_and(|own| own || context.from_survey_service) {
         return Err(Unfit::Metadata);
+    }
+    if context.aggregated && words::statistic(&draft.name) == Some(Statistic::Share) {
+        return Err(Unfit::Share);
     }
     let texts = draft.texts();
     let most =

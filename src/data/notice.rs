@@ -74,6 +74,7 @@ pub enum ReadNotice {
     /// Percentages were multiplied by the row or column `base`. It is sure if their rounding hides no case.
     CountsFromShares {
         base: String,
+        are_marked: bool,
         sure: bool,
     },
     RemarksIgnored {
@@ -162,6 +163,8 @@ pub enum Unfit {
     Date,
     FreeText,
     Metadata,
+    /// Percentages beside a column of frequencies.
+    Share,
     Empty,
 }
 

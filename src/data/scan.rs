@@ -6,7 +6,7 @@ use super::block::Block;
 use super::builder::Builder;
 use super::cells::Rows;
 use super::limits::{MOST_CELLS, MOST_ROWS};
-use super::number::{MarkRule, is_number};
+use super::number::{MarkRule, has_decimals, is_number};
 use super::region::{Region, Row};
 use super::text::{trim, trimmed};
 use super::words::Statistic;
@@ -102,10 +102,16 @@ impl<'a, 'r> Scan<'a, 'r> {
         }
         let numbers = || cells.iter().map(|cell| trim(cell)).filter(|&cell| !cell.is_empty() && cell != first);
         let is_answer = || self.region.body.iter().take(100).filter(|row| row.first().1 == first).nth(1).is_some();
-        let is_named =
-            || words::is_plain_total(first) || words::statistic(first) == Some(Statistic::Summary) && first.len() > 1;
+        let is_mean = || words::statistic(first) == Some(Statistic::Other) && self.has_new_decimals(cells);
+        let is_named = || words::is_plain_total(first) || is_mean();
         let is_total = numbers().next().is_some() && numbers().all(is_number) && is_named();
         (is_total && !is_answer()).then_some(Foot::Total)
+    }
+
+    /// Whether the row has decimals under a column of whole numbers, as a row of means does.
+    fn has_new_decimals(&self, cells: &[Cow<str>]) -> bool {
+        let is_new = |place: usize| self.region.body.iter().take(3).all(|row| !has_decimals(row.cell(place)));
+        cells.iter().enumerate().any(|(place, cell)| has_decimals(trim(cell)) && is_new(place))
     }
 
     /// Sorts the last rows, each of which would be part of the foot if one above it is.

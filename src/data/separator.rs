@@ -28,9 +28,10 @@ pub(super) fn guess(text: &str) -> Separator {
     if best == Separator::Comma && is_one_column_with_commas(sample) {
         return Separator::None;
     }
-    // Digits on both sides of every comma, and spaces besides, are numbers such as 1,234 in a printed table.
+    // Digits on both sides of every comma, and spaces besides, are numbers such as 1,234 or (0,10] in a printed table.
     let commas_in_numbers = best == Separator::Comma && sample.contains("  ") && commas_only_in_numbers(sample);
-    if (best_score < 0.75 || commas_in_numbers) && best != Separator::Tab {
+    let commas_in_labels = best == Separator::Comma && sample.contains("  ") && !evenness(sample, best).1;
+    if (best_score < 0.75 || commas_in_numbers || commas_in_labels) && best != Separator::Tab {
         let spaced = printed::evenness(sample);
         if spaced > best_score || (commas_in_numbers && spaced > 0.0) {
             return Separator::Spaces;
@@ -121,7 +122,7 @@ fn is_one_column_with_commas(sample: &str) -> bool {
 }
 
 fn commas_only_in_numbers(sample: &str) -> bool {
-    sample
-        .split_whitespace()
-        .all(|word| !word.contains(',') || is_number(word) || word.starts_with('[') && word.ends_with(']'))
+    sample.split_whitespace().all(|word| {
+        !word.contains(',') || is_number(word) || word.starts_with(['[', '(']) && word.ends_with([']', ')', ','])
+    })
 }

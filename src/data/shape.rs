@@ -107,11 +107,17 @@ pub(super) fn guess_again(bare: &Bare, stub: &Stub, before: Guess) -> Guess {
 
 /// Whether the first row is named and filled as the total of the others, or of a first block of them.
 fn starts_with_total(stub: &Stub) -> bool {
-    let count = |row: &Row| parse_any(without_share(row.cell(stub.counts[0]))).unwrap_or(0.0);
     let [(first, label), others @ ..] = &stub.rows[..] else { return false };
-    let mut sums =
-        others.iter().scan(0.0, |sum, (row, _)| Some(std::mem::replace(sum, *sum + count(row)) + count(row)));
-    (words::is_plain_total(label) || words::may_be_total(label)) && sums.any(|sum| sum == count(first))
+    let count = |row: &Row, place: usize| parse_any(without_share(row.cell(place))).unwrap_or(0.0);
+    let adds_up = |end: usize| {
+        let sum = |place: usize| others[..end].iter().map(|(row, _)| count(row, place)).sum::<f64>();
+        stub.counts.iter().all(|&place| sum(place) == count(first, place))
+    };
+    // In one column, the first few rows could add up to it by chance.
+    let shortest = if stub.counts.len() > 1 { 2 } else { others.len().max(2) };
+    (words::is_plain_total(label) || words::may_be_total(label))
+        && all_distinct(&stub.rows.iter().map(|(_, label)| label.as_str()).collect::<Vec<_>>())
+        && (shortest..=others.len()).any(adds_up)
 }
 
 /// Records mix columns of words and numbers freely, so such a table is counts only if something else says so.
@@ -137,17 +143,19 @@ fn guess_among_words(region: &Region, stub: &Stub, cells: &Cells, otherwise: Gue
     };
     let is_numbered = stub.labels.first().is_none_or(|&first| region.body.iter().all(|row| is_number(row.cell(first))));
     let has_corner = region.header.is_empty() || stub.labels.iter().any(|place| !name(place).is_empty());
-    let are_answers = answers.len() > 1
-        && (answers.iter().all(|name| words::is_common_answer(name)) || order::are_in_order(&answers));
     let explained = stub.remarks.iter().all(|&place| stub::is_remark(region, place) || place < stub.counts[0]);
     let few = region.body.len() <= FEW_ROWS;
     match () {
-        _ if has_total || explained && !is_numbered && (!has_corner || are_answers) => otherwise,
+        _ if has_total || explained && !is_numbered && (!has_corner || are_answers(&answers)) => otherwise,
         _ if cells.fractional_columns > 0 || is_numbered && !(explained && stub.labels.len() < 2) => Guess::Records,
         _ if explained && stub.labels.len() > 1 && is_crossed(stub) => Guess::Counts { sure: false },
         _ if few => Guess::UnsureRecords,
         _ => Guess::LikelyRecords,
     }
+}
+
+fn are_answers(names: &[&str]) -> bool {
+    names.len() > 1 && (names.iter().all(|name| words::is_common_answer(name)) || order::are_in_order(names))
 }
 
 /// Whether the rows have most of the combinations of their labels.
@@ -197,7 +205,8 @@ fn guess_labelled(region: &Region, stub: &Stub, cells: &Cells) -> Guess {
         return Guess::Counts { sure: true };
     }
     // R numbers its rows from 1, and pandas from 0.
-    let row_numbers = ["0", "1"].contains(&labels[0]);
+    let row_numbers =
+        matches!(parse_any(labels[0]), Some(0.0 | 1.0)) || labels[0] == "[1,]" && rows > 2 * cells.columns + 6;
     // Weighted counts are fractions in every column, and come in small tables.
     let small_cross_table = few && !named && !numbered;
     let measurements = fractional && (cells.whole_columns > 0 || !few) && !small_cross_table;
@@ -208,7 +217,11 @@ fn guess_labelled(region: &Region, stub: &Stub, cells: &Cells) -> Guess {
         return Guess::LikelyRecords;
     }
     let long = named && rows > 60 && rows > 4 * cells.columns;
-    let doubtful = long || numbered && named || row_numbers && (like_codes || fractional);
+    // The first rows of a data frame are numbered, or hold measurements. Percentages come with a base, or are refused.
+    let is_frame =
+        (row_numbers && numbered || fractional && !names().any(words::is_base) || names().any(words::is_measure_name))
+            && !are_answers(&names().collect::<Vec<_>>());
+    let doubtful = long || numbered && named || is_frame || row_numbers && (like_codes || fractional);
     Guess::Counts { sure: has_totals || !doubtful }
 }
 
@@ -230,9 +243,14 @@ fn guess_unlabelled(region: &Region, cells: &Cells) -> Guess {
         (true, false) if like_codes => !blanks && rows <= 6 && (cells.largest > 2.0 || rows <= 2),
         (true, false) => rows <= FEW_ROWS || rows <= 2 * cells.columns && !blanks,
     };
+    // R prints a one-way table as its levels over their counts.
+    let top: Vec<f64> = region.body[0].filled().filter_map(|(_, cell)| parse_any(cell)).collect();
+    let is_one_way =
+        rows == 2 && top.len() > 2 && top.windows(3).all(|run| run[0] < run[1] && run[1] - run[0] == run[2] - run[1]);
     match plausible {
         true => Guess::Counts {
             sure: region.header.is_empty()
+                && !is_one_way
                 && !(like_codes && rows > 3 && rows != cells.columns)
                 && rows <= 3 * cells.columns,
         },

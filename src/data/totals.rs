@@ -48,9 +48,12 @@ impl Side {
     }
 
     /// Whether it is the sum of several lines in a row nearby, as the top two answers of a scale are given. With one
-    /// number a line that could be chance, unless they follow at once.
+    /// number a line that could be chance, unless they follow at once and "total" is a word of its own.
     fn is_sum_of_run(&self, line: usize, passed_over: &[usize]) -> bool {
         let reach = if self.lines[line].len() > 1 { NEARBY } else { 0 };
+        if reach == 0 && !self.labels[line].contains([' ', '　', '・']) {
+            return false;
+        }
         let first_cell = |part: usize| self.lines[part][0];
         (line.saturating_sub(reach)..line + 2).any(|start| {
             let parts = (start..self.lines.len())
@@ -79,7 +82,8 @@ impl Side {
         // With several answers each, the base is less than their sum. N may also be North or No.
         let is_base = |line: usize| {
             let is_within = |other: &Vec<f64>| other.iter().zip(&self.lines[line]).all(|(part, whole)| part <= whole);
-            words::is_base(&self.labels[line])
+            (line == 0 || line == count - 1)
+                && words::is_base(&self.labels[line])
                 && self.lines.iter().all(is_within)
                 && !self.labels.iter().any(|label| label == "S" || label == "Y")
         };

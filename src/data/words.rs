@@ -84,27 +84,25 @@ fn is_pivot_count(name: &str) -> bool {
 pub(super) enum Statistic {
     Count,
     Share,
-    /// Never a count.
-    Derived,
-    /// Unless it is an answer, as `Average` is between `Poor` and `Good`.
-    Summary,
+    /// Any other, unless it is an answer, as `Average` is between `Poor` and `Good`.
+    Other,
 }
 
 pub(super) fn statistic(name: &str) -> Option<Statistic> {
     let (folded, key) = (fold(name), key(name));
     let has = |parts: &str| parts.split('|').any(|part| folded.contains(part));
-    let shares = "percent|percentage|pct|proportion|validpercent|cumulativepercent|rowpercent|columnpercent|rowpct|colpct|\
-        cum|割合|構成比|パーセント|有効パーセント|累積パーセント|相対度数";
+    let shares = "percent|percentage|pct|proportion|validpercent|rowpercent|columnpercent|rowpct|colpct|\
+        cum|割合|構成比|パーセント|有効パーセント|相対度数";
     let is_share = folded.starts_with('%') || folded.ends_with(" %") || folded.ends_with("(%)");
-    let derived = "expectedcount|pvalue|weightedaverage|answered|skipped|期待度数|p値|階級値";
-    let summaries = "expected|mean|average|avg|median|sd|rate|p|期待値|平均|平均値|平均点|中央値|標準偏差";
+    let others = "expected|expectedcount|mean|average|avg|weightedaverage|median|sd|rate|p|pvalue|answered|skipped|\
+        期待度数|期待値|平均|平均値|平均点|中央値|標準偏差|p値|階級値";
     Some(match () {
-        _ if is_share && !key.starts_with(|c: char| c.is_ascii_digit()) || among(shares, &key) => Statistic::Share,
-        _ if among(derived, &key) || has("residual|残差|cumulative |累積") => Statistic::Derived,
+        _ if is_share && !key.contains(|c: char| c.is_ascii_digit()) || folded.starts_with("% ") => Statistic::Share,
+        _ if among(shares, &key) || has("cumulative |累積") => Statistic::Share,
         _ if count_name(name) == Some(true) || among("frequency|observed|実数|観測度数|観測値", &key) => {
             Statistic::Count
         }
-        _ if among(summaries, &key) || has("sum of |average of |合計 / |平均 / ") => Statistic::Summary,
+        _ if among(others, &key) || has("residual|残差|sum of |average of |合計 / |平均 / ") => Statistic::Other,
         _ => return None,
     })
 }
@@ -114,7 +112,7 @@ pub(super) fn is_code_name(name: &str) -> bool {
 }
 
 pub(super) fn is_measure_name(name: &str) -> bool {
-    among("score|rating|mean|price|yield|time|age|weight|height|得点|点数|評価|価格", &key(name))
+    among("score|rating|mean|price|yield|time|age|weight|height|得点|点数|評価|価格|年齢|身長|体重", &key(name))
 }
 
 /// Whether the label says yes or no, if it says either.

@@ -157,15 +157,18 @@ test("names stay off classes that have changed, until the user puts them back", 
   const page = await visit();
   await findElectionClasses(page);
   await enter(page, "Name of Class 1", "Undecided");
+  const praisesGore = (card) => assertShows(page.locator(".class").nth(card - 1), /G “1 Extremely well”/);
+  await praisesGore(3);
   await enter(page, "Name of Class 3", "For Gore");
   await tick(page, "MORALG", false);
   assert.equal(await page.getByLabel("Name of Class 1").inputValue(), "");
   await assertShows(
     page.locator("#answer"),
-    /changed since you named them.*“Undecided” for Class 1, “For Gore” for Class 3/,
+    /changed since you named them.*“Undecided” for Class 1, “For Gore” for Class 2/,
   );
   await click(page, "Use these names again");
-  assert.equal(await page.getByLabel("Name of Class 3").inputValue(), "For Gore");
+  assert.equal(await page.getByLabel("Name of Class 2").inputValue(), "For Gore");
+  await praisesGore(2);
   await click(page.locator("#answer"), "2");
   await assertShows(page.locator("#answer"), /as 2 classes/);
 });

@@ -156,3 +156,32 @@ fn a_last_record_with_one_answer_is_no_note() {
     let text = table("age,a,b", 2000, |row| format!("{},{},x", ["18 to 29", "30 to 64"][row % 2], row % 3));
     assert_eq!(records(&format!("{text}65 or older,,\n")).len(), 2001);
 }
+
+#[test]
+fn typed_labels_may_hold_signs_commas_and_numbers() {
+    for text in [
+        "Income     Yes   No\n< $50k      12   30\n> $50k      25   14",
+        "Kind       Yes   No\nMain        12   30\nOther ...   25   14",
+        "             \n               0  1\n  (10.4,18.2] 12 30\n  (18.2,26.1] 25 14",
+        "am                 0   1\nmpg                     \n(10.376, 18.233]  12  30\n(18.233, 26.067]  25  14",
+    ] {
+        assert_eq!(counts(text).counts, [12.0, 30.0, 25.0, 14.0], "{text}");
+    }
+    assert_eq!(counts("Place    Yes    No\nNorth   1 200   300\nSouth   2 500   140").counts[0], 1200.0);
+    assert_eq!(records(&table("Age", 12, |row| ["18 to 29", "30 to 49"][row % 2].into())).variables().len(), 1);
+    assert_eq!(records(&["1,200", "950"].repeat(6).join(", ")).numbers("V1").unwrap()[..2], [1200.0, 950.0]);
+    assert_eq!(records("| a | b |\n|---|---|\n| ++ | - |\n| -- | + |\n| ++ | + |").len(), 3);
+}
+
+#[test]
+fn the_head_of_a_data_frame_is_not_silently_counts() {
+    for text in [
+        "  speed dist\n1     4    2\n2     4   10\n3     7    4\n4     7   22",
+        "           mpg cyl  hp\nMazda     21.0   6 110\nDatsun    22.8   4  93\nHornet    21.4   6 110",
+        ",sr,pop15\nAustralia,11.43,29.35\nAustria,12.07,23.32\nBelgium,13.17,23.80",
+        "選手,身長,体重\n佐藤,172,65\n鈴木,168,70\n高橋,180,77",
+        "\n 4  6  8 \n11  7 14 ",
+    ] {
+        assert_eq!(doubts(text), ["shapeGuessed"], "{text}");
+    }
+}

@@ -137,3 +137,51 @@ fn a_row_of_means_under_records_is_no_case() {
     let text = table("id,sex,q", 30, |row| format!("{},{},{}", row + 1, ["f", "m"][row % 2], row % 5));
     assert_eq!(records(&format!("{text}Average,,2.0\n")).len(), 30);
 }
+
+#[test]
+fn a_name_alone_takes_no_level_away() {
+    for name in [
+        "Answered",
+        "Skipped",
+        "Residual disease",
+        "Cumulative trauma",
+        "累積警告",
+        "Under 10 %",
+        "Percentage",
+        "PCT",
+        "N",
+        "設計",
+    ] {
+        let text = format!(",a,b\nx,7,4\n{name},30,21\ny,15,25\nz,5,3");
+        assert_eq!((counts(&text).rows.labels[1].as_str(), doubts(&text)), (name, vec![]));
+    }
+    assert_eq!(counts(",x\n営業,20\n設計,12\n総務,7\n経理,5").rows.labels.len(), 4);
+    assert_eq!(counts(",P,N,Total\nx,30,20,50\ny,15,25,40").columns.labels, ["P", "N"]);
+    assert_eq!(counts(",Poor,Average,Good\nx,30,20.5,5\ny,15,25,4").columns.labels.len(), 3);
+    for text in [
+        ",Drug n (%),Placebo n (%),Total\nx,30 (60),20 (40),50\ny,15 (38),25 (62),40",
+        ",a,b\n\"Male, n (%)\",30 (60),20 (40)\n\"Female, n (%)\",15 (38),25 (62)\nTotal,45,45",
+    ] {
+        assert_eq!(counts(text).counts, [30.0, 20.0, 15.0, 25.0], "{text}");
+    }
+    let rated = table("rating,age", 20, |row| format!("{},{}", ["Good", "Poor"][row % 2], 20 + row));
+    assert_eq!(records(&format!("{rated}Average,44\n")).len(), 21);
+}
+
+#[test]
+fn records_whose_first_row_adds_up_by_chance_stay_records() {
+    let text = table("member,q1,q2\nN,3,3\nY,1,2\nY,2,1", 40, |row| {
+        format!("{},{},{}", ["Y", "N"][row % 2], row % 5, row % 3)
+    });
+    assert_eq!(records(&text).len(), 43);
+}
+
+#[test]
+fn whole_numbers_that_add_up_to_100_are_percentages_only_if_the_user_agrees() {
+    let several = ",n,a,b,c\nf,60,45,40,15\nm,80,50,30,20";
+    assert_eq!(doubts(several), ["countsFromShares"]);
+    assert_eq!(as_counts(choose(several, "countsFromShares")).counts[..3], [45.0, 40.0, 15.0]);
+    assert_eq!(doubts(",a,b,Total\nx,30,70,110\ny,45,55,100"), ["totalsDiffer"]);
+    let listed = records("Answer,Frequency,Percent\nYes,20,40\nNo,30,60");
+    assert_eq!((listed.cases(), listed.proposed_items().0), (50.0, vec!["Answer".into()]));
+}

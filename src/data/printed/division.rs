@@ -31,7 +31,7 @@ enum Division {
 
 impl Panel {
     /// Of ways that suit as many lines, the one that finds the most cells; but labels that all have two words are no
-    /// reason to doubt a table that is padded with spaces and comes apart cleanly by its alignment.
+    /// reason to doubt a table that is padded with spaces and comes apart cleanly there.
     pub fn of(lines: &[&str]) -> Option<Panel> {
         let sample = &lines[..lines.len().min(SAMPLE)];
         let mut candidates = vec![Division::gaps(sample, 1), Division::gaps(sample, 2)];
@@ -44,9 +44,17 @@ impl Panel {
         align(Ruler::Wide);
         let tried = candidates.into_iter().flatten().map(|division| (division.apply(sample), division));
         let is_padded = sample.iter().any(|line| is_content(line) && line.contains("  "));
-        let is_clean = |panel: &Panel| is_padded && panel.is_aligned && !panel.rows().any(|row| row.contains("  "));
-        let (panel, best) =
-            tried.max_by_key(|(panel, _)| (panel.suited, is_clean(panel), panel.cells - panel.labels))?;
+        let rank = |(panel, division): &(Panel, Division)| {
+            let has_no_gap = !panel.rows().any(|row| row.contains("  "));
+            let is_clean = match division {
+                Division::Aligned(_) => has_no_gap,
+                Division::Gaps { spaces, .. } => {
+                    *spaces > 1 && panel.rows().skip(1).all(|row| row.split('\t').skip(1).all(is_value))
+                }
+            };
+            (panel.suited, is_padded && is_clean, panel.cells - panel.labels, has_no_gap)
+        };
+        let (panel, best) = tried.max_by_key(rank)?;
         Some(if lines.len() > SAMPLE { best.apply(lines) } else { panel })
     }
 

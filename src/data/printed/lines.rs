@@ -96,7 +96,9 @@ fn is_rule(line: &str) -> bool {
         let name = cell.trim().trim_end_matches(|c: char| c.is_ascii_digit());
         among("|i|u|f|str|cat|enum|bool|date|varchar|int|uint|float|double|boolean", name)
     };
-    line.chars().all(is_stroke) && ["--", "==", "─", "═", "━"].iter().any(|stroke| line.contains(stroke))
+    line.chars().all(is_stroke)
+        && !line.contains("| +")
+        && ["--", "==", "─", "═", "━"].iter().any(|stroke| line.contains(stroke))
         || line.starts_with('│') && line.contains(char::is_alphabetic) && line.split(BARS).all(is_type)
 }
 
@@ -131,9 +133,15 @@ pub(super) fn is_content(line: &str) -> bool {
     !trim(line).is_empty() && !is_aside(line)
 }
 
+/// Not a row such as `> median  30  20`.
 pub(super) fn is_prompt(line: &str) -> bool {
-    line.strip_prefix("> ").is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
-        || line.starts_with(">>>")
+    let is_row = |rest: &str| {
+        rest.starts_with(|c: char| c.is_ascii_digit())
+            || rest.split_whitespace().rev().take_while(|word| is_number(word)).count()
+                + usize::from(rest.contains("  "))
+                > 1
+    };
+    line.strip_prefix("> ").is_some_and(|rest| !is_row(rest)) || line.starts_with(">>>")
 }
 
 /// A console's prompt, a comment, or what a program says about its table.
@@ -161,7 +169,12 @@ pub(in crate::data) fn first_omission(text: &str, separator: Separator) -> Optio
         let has_dots = || match is_boxed {
             true => line.split(BARS).any(is_dots),
             false => {
-                line.split("  ").any(is_dots) || line.split(' ').any(is_dots) && line.split([' ', ',']).any(is_number)
+                let words = || line.split([' ', ',', '[', ']']).filter(|word| !word.is_empty());
+                let is_among_numbers = || {
+                    words().skip_while(|word| !is_dots(word)).nth(1).is_some_and(is_number)
+                        && words().filter(|word| is_number(word)).count() > 3
+                };
+                line.split("  ").any(is_dots) || line.contains("...") && is_among_numbers()
             }
         };
         let has_more = || [" more row", " more var", "--- "].iter().any(|more| format!("{line} ").contains(more));

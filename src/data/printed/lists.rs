@@ -29,9 +29,9 @@ pub(super) fn with_tabs(lines: &[&str]) -> Option<String> {
             rows.push(numbers(row, &[' ', ',', '['])?.join(divider));
         }
     } else if let [only] = lines[..] {
-        // Between spaces or semicolons, a comma within a number is its decimal mark.
-        let is_spaced = only.contains([' ', '\t', ';']) && !only.contains(", ");
-        let dividers: &[char] = if is_spaced { &[' ', '\t', ';'] } else { &[' ', ','] };
+        // Between spaces or semicolons, a comma within a number is part of it.
+        let (is_spaced, only) = (only.contains([' ', '\t', ';']), only.replace(", ", " "));
+        let dividers: &[char] = if is_spaced { &[' ', '\t', ';'] } else { &[','] };
         let (name, rest) = only.split_once(dividers)?;
         let series = numbers(rest, dividers).filter(|series| series.len() >= FEWEST_IN_SERIES - 1)?;
         rows = vec![name.into(), series.join("\n")];

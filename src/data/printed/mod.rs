@@ -59,6 +59,12 @@ pub(super) fn evenness(sample: &str) -> f64 {
     let table_lines = lines.iter().filter(|line| !lines::is_aside(line)).count().max(1);
     let evenness = suited as f64 / table_lines as f64;
     let counts_alone = lines.len() == 1 && rows.iter().flatten().all(|cell| is_number(cell));
-    let divided = (suited >= 2 || counts_alone) && (two_values || laid_out * 2 > suited || every_line);
+    // Answers such as `18 to 29` have the same word in the middle.
+    let middle =
+        |row: &Vec<&str>| row.get(1).filter(|word| row.len() > 2 && !is_value(word)).map(|word| word.to_string());
+    let are_phrases = laid_out == 0
+        && rows.len() > 2
+        && rows.iter().all(|row| middle(row).is_some() && middle(row) == middle(&rows[0]));
+    let divided = !are_phrases && (suited >= 2 || counts_alone) && (two_values || laid_out * 2 > suited || every_line);
     if divided && evenness >= 0.5 { evenness } else { 0.0 }
 }

@@ -8,6 +8,8 @@ use crate::data::words::is_value;
 
 /// Tables that are narrower than this did not fill a console, so what follows them is another table.
 const WRAPPED_WIDTH: usize = 50;
+/// Enough for the widest table of counts. Each part is compared with all before it.
+const MOST_PARTS: usize = 500;
 /// How R heads each level of the further variables, as in `, , Sex = Male`.
 const SLICE: &str = ", , ";
 
@@ -80,7 +82,7 @@ fn split<'a>(panel: &Panel, row: &'a str) -> (&'a str, &'a str) {
 
 /// Puts each part beside the one before, if it has the same rows and other columns, and the console was full.
 fn unwrapped(lines: &[&str]) -> Option<Vec<Panel>> {
-    let parts = Some(parts(lines)).filter(|parts| parts.len() > 1)?;
+    let parts = Some(parts(lines)).filter(|parts| (2..=MOST_PARTS).contains(&parts.len()))?;
     let (mut tables, mut was_full) = (Vec::<Panel>::new(), false);
     for part in parts {
         let panel = headed(part)?;

@@ -136,6 +136,11 @@ impl Offer<'_> {
             LabelsJoined { headings, .. } if !headings.is_empty() => {
                 self.add(KEEP_AS_DATA[0], KEEP_AS_DATA[1], &|settings| settings.totals = Some(false));
             }
+            CountsFromShares { are_marked: false, .. } => {
+                self.add("They are counts already", "もとから度数である", &|settings| {
+                    settings.shape = Some(Shape::Counts)
+                })
+            }
             StatisticsIgnored { .. } => {
                 self.add(KEEP_AS_DATA[0], KEEP_AS_DATA[1], &|settings| settings.totals = Some(false));
             }

@@ -142,7 +142,13 @@ impl Worded for ReadNotice {
             StatisticsIgnored { names } => {
                 tr!(language, "Left out what is not a count: {}.", "度数ではない{}は除きました。", all(names))
             }
-            CountsFromShares { base, sure } => {
+            CountsFromShares { base, are_marked: false, .. } => tr!(
+                language,
+                "The numbers add up to 100 and not to {}, so they were taken as percentages of it and turned into rounded counts.",
+                "数値の合計が{}ではなく100になるため、割合（%）とみなして度数（概数）を求めました。",
+                quote(base)
+            ),
+            CountsFromShares { base, sure, .. } => {
                 let caveat = say(
                     " The percentages are rounded, so the counts are too. Paste the real counts if you have them.",
                     "割合が丸められているため、度数は概数です。元の度数があれば、そちらを貼り付けてください。",
@@ -213,6 +219,7 @@ impl Worded for ReadNotice {
                     Unfit::Date => language.pick("dates or times", "日付・時刻"),
                     Unfit::FreeText => language.pick("free text", "自由記述"),
                     Unfit::Metadata => language.pick("the survey service's own", "調査ツールの管理情報"),
+                    Unfit::Share => language.pick("percentages or running totals", "割合や累積値"),
                     Unfit::Empty => language.pick("empty", "空の列"),
                 };
                 tr!(language, "Left out as {reason}: {}.", "{}は{reason}とみなし、分析から外しました。", all(columns))
