@@ -35,6 +35,8 @@ impl<'a> Line<'a> {
         let is_level = names.iter().any(|name| !name.is_empty() && words::statistic(name).is_none());
         // `n (%)` heads counts that each have their share.
         let statistic = words::statistic(name).filter(|_| cells.iter().all(|&cell| without_share(cell) == cell));
+        let is_answer = name.eq_ignore_ascii_case("p") && cells.iter().any(|cell| parse_any(cell) > Some(1.0));
+        let statistic = statistic.filter(|_| !is_answer);
         let is_evident = word == Some(&name) || statistic == Some(Statistic::Share) && name.contains(['%', '％']);
         Line { name, is_level, statistic, is_evident, cells }
     }
@@ -64,7 +66,7 @@ impl<'a> Line<'a> {
 /// Whether each line is called a statistic or a total, as in `Count`, `Expected`, `%`.
 fn are_statistics(lines: &[Line]) -> bool {
     lines.iter().any(|line| line.statistic == Some(Statistic::Count))
-        && lines.iter().all(|line| line.statistic.is_some() && line.name != "P" || words::is_plain_total(line.name))
+        && lines.iter().all(|line| line.statistic.is_some() || words::is_plain_total(line.name))
 }
 
 /// Which lines hold counts.

@@ -10,7 +10,7 @@ use super::cells::unquote;
 use super::column::{MISSING, Stray};
 use super::digits::Digits;
 use super::limits::MOST_LEVELS;
-use super::number::{MarkEvidence, MarkRule, is_number, parse};
+use super::number::{MarkEvidence, MarkRule, has_decimals, is_number, parse};
 use super::recall::Recall;
 use super::text::{trim, trimmed};
 use super::{Decimal, ReadNotice};
@@ -20,6 +20,8 @@ type Text<'a> = Cow<'a, str>;
 
 /// With this many different texts, a column of numbers is cheaper to parse than to look up.
 const MANY_NUMBERS: usize = 256;
+/// A long column that starts with so many decimals, hardly any of them twice, will have that many.
+const FIRST_DECIMALS: usize = 40;
 /// With room for other spellings of some levels.
 const MOST_TEXTS: usize = MOST_LEVELS + MOST_LEVELS / 4;
 const MOST_STRAYS: usize = 200;
@@ -102,7 +104,11 @@ impl<'a> Builder<'a> {
         codes.push(code);
 
         let full = texts.len() == if self.keep_texts { usize::from(MISSING) } else { MOST_TEXTS };
-        if full || texts.len() == MANY_NUMBERS && !self.keep_texts {
+        let are_measurements = texts.len() == FIRST_DECIMALS
+            && codes.len() < FIRST_DECIMALS + 8
+            && codes.capacity() > 1000
+            && texts.iter().filter(|text| has_decimals(text)).count() > FIRST_DECIMALS / 2;
+        if full || (are_measurements || texts.len() == MANY_NUMBERS) && !self.keep_texts {
             // Codes such as 007 keep their spelling for as long as they can be levels.
             let is_padded = |text: &str| matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
             let others = texts.iter().filter(|text| !is_number(text) || !full && is_padded(text)).count();

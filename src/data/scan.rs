@@ -62,7 +62,7 @@ impl<'a, 'r> Scan<'a, 'r> {
         let expected = expected.min(MOST_CELLS / region.width);
         // Growing wasm's memory is slow, and the many small columns of a wide table would each ask for it.
         if region.width > 100 {
-            std::hint::black_box(Vec::<u8>::with_capacity(rows.remaining_bytes()));
+            std::hint::black_box(Vec::<u8>::with_capacity(rows.remaining_bytes() / 2 * 3));
         }
         let builders = keep_texts.iter().map(|&keep| Builder::new(expected, keep)).collect();
         let corners = region.header.iter().map(|row| row.cell(0).as_bytes()).collect();

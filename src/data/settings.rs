@@ -39,7 +39,7 @@ pub struct ReadSettings {
     /// Whether the first column of a table of counts holds labels.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub row_labels: Option<bool>,
-    /// True leaves out a last row or column that equals the sums, whatever its label; false keeps all totals.
+    /// True leaves out a first or last row or column that equals the sums, whatever its label; false keeps all totals.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub totals: Option<bool>,
     /// Reads what look like notes under the table as data.

@@ -67,12 +67,11 @@ impl Side {
         })
     }
 
-    fn last_is_sum(&self) -> bool {
-        let count = self.lines.len();
-        count >= 3
-            && !self.keep.contains(&false)
-            && self.lines[count - 1].iter().any(|&total| total > 0.0)
-            && self.is_sum(count - 1, 0..count)
+    /// The last or else the first line, if it equals the sum of the others and no total was found by its name.
+    fn unnamed_sum(&self) -> Option<usize> {
+        let count = Some(self.lines.len()).filter(|&count| count >= 3 && !self.keep.contains(&false))?;
+        let is_sum = |&line: &usize| self.lines[line].iter().any(|&total| total > 0.0) && self.is_sum(line, 0..count);
+        [count - 1, 0].into_iter().find(is_sum)
     }
 
     /// Sets aside the lines that are called totals and add up: subtotals first, then grand totals. Returns the
@@ -163,10 +162,6 @@ impl Side {
             self.keep[line] &= !(is_sum || !outer.is_empty() && label.split(JOINT).any(words::is_plain_total));
         }
     }
-
-    fn set_last_aside(&mut self) {
-        self.keep[self.lines.len() - 1] = false;
-    }
 }
 
 /// Experiments are often written as all the cases and those that responded, but a cross table needs each case once.
@@ -186,7 +181,7 @@ pub(super) fn subtract_part(table: &mut CountTable, applied: bool, notices: &mut
 }
 
 /// Removes the totals, and tells whether there were any and all added up. Without a label that says so, a line
-/// is a total only if the other side has one too: one category can equal the sum of the others by chance.
+/// is a total only if the other side has one too, or if it heads several: one category can equal the sum of the others by chance.
 pub(super) fn remove(
     table: &mut CountTable,
     unlabelled: bool,
@@ -213,16 +208,19 @@ pub(super) fn remove(
             (label, _) => differing.extend(label),
         }
     }
-    let has_total = |side: &Side| side.keep.contains(&false) || side.last_is_sum();
+    let has_total = |side: &Side| side.keep.contains(&false) || side.unnamed_sum().is_some();
     let both = sides.iter().all(has_total);
     let (mut by_numbers, mut lone) = (0, None);
-    for side in sides.iter_mut().filter(|side| side.last_is_sum()) {
-        let last = side.labels.last().cloned().unwrap_or_default();
-        if both || chosen == Some(true) || last == "(blank)" {
-            side.set_last_aside();
-            by_numbers += usize::from(last != "(blank)");
-        } else if side.lines[0].len() > 1 {
-            lone = Some(last);
+    for side in &mut sides {
+        let Some(line) = side.unnamed_sum() else { continue };
+        let (label, has_several) = (side.labels[line].clone(), side.lines[0].len() > 1);
+        // A country over its regions, say.
+        let heads_many = line == 0 && has_several && side.lines.len() > 3;
+        if both || heads_many || chosen == Some(true) || label == "(blank)" {
+            side.keep[line] = false;
+            by_numbers += usize::from(label != "(blank)");
+        } else if has_several {
+            lone = Some(label);
         }
     }
     notices.extend(lone.map(|label| ReadNotice::EqualsSum { label }));
@@ -236,7 +234,11 @@ pub(super) fn remove(
         return false;
     }
     let applied = chosen != Some(false);
-    notices.push(ReadNotice::Totals { labels, applied, sure: by_numbers == 0 || unlabelled || chosen.is_some() });
+    notices.push(ReadNotice::Totals {
+        labels,
+        applied,
+        sure: by_numbers == 0 || unlabelled && both || chosen.is_some(),
+    });
     notices.extend(differing.first().map(|label| ReadNotice::TotalsDiffer { label: label.clone() }));
     if applied {
         let [rows, columns] = &sides;

@@ -185,3 +185,10 @@ fn whole_numbers_that_add_up_to_100_are_percentages_only_if_the_user_agrees() {
     let listed = records("Answer,Frequency,Percent\nYes,20,40\nNo,30,60");
     assert_eq!((listed.cases(), listed.proposed_items().0), (50.0, vec!["Answer".into()]));
 }
+
+#[test]
+fn a_first_row_that_is_the_sum_of_the_others_is_asked_about() {
+    let text = ",a,b\nBritain,102,108\nEngland,48,52\nScotland,29,31\nWales,25,25";
+    assert_eq!((counts(text).rows.labels.len(), doubts(text)), (3, vec!["totals"]));
+    assert_eq!(as_counts(choose(text, "totals")).rows.labels.len(), 4);
+}
