@@ -63,11 +63,13 @@ pub fn read_for(source: &Source, settings: &ReadSettings, columns: &[&String]) -
     let stub = may_be_counts.then(|| Stub::find(&region, settings.row_labels, !as_written));
     let bare = stub.as_ref().and_then(|stub| Bare::of(&region, stub, !as_written));
     let bare_stub = bare.as_ref().map(|bare| Stub::find(&bare.region, settings.row_labels, !as_written));
-    let mut guess =
-        stub.as_ref().filter(|_| region.complete).map_or(Guess::Records, |stub| shape::guess(&region, stub));
-    if let Some((bare, stub)) = bare.as_ref().zip(bare_stub.as_ref()).filter(|_| region.complete) {
-        guess = shape::guess_again(bare, stub, guess);
-    }
+    let guess = match (&stub, bare.as_ref().zip(bare_stub.as_ref())) {
+        (Some(stub), None) if region.complete => shape::guess(&region, stub),
+        (Some(stub), Some((bare, its_stub))) if region.complete => {
+            shape::guess_again(bare, its_stub, shape::guess(&region, stub))
+        }
+        _ => Guess::Records,
+    };
     let are_named = || {
         let (names, _) = assemble::names(&region);
         !columns.is_empty() && columns.iter().all(|column| names.iter().any(|(name, _)| name == *column))
@@ -79,13 +81,8 @@ pub fn read_for(source: &Source, settings: &ReadSettings, columns: &[&String]) -
             notices.push(ReadNotice::NotesSkipped { rows, first, applied });
         }
         notices.extend(bare.iter().flat_map(|bare| bare.notices.clone()));
-        Content::Counts(counts::read(
-            bare.as_ref().map_or(&region, |bare| &bare.region),
-            &stub,
-            &marks,
-            settings,
-            &mut notices,
-        )?)
+        let region = bare.as_ref().map_or(&region, |bare| &bare.region);
+        Content::Counts(counts::read(region, &stub, &marks, settings, &mut notices)?)
     } else {
         refuse_scraps(&region, settings)?;
         if !HAS_RECORDS {

@@ -108,16 +108,19 @@ pub(super) fn guess_again(bare: &Bare, stub: &Stub, before: Guess) -> Guess {
 /// Whether the first row is named and filled as the total of the others, or of a first block of them.
 fn starts_with_total(stub: &Stub) -> bool {
     let [(first, label), others @ ..] = &stub.rows[..] else { return false };
-    let count = |row: &Row, place: usize| parse_any(without_share(row.cell(place))).unwrap_or(0.0);
-    let adds_up = |end: usize| {
-        let sum = |place: usize| others[..end].iter().map(|(row, _)| count(row, place)).sum::<f64>();
-        stub.counts.iter().all(|&place| sum(place) == count(first, place))
+    let counts = |row: &Row| {
+        row.pick(&stub.counts).into_iter().map(|cell| parse_any(without_share(cell)).unwrap_or(0.0)).collect()
+    };
+    let mut rest: Vec<f64> = counts(first);
+    let spends_it = |(row, _): &(&Row, String)| {
+        rest.iter_mut().zip(counts(row)).for_each(|(rest, count)| *rest -= count);
+        rest.iter().all(|&rest| rest == 0.0)
     };
     // In one column, the first few rows could add up to it by chance.
     let shortest = if stub.counts.len() > 1 { 2 } else { others.len().max(2) };
     (words::is_plain_total(label) || words::may_be_total(label))
         && all_distinct(&stub.rows.iter().map(|(_, label)| label.as_str()).collect::<Vec<_>>())
-        && (shortest..=others.len()).any(adds_up)
+        && others.iter().map(spends_it).zip(1..).any(|(is_spent, rows)| is_spent && rows >= shortest)
 }
 
 /// Records mix columns of words and numbers freely, so such a table is counts only if something else says so.

@@ -49,15 +49,15 @@ impl Side {
 
     /// Whether it is the sum of several lines in a row nearby, as the top two answers of a scale are given. With one
     /// number a line that could be chance, unless they follow at once and "total" is a word of its own.
-    fn is_sum_of_run(&self, line: usize, passed_over: &[usize]) -> bool {
+    fn is_sum_of_run(&self, line: usize, is_named: &[bool]) -> bool {
         let reach = if self.lines[line].len() > 1 { NEARBY } else { 0 };
         if reach == 0 && !self.labels[line].contains([' ', '　', '・']) {
             return false;
         }
         let first_cell = |part: usize| self.lines[part][0];
-        (line.saturating_sub(reach)..line + 2).any(|start| {
-            let parts = (start..self.lines.len())
-                .filter(|part| *part != line && self.keep[*part] && !passed_over.contains(part));
+        let near = line.saturating_sub(reach)..self.lines.len().min(line + 2 * NEARBY);
+        (near.start..line + 2).any(|start| {
+            let parts = (start..near.end).filter(|&part| self.keep[part] && !is_named[part]);
             let parts: Vec<usize> = parts.take(NEARBY).collect();
             let is_near =
                 |run: &[usize]| (run.iter().copied().map(first_cell).sum::<f64>() - first_cell(line)).abs() < 2.0;
@@ -93,17 +93,17 @@ impl Side {
             self.keep[line] = !plain.contains(&line) && !words::is_shown_again(&self.labels[line]);
         }
         self.set_nested_aside();
-        let named: Vec<usize> = (0..count).filter(|&line| words::may_be_total(&self.labels[line])).collect();
+        let named: Vec<bool> = self.labels.iter().map(|label| words::may_be_total(label)).collect();
         let mut group = 0;
         for line in 0..count {
-            if named.contains(&line) && (self.is_sum(line, group..line) || self.is_sum_of_run(line, &named)) {
+            if named[line] && (self.is_sum(line, group..line) || self.is_sum_of_run(line, &named)) {
                 self.keep[line] = false;
             }
             if !self.keep[line] {
                 group = line + 1;
             }
         }
-        for &line in &named {
+        for line in (0..count).filter(|&line| named[line]) {
             self.keep[line] &= !self.is_sum(line, 0..count);
         }
         plain.into_iter().find(|&line| !self.is_sum(line, 0..count)).map(|line| self.labels[line].clone())

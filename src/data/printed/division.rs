@@ -106,6 +106,10 @@ impl Division {
 }
 
 fn between_gaps(line: &str, spaces: usize) -> Vec<&str> {
+    // The quick way for large files of plain words and numbers.
+    if spaces == 1 && line.bytes().all(|byte| matches!(byte, b' ' | b'*'..=b'_' | b'a'..=b'z')) {
+        return line.split_ascii_whitespace().collect();
+    }
     Ruler::Wide.words(line).chunk_by(|a, b| b.start - a.end < spaces).map(|words| span(line, words)).collect()
 }
 

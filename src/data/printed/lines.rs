@@ -162,6 +162,7 @@ pub(super) fn is_types(line: &str) -> bool {
 pub(in crate::data) fn first_omission(text: &str, separator: Separator) -> Option<usize> {
     let is_boxed = separator == Separator::Bar && text::lines(text).take(30).any(|line| line.starts_with('│'));
     (is_boxed || separator == Separator::Spaces).then_some(())?;
+    ["...", "…", "·", " more ", "---", "max.print"].iter().any(|sign| text.contains(sign)).then_some(())?;
     let mut is_typed = false;
     let is_omission = |line: &str| {
         is_typed |= is_types(line);

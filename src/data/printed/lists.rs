@@ -8,8 +8,8 @@ const FEWEST_IN_SERIES: usize = 10;
 
 /// One number a line, or one line for each row of an array.
 pub(super) fn with_tabs(lines: &[&str]) -> Option<String> {
-    let lines: Vec<&str> = lines.iter().filter(|line| is_content(line)).map(|line| line.trim()).collect();
-    let first = *lines.first()?;
+    let lines = lines.iter().filter(|line| is_content(line)).map(|line| line.trim());
+    let first = lines.clone().next()?;
     let call = ["np.array(", "array(", "c("].iter().find_map(|call| first.strip_prefix(call));
     let mut rows = Vec::new();
     if first.starts_with("[1] ") {
@@ -19,7 +19,7 @@ pub(super) fn with_tabs(lines: &[&str]) -> Option<String> {
             rows.extend(numbers(values, &[' '])?.into_iter().map(String::from));
         }
     } else if call.is_some() || first.starts_with('[') {
-        let text = lines.join(" ");
+        let text = lines.collect::<Vec<_>>().join(" ");
         let text = &text[first.len() - call.unwrap_or(first).len()..];
         let text = text.split(", dtype=").next()?.trim_end_matches(')');
         let divider = if text.starts_with("[[") { "\t" } else { "\n" };
@@ -28,9 +28,9 @@ pub(super) fn with_tabs(lines: &[&str]) -> Option<String> {
         for row in text.split(']') {
             rows.push(numbers(row, &[' ', ',', '['])?.join(divider));
         }
-    } else if let [only] = lines[..] {
+    } else if lines.take(2).count() == 1 {
         // Between spaces or semicolons, a comma within a number is part of it.
-        let (is_spaced, only) = (only.contains([' ', '\t', ';']), only.replace(", ", " "));
+        let (is_spaced, only) = (first.contains([' ', '\t', ';']), first.replace(", ", " "));
         let dividers: &[char] = if is_spaced { &[' ', '\t', ';'] } else { &[','] };
         let (name, rest) = only.split_once(dividers)?;
         let series = numbers(rest, dividers).filter(|series| series.len() >= FEWEST_IN_SERIES - 1)?;

@@ -1,8 +1,9 @@
 //! Tables meant for the eye: Markdown, and what R, pandas and their like print. All are rewritten as separated text.
 //!
 //! `lines` takes away the frame. `panels` finds the parts that a console printed one under another, `division` the
-//! cells of each part, and `columns` where they are if they are aligned. `lists` reads vectors and arrays.
+//! cells of each part, with `alignment` and `columns` if a program aligned it. `lists` reads vectors and arrays.
 
+mod alignment;
 mod columns;
 mod division;
 mod lines;

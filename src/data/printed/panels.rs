@@ -10,11 +10,14 @@ use crate::data::words::is_value;
 const WRAPPED_WIDTH: usize = 50;
 /// Enough for the widest table of counts. Each part is compared with all before it.
 const MOST_PARTS: usize = 500;
+/// More than a console keeps.
+const MOST_LINES: usize = 50_000;
 /// How R heads each level of the further variables, as in `, , Sex = Male`.
 const SLICE: &str = ", , ";
 
 /// The tables that the parts make up, if there are several parts.
 pub(super) fn tables(lines: &[&str]) -> Option<Vec<Panel>> {
+    (lines.len() <= MOST_LINES).then_some(())?;
     stacked(lines).map(|table| vec![table]).or_else(|| unwrapped(lines))
 }
 

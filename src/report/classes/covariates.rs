@@ -219,7 +219,7 @@ impl Writer<'_> {
                 .cloned()
                 .zip(curve.into_iter().map(|(_, priors)| priors.into_iter().map(Estimate::bare).collect()))
                 .collect();
-            return self.class_dots(&heading, caption, axis, (rows, vec![(0, title.into())]), &|x| percent(x, 0));
+            return self.class_dots(&heading, caption, axis, rows, vec![(0, title.into())], &|x| percent(x, 0));
         }
         let line = |(class, name): (usize, &String)| {
             Layer::new(

@@ -61,7 +61,8 @@ impl Writer<'_> {
             l.pick("Means by class", "クラス別の平均"),
             l.pick("Each item is standardised.", "各項目は標準化しています。"),
             axis,
-            (rows, Vec::new()),
+            rows,
+            Vec::new(),
             &|x| fixed(x, 2),
         )
     }

@@ -114,7 +114,8 @@ impl Writer<'_> {
         title: &str,
         caption: &str,
         axis: Axis,
-        (rows, headings): (Vec<(String, Vec<Estimate>)>, Vec<(usize, String)>),
+        rows: Vec<(String, Vec<Estimate>)>,
+        headings: Vec<(usize, String)>,
         format: &dyn Fn(f64) -> String,
     ) -> Block {
         // A line would suggest an order that the answers of different items do not have.
@@ -177,7 +178,8 @@ impl Writer<'_> {
             self.l.pick("Answers by class", "クラス別の回答率"),
             caption,
             axis,
-            (rows, headings),
+            rows,
+            headings,
             &|x| percent(x, 0),
         )
     }
@@ -204,7 +206,8 @@ impl Writer<'_> {
             l.pick("Mean scores by class", "クラス別の平均スコア"),
             &caption,
             axis,
-            (self.item_titles().into_iter().zip(estimates.scores.clone()).collect(), Vec::new()),
+            self.item_titles().into_iter().zip(estimates.scores.clone()).collect(),
+            Vec::new(),
             &|x| fixed(x, 2),
         )
     }
