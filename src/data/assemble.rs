@@ -10,7 +10,7 @@ use super::region::Region;
 use super::scan::Scan;
 use super::text::make_distinct;
 use super::variables::Table;
-use super::{ReadError, ReadNotice, ReadSettings, Records, VariableSettings, frequencies, header, words};
+use super::{ReadError, ReadNotice, ReadSettings, Records, VariableSettings, frequencies, header, subtotals, words};
 
 /// The name given to a first column that has none, where R and pandas write their row names.
 pub(super) const ROW_NAMES: &str = "row";
@@ -47,7 +47,7 @@ pub(super) fn records<'a>(
     let chosen = |place: usize| settings.variables.get(&namings[place].0).unwrap_or(&unchosen);
     let keep_texts = |place: usize| declared(place).value_labels.len() > 20 || chosen(place).split_at.is_some();
     let keep_texts: Vec<bool> = (0..region.width).map(keep_texts).collect();
-    let Scan { builders, left_out, .. } = Scan::run(rows, region, &keep_texts, marks, settings, notices)?;
+    let Scan { builders, mut left_out, .. } = Scan::run(rows, region, &keep_texts, marks, settings, notices)?;
 
     let (mut drafts, mut columns) = (Vec::new(), Vec::new());
     for (place, (builder, naming)) in builders.into_iter().zip(namings.iter().cloned()).enumerate() {
@@ -67,6 +67,9 @@ pub(super) fn records<'a>(
     if let Some(Draft { name, first_marker: Some((row, value)), .. }) = counts {
         let (column, row, value) = (name.clone(), region.rows_above + row + 1, value.clone());
         return Err(ReadError::UnknownCount { column, row, value });
+    }
+    if let Some(count) = &count {
+        subtotals::remove(&mut drafts, count, &mut left_out, settings, notices);
     }
     let context = Context { aggregated: count.is_some(), ..context };
     let variables = Table { settings, count: count.as_deref(), context, rows }.variables(drafts, notices)?;

@@ -4,7 +4,7 @@ use super::column::Values;
 use super::kinds::{self, Context};
 use super::levels::Draft;
 use super::number::is_share;
-use super::{Kind, ReadError, ReadNotice, ReadSettings, Shape, Unfit, words};
+use super::{Kind, ReadError, ReadNotice, ReadSettings, Shape, Unfit, stub, words};
 
 /// A column is taken for counts if its name says so and no pattern of the other columns comes twice. If
 /// patterns repeat, the rows may be cases and the column something that was counted in each.
@@ -20,7 +20,9 @@ pub(super) fn count_column(
         let spread = draft.values.spread();
         spread.min >= 0.0 && spread.count > 0 && !draft.texts().iter().any(|text| !super::number::is_number(text))
     };
-    let candidates = || drafts.iter().rev().filter(is_free);
+    // `0` names the sizes of pandas's groups, but not beside a `1`.
+    let is_answer = |draft: &&Draft| draft.name == "0" && drafts.iter().any(|other| other.name == "1");
+    let candidates = || drafts.iter().rev().filter(is_free).filter(|draft| !is_answer(draft));
     // Under two rows of headers, the lower one names the column.
     let count_name =
         |draft: &Draft| words::count_name(draft.name.rsplit(super::text::JOINT).next().unwrap_or_default());
@@ -68,7 +70,7 @@ pub(super) fn count_column(
             _ if is_share => {}
             (Ok(kind), Values::Coded(coded)) => {
                 measured |= kind == Kind::Numeric;
-                keys.push(&coded.codes);
+                keys.push(&coded.codes[..]);
             }
             (Ok(_), _) => measured = true,
             (Err(_), _) => {}
@@ -91,23 +93,27 @@ pub(super) fn count_column(
 
 /// Whether the rows are most of the combinations of two or more columns, each once, as cases seldom are.
 fn are_crossed(drafts: &[Draft]) -> bool {
-    let (mut keys, mut combinations) = (Vec::new(), 1usize);
+    let (mut keys, mut levels) = (Vec::new(), Vec::new());
     for draft in drafts.iter().filter(|draft| draft.name != super::assemble::ROW_NAMES) {
         let Values::Coded(coded) = &draft.values else { return false };
-        keys.push(&coded.codes);
-        combinations = combinations.saturating_mul(coded.levels.len());
+        keys.push(&coded.codes[..]);
+        levels.push(coded.levels.len());
     }
-    let is_dense = |rows: usize| rows >= 4 && (rows..rows + rows / 2).contains(&combinations);
+    let is_dense = |rows: usize| rows >= 4 && stub::fill_their_grid(rows, levels.into_iter());
     keys.len() > 1 && is_dense(keys[0].len()) && patterns_are_distinct(&keys)
 }
 
-/// Compares 64-bit hashes of the rows. Wholly blank rows do not count.
-fn patterns_are_distinct(keys: &[&Vec<u16>]) -> bool {
+/// Wholly blank rows do not count.
+fn patterns_are_distinct(keys: &[&[u16]]) -> bool {
+    let mut seen = foldhash::HashSet::default();
+    let mut rows = (0..keys[0].len()).filter(|&row| keys.iter().any(|key| key[row] != super::MISSING));
+    rows.all(|row| seen.insert(pattern_hash(keys, row)))
+}
+
+/// Stands for a row's codes in these columns: 64 bits seldom collide.
+pub(super) fn pattern_hash(keys: &[&[u16]], row: usize) -> u64 {
     use std::hash::{BuildHasher, Hasher};
-    let (state, mut seen) = (foldhash::quality::FixedState::default(), foldhash::HashSet::default());
-    (0..keys[0].len()).filter(|&row| keys.iter().any(|key| key[row] != super::MISSING)).all(|row| {
-        let mut hasher = state.build_hasher();
-        keys.iter().for_each(|key| hasher.write_u16(key[row]));
-        seen.insert(hasher.finish())
-    })
+    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+    keys.iter().for_each(|key| hasher.write_u16(key[row]));
+    hasher.finish()
 }

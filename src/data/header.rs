@@ -61,6 +61,12 @@ pub(super) fn are_scale_points(row: &Row, left: usize) -> bool {
     years || even && (second - first == 1.0 && first <= 1.0 || points.len() >= 3 && second > first)
 }
 
+/// Whether it is 1, 2, 3 and so on, as survey reports number their options.
+pub(super) fn numbers_columns(row: &Row) -> bool {
+    let number = |cell: &str| parse_any(cell.trim_matches(['(', ')', '（', '）']));
+    row.filled().count() > 1 && row.filled().zip(1..).all(|((_, cell), at)| number(cell) == Some(f64::from(at)))
+}
+
 /// How many of the rows are headers.
 pub(super) fn count_rows(rows: &[Row], left: usize) -> usize {
     if !is_header(rows, left) {
@@ -82,7 +88,8 @@ pub(super) fn count_rows(rows: &[Row], left: usize) -> usize {
     let sub_headers = spanned > 0 && (unlike_data || captions || pivot_labels);
     // A row of units has dashes over the columns that have none.
     let units = lower.cells.len() > 1 && lower.filled().all(|(_, cell)| is_dash(cell));
-    if !(sub_headers || units || names_columns(&rows[1..])) {
+    let options = numbers_columns(lower) && upper.cell(left).is_empty() && lower.first().0 > rows[2].first().0;
+    if !(sub_headers || units || options || names_columns(&rows[1..])) {
         return 1;
     }
     // SPSS has `N` and `%` under each level.

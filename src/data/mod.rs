@@ -3,16 +3,17 @@
 //! The stages, each of which reports what it decided and obeys the settings that overrule it:
 //!
 //! 1. Cells: `separator`, `printed`, `cells`.
-//! 2. The table's region: `region`, `header`.
+//! 2. The table's region: `region`, `header`, `tiers`.
 //! 3. Its shape: `shape`, by the labels that it would have as counts (`stub`, `outline`), and without
-//!    what stands `beside` them.
-//! 4. For counts: `counts`, `bases`, `totals`, `nesting`.
+//!    their `flags` or what stands `beside` them.
+//! 4. For counts: `counts`, `bases`, `totals`, `nesting`, `amounts`.
 //! 5. For records (`assemble`): one pass into compact columns (`scan`, `block`, `builder`); their answers (`levels`,
-//!    `order`); their types and doubts (`frequencies`, `variables`, `kinds`, `suspects`); the user's changes
+//!    `order`); their types and doubts (`frequencies`, `subtotals`, `variables`, `kinds`, `suspects`); the user's changes
 //!    (`recode`); and the rows in use (`select`).
 //!
 //! The stages are `#[inline(never)]`: as one huge function they hold up the JIT compiler's work on the statistics.
 
+mod amounts;
 mod assemble;
 mod bases;
 mod beside;
@@ -26,6 +27,7 @@ mod declared;
 mod digits;
 mod error;
 mod exact;
+mod flags;
 mod frequencies;
 mod header;
 mod kinds;
@@ -51,8 +53,10 @@ mod settings;
 mod shape;
 mod source;
 mod stub;
+mod subtotals;
 mod suspects;
 mod text;
+mod tiers;
 mod totals;
 mod variables;
 mod words;

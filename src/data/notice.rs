@@ -67,6 +67,14 @@ pub enum ReadNotice {
         applied: bool,
     },
     PercentagesIgnored,
+    /// Stars, arrows or letters after the counts.
+    FlagsIgnored {
+        example: String,
+    },
+    /// `sign` is the text that suggests money or measurements in place of counts.
+    MayBeAmounts {
+        sign: String,
+    },
     /// Rows or columns such as expected counts and means.
     StatisticsIgnored {
         names: Vec<String>,
@@ -191,6 +199,7 @@ impl ReadNotice {
             RepeatedCases { in_rows: true, .. } => settings.row_levels.leave_out.is_empty(),
             RepeatedCases { .. } => settings.column_levels.leave_out.is_empty(),
             RowsPadded { .. } => !settings.pad_rows,
+            MayBeAmounts { .. } => true,
             _ => false,
         };
         open && !settings.answered.contains(&self.key())

@@ -5,6 +5,7 @@ use super::{Decimal, ReadNotice, Separator};
 
 /// Beyond this, sums of squares would overflow.
 const LARGEST: f64 = 1e140;
+pub(super) const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '￥'];
 
 /// Accepts full-width digits, groups of thousands, a currency or per cent sign, and Japanese counters.
 #[inline(never)]
@@ -23,7 +24,7 @@ impl Decimal {
 
 #[inline(never)]
 fn parse_formatted(text: &str, decimal: Decimal) -> Option<f64> {
-    let is_unit = |c: char| matches!(c, '$' | '€' | '£' | '¥' | '￥' | '%' | '％' | ' ' | '\u{A0}');
+    let is_unit = |c: char| CURRENCIES.contains(&c) || matches!(c, '%' | '％' | ' ' | '\u{A0}');
     let text = text.trim_end_matches(['人', '名', '件']);
     let (mark, other_mark) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
     // Accounts put negative amounts in brackets or before a minus. Without decimals, (1) is more likely the number

@@ -2,6 +2,7 @@
 
 use super::beside::Bare;
 use super::cells::{Grid, Rows};
+use super::flags::Unflagged;
 use super::limits::MOST_BYTES;
 use super::number::{MarkEvidence, MarkRule, is_number};
 use super::region::Region;
@@ -10,7 +11,7 @@ use super::stub::Stub;
 use super::text::trim;
 use super::{
     Content, Dataset, HAS_RECORDS, Layout, Limit, ReadError, ReadNotice, ReadSettings, Separator, Shape, Source,
-    assemble, counts, printed, separator,
+    amounts, assemble, counts, printed, separator,
 };
 
 /// How much of the text [`Layout::top`] holds.
@@ -60,16 +61,19 @@ pub fn read_for(source: &Source, settings: &ReadSettings, columns: &[&String]) -
     let marks = MarkRule { chosen: settings.decimal, separator, table };
     let may_be_counts = settings.shape == Some(Shape::Counts) || region.complete && !names_first;
     let as_written = settings.totals == Some(false);
-    let stub = may_be_counts.then(|| Stub::find(&region, settings.row_labels, !as_written));
-    let bare = stub.as_ref().and_then(|stub| Bare::of(&region, stub, !as_written));
+    let unflagged = may_be_counts.then(|| Unflagged::of(&region)).flatten();
+    let plain = unflagged.as_ref().map_or(&region, |unflagged| &unflagged.region);
+    let stub = may_be_counts.then(|| Stub::find(plain, settings.row_labels, !as_written));
+    let bare = stub.as_ref().and_then(|stub| Bare::of(plain, stub, !as_written));
     let bare_stub = bare.as_ref().map(|bare| Stub::find(&bare.region, settings.row_labels, !as_written));
     let guess = match (&stub, bare.as_ref().zip(bare_stub.as_ref())) {
-        (Some(stub), None) if region.complete => shape::guess(&region, stub),
+        (Some(stub), None) if region.complete => shape::guess(plain, stub),
         (Some(stub), Some((bare, its_stub))) if region.complete => {
-            shape::guess_again(bare, its_stub, shape::guess(&region, stub))
+            shape::guess_again(bare, its_stub, shape::guess(plain, stub))
         }
         _ => Guess::Records,
     };
+    let guess = if unflagged.as_ref().is_some_and(|unflagged| unflagged.is_doubtful) { guess.doubted() } else { guess };
     let are_named = || {
         let (names, _) = assemble::names(&region);
         !columns.is_empty() && columns.iter().all(|column| names.iter().any(|(name, _)| name == *column))
@@ -81,8 +85,13 @@ pub fn read_for(source: &Source, settings: &ReadSettings, columns: &[&String]) -
             notices.push(ReadNotice::NotesSkipped { rows, first, applied });
         }
         notices.extend(bare.iter().flat_map(|bare| bare.notices.clone()));
-        let region = bare.as_ref().map_or(&region, |bare| &bare.region);
-        Content::Counts(counts::read(region, &stub, &marks, settings, &mut notices)?)
+        notices.extend(unflagged.iter().map(|found| ReadNotice::FlagsIgnored { example: found.example.clone() }));
+        let region = bare.as_ref().map_or(plain, |bare| &bare.region);
+        let table = counts::read(region, &stub, &marks, settings, &mut notices)?;
+        if settings.shape.is_none() && guess == (Guess::Counts { sure: true }) {
+            notices.extend(amounts::sign(region, &stub, &table).map(|sign| ReadNotice::MayBeAmounts { sign }));
+        }
+        Content::Counts(table)
     } else {
         refuse_scraps(&region, settings)?;
         if !HAS_RECORDS {

@@ -62,6 +62,8 @@ pub enum LeftOut {
     /// An empty row between others, in a table of several columns.
     Blank,
     RepeatedHeader,
+    /// Its count is the sum of those of other rows.
+    Total,
     Filtered,
     /// Its count is blank or 0.
     ZeroCount,

@@ -7,6 +7,7 @@ use super::limits::{MOST_COLUMNS, MOST_LEVELS};
 use super::number::{is_number, parse_any, without_share};
 use super::separator::commonest;
 use super::text::{all_distinct, is_sentence, trim, trimmed, width};
+use super::tiers::Tiers;
 use super::{Limit, ReadError, ReadNotice, ReadSettings, header, words};
 
 /// A row that holds something, trimmed.
@@ -49,7 +50,11 @@ impl Row<'_> {
 pub(super) struct Region<'a> {
     /// The name over the columns, from the line above the header.
     pub banner: Option<String>,
+    /// What a pivot table says that its numbers are, such as `Sum of Sales`.
+    pub caption: Option<String>,
     pub header: Vec<Row<'a>>,
+    /// How many columns hold labels, if the header shows it.
+    pub label_columns: Option<usize>,
     /// Without blank rows, and if `complete`, without the notes at the end.
     pub body: Vec<Row<'a>>,
     pub notes: Vec<Row<'a>>,
@@ -80,8 +85,10 @@ impl<'a> Region<'a> {
         let mut titles = head;
         let left = body.iter().map(|row| row.first().0).min().ok_or(ReadError::EmptyInput)?;
         let first_row = body[0].number;
-        let is_banner = |row: &mut Row| row.number + 1 == first_row && row.reach() > left + 1;
-        let banner = titles.pop_if(is_banner).map(|row| row.cell(row.reach() - 1).to_string());
+        let is_banner =
+            |row: &mut Row| row.number + 1 == first_row && row.reach() > left + 1 && !header::numbers_columns(row);
+        let caption = caption(titles.last().into_iter().chain(body.iter().take(2)));
+        let mut banner = titles.pop_if(is_banner).map(|row| row.cell(row.reach() - 1).to_string());
         if let Some(first) = titles.first() {
             notices.push(ReadNotice::TitleSkipped { rows: titles.len(), first: first.first().1.into() });
         }
@@ -90,7 +97,9 @@ impl<'a> Region<'a> {
         if lacks_corner {
             body[0].cells.insert(0, "".into());
         }
-        let header_rows = match settings.header_rows {
+        let tiers = Tiers::of(&body)
+            .filter(|tiers| !names_first && settings.header_rows.is_none_or(|rows| rows as usize == tiers.rows));
+        let header_rows = match settings.header_rows.or(tiers.as_ref().map(|tiers| tiers.rows as u32)) {
             Some(rows) => (rows as usize).min(body.len()),
             None if names_first => 1,
             None => {
@@ -103,15 +112,30 @@ impl<'a> Region<'a> {
             1 => {}
             rows => notices.push(ReadNotice::HeaderRows { rows }),
         }
-        let header: Vec<Row> = body.drain(..header_rows).collect();
+        let (mut header, mut label_columns): (Vec<Row>, _) = (body.drain(..header_rows).collect(), None);
+        if let Some(tiers) = tiers {
+            (header, banner, label_columns) = (tiers.header, tiers.banner, Some(tiers.label_columns));
+        }
         let usual = commonest(&body.iter().map(|row| row.cells.len()).collect::<Vec<_>>()).unwrap_or(0);
         let (needed, width) = match header.iter().map(Row::reach).max() {
             Some(reach) => (reach, header.iter().map(|row| row.cells.len()).fold(reach, usize::max)),
             None => (usual.min(body.iter().map(Row::reach).max().unwrap_or(0)), usual),
         };
         let rows_above = header.last().map_or(first_row - 1, |row| row.number);
-        let mut region =
-            Region { banner, header, body, notes: Vec::new(), complete, first_row, rows_above, left, needed, width };
+        let mut region = Region {
+            banner,
+            caption,
+            header,
+            label_columns,
+            body,
+            notes: Vec::new(),
+            complete,
+            first_row,
+            rows_above,
+            left,
+            needed,
+            width,
+        };
         if complete && !names_first && !settings.keep_notes {
             region.set_notes_aside();
         }
@@ -211,6 +235,9 @@ fn table_start(head: &[Row]) -> usize {
     if fullest < 2 {
         return column_start(head);
     }
+    if let Some(start) = (0..head.len().min(10)).find(|&at| Tiers::of(&head[at..]).is_some()) {
+        return start;
+    }
     let is_caption = |at: usize| {
         let (row, text) = (&head[at], head[at].first().1);
         // A title with a comma in it is cut into cells, though seldom into as many as the table has.
@@ -238,7 +265,14 @@ fn table_start(head: &[Row]) -> usize {
         }
         start -= 1;
     }
-    start
+    start + usize::from(header::numbers_columns(&head[start]) && header::names_columns(&head[start + 1..]))
+}
+
+/// A pivot table's word for sums or means, unless it has counts too.
+fn caption<'r>(rows: impl Iterator<Item = &'r Row<'r>> + Clone) -> Option<String> {
+    let mut texts = rows.flat_map(Row::filled).map(|(_, text)| text);
+    let has_counts = texts.clone().any(words::is_pivot_count);
+    texts.find(|text| !has_counts && words::summed(text).is_some()).map(String::from)
 }
 
 /// Over one column of numbers, the lines of text are titles, but for a last one that stands like a header.

@@ -100,7 +100,12 @@ impl<'a, 'r> Scan<'a, 'r> {
         if self.region.is_note(cells, apart) {
             return Some(Foot::Note);
         }
-        let numbers = || cells.iter().map(|cell| trim(cell)).filter(|&cell| !cell.is_empty() && cell != first);
+        let numbers = || {
+            cells
+                .iter()
+                .map(|cell| trim(cell))
+                .filter(|&cell| !cell.is_empty() && cell != first && !words::is_dash(cell))
+        };
         let is_answer = || self.region.body.iter().take(100).filter(|row| row.first().1 == first).nth(1).is_some();
         let is_mean = || words::statistic(first) == Some(Statistic::Other) && self.has_new_decimals(cells);
         let is_named = || words::is_plain_total(first) || is_mean();

@@ -26,6 +26,12 @@ pub(super) enum Guess {
     },
 }
 
+impl Guess {
+    pub fn doubted(self) -> Guess {
+        if matches!(self, Guess::Counts { .. }) { Guess::UnsureRecords } else { self }
+    }
+}
+
 /// What the cells beside the labels are like.
 #[derive(Default)]
 struct Cells {
@@ -88,7 +94,19 @@ pub(super) fn guess(region: &Region, stub: &Stub) -> Guess {
     if starts_with_total(stub) {
         return Guess::Counts { sure: true };
     }
-    if is_plain { guess } else { guess_among_words(region, stub, &cells, guess) }
+    let guess = if is_plain { guess } else { guess_among_words(region, stub, &cells, guess) };
+    if stub.has_row_numbers { guess_for_frame(region, stub, &cells, guess) } else { guess }
+}
+
+/// Most data frames are records, so one is counts without a question only if its columns are answers.
+fn guess_for_frame(region: &Region, stub: &Stub, cells: &Cells, otherwise: Guess) -> Guess {
+    let names = region.header.iter().flat_map(|row| row.pick(&stub.counts));
+    match otherwise {
+        Guess::Counts { .. } if cells.columns < 2 || cells.fractional_columns > 0 => Guess::Records,
+        _ if are_answers(&names.filter(|name| !words::is_plain_total(name)).collect::<Vec<_>>()) => otherwise,
+        Guess::Counts { .. } if region.body.len() > FEW_ROWS => Guess::LikelyRecords,
+        _ => otherwise.doubted(),
+    }
 }
 
 /// The guess without what stands beside the counts. A mean or a rate may also be one of the measurements of records.
@@ -129,11 +147,12 @@ fn guess_among_words(region: &Region, stub: &Stub, cells: &Cells, otherwise: Gue
     let answers: Vec<&str> =
         stub.counts.iter().map(name).filter(|name| !name.is_empty() && !words::is_plain_total(name)).collect();
     let has_total = stub.rows.iter().any(|(_, label)| label.split(JOINT).any(words::is_plain_total));
-    let is_grouped = stub.labels.len() > 1
-        && stub.rows.iter().any(|(row, _)| row.cell(stub.labels[0]).is_empty() && row.reach() > 1);
     if cells.columns == 1 {
         // A list of frequencies is records, unless it has subtotals or leaves its outer labels to be understood.
         let has_subtotal = stub.rows.iter().any(|(_, label)| label.split(JOINT).skip(1).any(words::is_plain_total));
+        let outer = stub.rows.iter().filter_map(|(row, _)| Some(row.cell(*stub.labels.first()?)));
+        let is_grouped = all_distinct(&outer.filter(|label| !label.is_empty()).collect::<Vec<_>>())
+            && stub.rows.iter().any(|(row, _)| stub.labels.iter().skip(1).any(|&place| place == row.first().0));
         let is_count = answers.iter().all(|name| words::count_name(name).is_some());
         return if is_count && (has_subtotal || is_grouped) { Guess::Counts { sure: true } } else { Guess::Records };
     }
@@ -144,31 +163,28 @@ fn guess_among_words(region: &Region, stub: &Stub, cells: &Cells, otherwise: Gue
     let (Guess::Counts { .. }, false) = (otherwise, has_count || names_cases && !has_total) else {
         return Guess::Records;
     };
-    let is_numbered = stub.labels.first().is_none_or(|&first| region.body.iter().all(|row| is_number(row.cell(first))));
+    let is_numbered = !stub.is_crossed
+        && stub.labels.first().is_none_or(|&first| region.body.iter().all(|row| is_number(row.cell(first))));
+    let has_total = has_total || region.label_columns.is_some() || has_margin(stub, &answers);
     let has_corner = region.header.is_empty() || stub.labels.iter().any(|place| !name(place).is_empty());
     let explained = stub.remarks.iter().all(|&place| stub::is_remark(region, place) || place < stub.counts[0]);
     let few = region.body.len() <= FEW_ROWS;
     match () {
         _ if has_total || explained && !is_numbered && (!has_corner || are_answers(&answers)) => otherwise,
         _ if cells.fractional_columns > 0 || is_numbered && !(explained && stub.labels.len() < 2) => Guess::Records,
-        _ if explained && stub.labels.len() > 1 && is_crossed(stub) => Guess::Counts { sure: false },
+        _ if explained && stub.is_crossed => Guess::Counts { sure: false },
         _ if few => Guess::UnsureRecords,
         _ => Guess::LikelyRecords,
     }
 }
 
-fn are_answers(names: &[&str]) -> bool {
-    names.len() > 1 && (names.iter().all(|name| words::is_common_answer(name)) || order::are_in_order(names))
+/// Whether the last row and column have the same name for a total, as `All` is in pandas.
+fn has_margin(stub: &Stub, names: &[&str]) -> bool {
+    stub.rows.last().is_some_and(|(_, label)| words::may_be_total(label) && names.last() == Some(&label.as_str()))
 }
 
-/// Whether the rows have most of the combinations of their labels.
-fn is_crossed(stub: &Stub) -> bool {
-    let levels = |&place: &usize| {
-        let labels = stub.rows.iter().map(|(row, _)| row.cell(place)).filter(|label| !label.is_empty());
-        labels.filter(|label| !is_number(label)).collect::<foldhash::HashSet<_>>().len()
-    };
-    let combinations = stub.labels.iter().map(levels).fold(1, usize::saturating_mul);
-    (1..stub.rows.len() + stub.rows.len() / 2).contains(&combinations)
+pub(super) fn are_answers(names: &[&str]) -> bool {
+    names.len() > 1 && (names.iter().all(|name| words::is_common_answer(name)) || order::are_in_order(names))
 }
 
 fn guess_labelled(region: &Region, stub: &Stub, cells: &Cells) -> Guess {
@@ -204,7 +220,8 @@ fn guess_labelled(region: &Region, stub: &Stub, cells: &Cells) -> Guess {
     if labels_are_cases && !scale_header || patterns_with_count {
         return if few { Guess::LikelyRecords } else { Guess::Records };
     }
-    if total_row || scale_header || region.banner.is_some() && !fractional || !stub.headings.is_empty() {
+    let has_margin = has_margin(stub, &names().collect::<Vec<_>>());
+    if total_row || has_margin || scale_header || region.banner.is_some() && !fractional || !stub.headings.is_empty() {
         return Guess::Counts { sure: true };
     }
     // R numbers its rows from 1, and pandas from 0.
@@ -237,11 +254,15 @@ fn guess_unlabelled(region: &Region, cells: &Cells) -> Guess {
     let like_codes = cells.largest <= LARGEST_CODE && cells.fractional_columns == 0;
     let is_special =
         |(place, name)| words::count_name(name).is_some() || words::is_identifier_name(name, place == region.left);
-    if cells.columns < 2 || region.header.iter().flat_map(Row::filled).any(is_special) {
+    let names = || region.header.iter().flat_map(Row::filled);
+    let has_answers = are_answers(&names().map(|(_, name)| name).collect::<Vec<_>>());
+    if cells.columns < 2 || !has_answers && names().any(is_special) {
         return Guess::Records;
     }
     let plausible = match (region.header.is_empty(), cells.fractional_columns > 0) {
-        (false, fractional) => rows <= 4 && !like_codes && !fractional && cells.empty == 0,
+        (false, fractional) => {
+            rows <= (if has_answers { FEW_ROWS } else { 4 }) && !like_codes && !fractional && cells.empty == 0
+        }
         (true, true) => rows <= 5 && !blanks,
         (true, false) if like_codes => !blanks && rows <= 6 && (cells.largest > 2.0 || rows <= 2),
         (true, false) => rows <= FEW_ROWS || rows <= 2 * cells.columns && !blanks,

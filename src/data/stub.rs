@@ -1,9 +1,9 @@
 //! Which columns of a table of counts label its rows, which hold counts, and which only remarks.
 
 use super::header::are_scale_points;
-use super::number::{is_number, parse_any, without_share};
+use super::number::{has_decimals, is_number, parse_any, without_share};
 use super::region::{Region, Row};
-use super::text::{all_distinct, inherit, join, label};
+use super::text::{JOINT, all_distinct, inherit, join, label};
 use super::{outline, words};
 
 pub(super) struct Stub<'a> {
@@ -11,6 +11,10 @@ pub(super) struct Stub<'a> {
     pub labels: Vec<usize>,
     pub counts: Vec<usize>,
     pub remarks: Vec<usize>,
+    /// Whether several columns of labels come in most of their combinations, each once.
+    pub is_crossed: bool,
+    /// Whether a column before the labels only numbers the rows, as in a saved data frame.
+    pub has_row_numbers: bool,
     /// The name that SPSS prints in a column before the labels.
     pub name: Option<&'a str>,
     /// The rows of counts, each with its whole label.
@@ -24,12 +28,16 @@ impl<'a> Stub<'a> {
     #[inline(never)]
     pub fn find(region: &'a Region<'a>, labelled: Option<bool>, outlined: bool) -> Stub<'a> {
         let name = name_column(region);
-        let first = region.left + usize::from(name.is_some());
+        let has_row_numbers = labelled != Some(false) && numbers_rows(region, region.left);
+        let first = region.left + usize::from(name.is_some() || has_row_numbers);
         let (mut remarks, mut counts): (Vec<usize>, Vec<usize>) =
             (first..region.width).partition(|&place| labelled != Some(false) && is_wording(region, place));
         let is_label = |place: &usize| remarks.contains(place) && !is_named_remark(region, *place);
         let mut labels = Vec::new();
-        if labelled != Some(false) && is_label(&(first + 1)) && holds_codes(region, first) {
+        let crossed = crossed_columns(region, first).filter(|_| labelled != Some(false));
+        if let Some(columns) = region.label_columns.filter(|_| labelled != Some(false)).or(crossed) {
+            labels.extend(first..first + columns);
+        } else if labelled != Some(false) && is_label(&(first + 1)) && holds_codes(region, first) {
             labels.push(first + 1);
             remarks.push(counts.remove(0));
         } else if labelled.unwrap_or_else(|| has_labels(region, first)) {
@@ -50,7 +58,8 @@ impl<'a> Stub<'a> {
             *text = label(row.cell(region.left));
         }
         let headings = if outlined && labels.len() == 1 { outline::flatten(&mut rows, &counts) } else { Vec::new() };
-        Stub { labels, counts, remarks, name, rows, headings }
+        let is_crossed = labels.len() > 1 && (crossed.is_some() || are_crossed(region, &labels));
+        Stub { labels, counts, remarks, is_crossed, has_row_numbers, name, rows, headings }
     }
 
     pub fn is_nested(&self) -> bool {
@@ -68,6 +77,16 @@ fn name_column<'a>(region: &'a Region) -> Option<&'a str> {
     (!others.is_empty() && unnamed && labelled && others.iter().all(is_spare)).then(|| first.cell(left))
 }
 
+/// Whether it has no name and counts from 0 or 1, before a named column of labels.
+fn numbers_rows(region: &Region, place: usize) -> bool {
+    let [header] = &region.header[..] else { return false };
+    let counts_from =
+        |first: u32| region.body.iter().zip(first..).all(|(row, at)| parse_any(row.cell(place)) == Some(f64::from(at)));
+    let is_named = !header.cell(place + 1).is_empty() && !is_number(header.cell(place + 1));
+    let is_uniform = is_wording(region, place + 1) || region.body.iter().all(|row| is_number(row.cell(place + 1)));
+    header.cell(place).is_empty() && is_named && is_uniform && (0..=1).any(counts_from) && has_labels(region, place + 1)
+}
+
 fn has_labels(region: &Region, place: usize) -> bool {
     let labels: Vec<&str> = region.body.iter().map(|row| without_share(row.cell(place))).collect();
     let has_text = labels.iter().any(|cell| !cell.is_empty() && !is_number(cell) && !words::is_dash(cell));
@@ -76,6 +95,41 @@ fn has_labels(region: &Region, place: usize) -> bool {
     let step = if let [first, second, _, ..] = points[..] { second - first } else { 1.0 };
     let steps = points.len() > 1 && step != 0.0 && points.windows(2).all(|pair| pair[1] - pair[0] == step);
     has_text || header.cell(place).is_empty() || are_scale_points(header, place) || steps && region.width > place + 2
+}
+
+/// Whether the rows have most of the combinations of these labels.
+fn are_crossed(region: &Region, places: &[usize]) -> bool {
+    let rows = || region.body.iter().filter(|row| !words::may_be_total(row.first().1));
+    let levels = |&place: &usize| {
+        rows().map(|row| row.cell(place)).filter(|label| !label.is_empty()).collect::<foldhash::HashSet<_>>().len()
+    };
+    let (rows, levels) = (rows().count(), places.iter().map(levels));
+    levels.clone().all(|levels| levels < rows) && fill_their_grid(rows, levels)
+}
+
+/// Whether so many rows are most of the combinations of variables with these numbers of levels.
+pub(super) fn fill_their_grid(rows: usize, levels: impl Iterator<Item = usize>) -> bool {
+    (1..rows + rows / 2).contains(&levels.fold(1, usize::saturating_mul))
+}
+
+/// How many of the first columns are labels although some hold numbers: those that are named, sorted into groups and
+/// crossed, as sex and class are in a saved cross table.
+fn crossed_columns(region: &Region, first: usize) -> Option<usize> {
+    let [header] = &region.header[..] else { return None };
+    let is_named = |&place: &usize| !header.cell(place).is_empty() && !is_number(header.cell(place));
+    let named: Vec<usize> = (first..region.needed.saturating_sub(2)).take_while(is_named).take(4).collect();
+    let labels = |columns: usize| joined_labels(region, &named[..columns]);
+    let columns = (1..=named.len()).find(|&columns| all_distinct(&labels(columns))).filter(|&columns| columns > 1)?;
+    let outer = |label: String| label.rsplit_once(JOINT).map(|(outer, _)| outer.to_string());
+    let mut groups: Vec<String> = labels(columns).into_iter().filter_map(outer).collect();
+    groups.dedup();
+    let holds_codes = |&place: &usize| {
+        let cells = || region.body.iter().map(|row| row.cell(place));
+        cells().filter(|cell| is_number(cell)).count() > 1 && !cells().any(has_decimals)
+    };
+    let places = &named[..columns];
+    (groups.len() > 1 && all_distinct(&groups) && places.iter().any(holds_codes) && are_crossed(region, places))
+        .then_some(columns)
 }
 
 /// Whether the column has words and no number.

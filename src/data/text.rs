@@ -99,9 +99,9 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'))
 }
 
-pub(super) fn all_distinct(texts: &[&str]) -> bool {
+pub(super) fn all_distinct(texts: &[impl AsRef<str>]) -> bool {
     let mut seen = HashSet::default();
-    texts.iter().all(|text| seen.insert(*text))
+    texts.iter().all(|text| seen.insert(text.as_ref()))
 }
 
 /// Numbers the later ones of equal names, and returns the names that were repeated.

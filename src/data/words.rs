@@ -75,8 +75,14 @@ pub(super) fn is_response_caption(text: &str) -> bool {
 }
 
 /// What a pivot table calls its one column of counts.
-fn is_pivot_count(name: &str) -> bool {
+pub(super) fn is_pivot_count(name: &str) -> bool {
     ["count of ", "個数 / ", "(count all)"].iter().any(|part| fold(name).contains(part))
+}
+
+/// The column that a pivot table's caption says was added up or averaged, and not counted.
+pub(super) fn summed(caption: &str) -> Option<&str> {
+    let starts = ["Sum of ", "SUM of ", "Average of ", "AVERAGE of ", "合計 / ", "平均 / "];
+    starts.iter().find_map(|start| caption.strip_prefix(start))
 }
 
 /// What a row or a column of a published table shows, by its name.
@@ -102,7 +108,7 @@ pub(super) fn statistic(name: &str) -> Option<Statistic> {
         _ if count_name(name) == Some(true) || among("frequency|observed|実数|観測度数|観測値", &key) => {
             Statistic::Count
         }
-        _ if among(others, &key) || has("residual|残差|sum of |average of |合計 / |平均 / ") => Statistic::Other,
+        _ if among(others, &key) || has("residual|残差") || summed(name).is_some() => Statistic::Other,
         _ => return None,
     })
 }

@@ -123,6 +123,7 @@ fn reason(place: Place, left_out: Option<LeftOut>, l: Language) -> &'static str 
         (_, None) => l.pick("no item is answered", "どの項目にも回答なし"),
         (_, Some(LeftOut::Blank)) => l.pick("the row is empty", "空の行"),
         (_, Some(LeftOut::RepeatedHeader)) => l.pick("the row repeats the header", "見出しの繰り返し"),
+        (_, Some(LeftOut::Total)) => l.pick("the row is a total", "合計の行"),
         (_, Some(LeftOut::Filtered)) => l.pick("filtered out", "絞り込みで除外"),
         (_, Some(LeftOut::ZeroCount)) => l.pick("the count is 0 or blank", "度数が0または空欄"),
         (_, Some(LeftOut::NoWeight)) => l.pick("the weight is 0 or blank", "ウェイトが0または空欄"),

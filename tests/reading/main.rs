@@ -10,5 +10,6 @@ mod refusals;
 mod resavings;
 mod round_trips;
 mod samples;
+mod saved;
 mod shapes;
 mod support;

@@ -192,3 +192,57 @@ fn a_first_row_that_is_the_sum_of_the_others_is_asked_about() {
     assert_eq!((counts(text).rows.labels.len(), doubts(text)), (3, vec!["totals"]));
     assert_eq!(as_counts(choose(text, "totals")).rows.labels.len(), 4);
 }
+
+#[test]
+fn flags_of_significance_are_ignored() {
+    for text in [
+        "|||q||Total\n|||a|b|\nsex|f|Count|30a|20b|50\n||% within sex|60.0%|40.0%|100.0%\n|m|Count|15a|25a, b|40\n\
+         ||% within sex|37.5%|62.5%|100.0%\nTotal||Count|45|45|90",
+        "|a|b\nf|30*|20\nm|15|25**\n* p < .05",
+        "|a|b\nf|30▲|20▽\nm|15▽|25▲",
+        "|a|b\nf|30 B|20\nm|15|25 A",
+        "|a|b\nf|30 (60%)†|20 (40%)\nm|15 (37.5%)|25 (62.5%)",
+    ] {
+        assert_is_the_table(text);
+    }
+    let seats = "team,class,seat\nRed,5a,12b\nBlue,5b,14a\nGold,6a,3c";
+    assert_eq!(
+        (records(seats).categories("class").unwrap().labels[0].as_str(), doubts(seats)),
+        ("5a", vec!["shapeGuessed"])
+    );
+    assert_eq!(records(",a,b\nf,30k,20k\nm,15k,2m").cases(), 2.0);
+}
+
+#[test]
+fn the_numbers_of_options_are_no_counts() {
+    for text in [
+        "||1|2\n|全体|a|b\n全体|90|45|45\nf|50|30|20\nm|40|15|25",
+        "Q1 Which one?\n|(1)|(2)\n|a|b\nf|30|20\nm|15|25",
+        "|a|b\n|1|2\nf|30|20\nm|15|25",
+    ] {
+        assert_is_the_table(text);
+    }
+    let numbered = table("1,2,3\nsex,age,q", 30, |row| format!("{},{},{}", ["f", "m"][row % 2], 20 + row, 1 + row % 5));
+    assert_eq!(names(&records(&numbered)), ["sex", "age", "q"]);
+}
+
+#[test]
+fn money_and_measurements_are_asked_about() {
+    for text in [
+        "Product,Q1,Q2\nA,$1200,$3400\nB,$900,$2800",
+        "Team,Height (cm),Reach (cm)\nRed,170,160\nBlue,182,185",
+        "県,人口（千人）,面積（km2）\n東京,14000,2194\n大阪,8800,1905",
+        "Student,Maths,English\nAnn,78,85\nBob,62,70\nCy,91,66\nDi,55,80",
+        "Sum of Sales|Column Labels||\nRow Labels|a|b|Grand Total\nf|30|20|50\nm|15|25|40\nGrand Total|45|45|90",
+    ] {
+        assert_eq!(doubts(&pasted(text)), ["mayBeAmounts"], "{text}");
+        assert!(choose(&pasted(text), "mayBeAmounts").unwrap().records().is_some());
+    }
+    for text in [
+        "Reason,Cost,Taste,Habit\nf,30,20,9\nm,15,25,12",
+        "Income,Under $50k,Over $50k\nf,30,20\nm,15,25",
+        "Sum of Freq|Column Labels||\nRow Labels|a|b|Grand Total\nf|30|20|50\nm|15|25|40\nGrand Total|45|45|90",
+    ] {
+        assert_eq!((counts(&pasted(text)).rows.labels.len(), doubts(&pasted(text))), (2, vec![]), "{text}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use super::columns::Columns;
 use super::lines::{Ruler, is_aside, is_content, span};
+use super::typed::Typed;
 use crate::data::separator::commonest;
 use crate::data::words::is_value;
 
@@ -27,6 +28,7 @@ enum Division {
         spaces: usize,
         cells: usize,
     },
+    Typed(Typed),
 }
 
 impl Panel {
@@ -34,7 +36,12 @@ impl Panel {
     /// reason to doubt a table that is padded with spaces and comes apart cleanly there.
     pub fn of(lines: &[&str]) -> Option<Panel> {
         let sample = &lines[..lines.len().min(SAMPLE)];
-        let mut candidates = vec![Division::gaps(sample, 1), Division::gaps(sample, 2)];
+        let words: Vec<_> = sample.iter().filter(|line| is_content(line)).map(|line| between_gaps(line, 1)).collect();
+        let typed = Typed::find(&words);
+        if let Some(typed @ Typed { has_stem: true, .. }) = typed {
+            return Some(Division::Typed(typed).apply(lines));
+        }
+        let mut candidates = vec![typed.map(Division::Typed), Division::gaps(sample, 1), Division::gaps(sample, 2)];
         let mut align = |ruler| candidates.push(Columns::find(sample, ruler).map(Division::Aligned));
         if !sample.iter().all(|line| line.is_ascii()) {
             align(Ruler::Narrow);
@@ -48,6 +55,7 @@ impl Panel {
             let has_no_gap = !panel.rows().any(|row| row.contains("  "));
             let is_clean = match division {
                 Division::Aligned(_) => has_no_gap,
+                Division::Typed(_) => false,
                 Division::Gaps { spaces, .. } => {
                     *spaces > 1 && panel.rows().skip(1).all(|row| row.split('\t').skip(1).all(is_value))
                 }
@@ -83,6 +91,10 @@ impl Division {
                 let (start, header) = header(lines, spaces, cells);
                 (start, vec![header], 1)
             }
+            Division::Typed(typed) => {
+                let start = lines.iter().position(|line| is_content(line)).unwrap_or(0);
+                (start, vec![typed.with_tabs(&between_gaps(lines[start], 1))], 1)
+            }
         };
         // R prints the name of the column variable above the header, indented.
         let above = |line: &&str| format!("{}{}", if line.starts_with("  ") { "\t" } else { "" }, line.trim());
@@ -94,6 +106,9 @@ impl Division {
             let divided = match self {
                 _ if !is_content(line) => None,
                 Division::Aligned(columns) => columns.row(line, &mut outer),
+                Division::Typed(typed) => {
+                    Some(between_gaps(line, 1)).filter(|row| typed.suits(row)).map(|row| typed.with_tabs(&row))
+                }
                 &Division::Gaps { spaces, cells } => {
                     Some(between_gaps(line, spaces)).filter(|row| row.len() == cells).map(|row| row.join("\t"))
                 }

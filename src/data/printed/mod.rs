@@ -1,7 +1,8 @@
 //! Tables meant for the eye: Markdown, and what R, pandas and their like print. All are rewritten as separated text.
 //!
 //! `lines` takes away the frame. `panels` finds the parts that a console printed one under another, `division` the
-//! cells of each part, with `alignment` and `columns` if a program aligned it. `lists` reads vectors and arrays.
+//! cells of each part, with `alignment` and `columns` if a program aligned it and `typed` if a person did.
+//! `lists` reads vectors and arrays.
 
 mod alignment;
 mod columns;
@@ -9,6 +10,7 @@ mod division;
 mod lines;
 mod lists;
 mod panels;
+mod typed;
 
 pub(super) use lines::{first_omission, has_columns_between_bars, without_frame};
 

@@ -144,7 +144,11 @@ impl Offer<'_> {
             StatisticsIgnored { .. } => {
                 self.add(KEEP_AS_DATA[0], KEEP_AS_DATA[1], &|settings| settings.totals = Some(false));
             }
-            LabelsJoined { .. } | RemarksIgnored { .. } | CountsFromShares { .. } => self.shape(Shape::Records),
+            LabelsJoined { .. }
+            | RemarksIgnored { .. }
+            | CountsFromShares { .. }
+            | FlagsIgnored { .. }
+            | MayBeAmounts { .. } => self.shape(Shape::Records),
             RepeatedCases { groups, in_rows } => {
                 for (name, _) in groups.iter().take(12) {
                     let others =
@@ -260,6 +264,7 @@ fn as_read(notice: &ReadNotice) -> [&'static str; 2] {
         RepeatedCases { .. } => ["They are different cases", "別々のケースである"],
         UnansweredLevel { .. } => KEEP_AS_DATA,
         CountsFromShares { .. } => ["Use these counts", "この度数を使う"],
+        MayBeAmounts { .. } => ["They are counts", "人数や件数である"],
         EmptyAsZero { .. } => ["They are 0", "0件である"],
         _ => ["Keep as read", "このままにする"],
     }

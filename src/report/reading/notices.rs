@@ -139,6 +139,18 @@ impl Worded for ReadNotice {
                 "Used the counts, and ignored the percentages beside them.",
                 "度数を使い、併記された割合は無視しました。",
             ),
+            FlagsIgnored { example } => tr!(
+                language,
+                "Ignored the marks after the counts, as in {}.",
+                "度数に付いた記号（{}など）は無視しました。",
+                quote(example)
+            ),
+            MayBeAmounts { sign } => tr!(
+                language,
+                "{} suggests amounts or measurements. A cross table is right only if each number is a count of cases.",
+                "{}とあるため、金額や測定値かもしれません。分割表として分析できるのは、人数や件数だけです。",
+                quote(sign)
+            ),
             StatisticsIgnored { names } => {
                 tr!(language, "Left out what is not a count: {}.", "度数ではない{}は除きました。", all(names))
             }
