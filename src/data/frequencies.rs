@@ -4,7 +4,7 @@ use super::column::Values;
 use super::kinds::{self, Context};
 use super::levels::Draft;
 use super::number::is_share;
-use super::{Kind, ReadError, ReadNotice, ReadSettings, Shape, Unfit, stub, words};
+use super::{Kind, ReadError, ReadNotice, ReadSettings, Shape, Unfit, crossing, words};
 
 /// A column is taken for counts if its name says so and no pattern of the other columns comes twice. If
 /// patterns repeat, the rows may be cases and the column something that was counted in each.
@@ -99,7 +99,7 @@ fn are_crossed(drafts: &[Draft]) -> bool {
         keys.push(&coded.codes[..]);
         levels.push(coded.levels.len());
     }
-    let is_dense = |rows: usize| rows >= 4 && stub::fill_their_grid(rows, levels.into_iter());
+    let is_dense = |rows: usize| rows >= 4 && crossing::fill_their_grid(rows, levels.into_iter());
     keys.len() > 1 && is_dense(keys[0].len()) && patterns_are_distinct(&keys)
 }
 

@@ -4,7 +4,7 @@
 //!
 //! 1. Cells: `separator`, `printed`, `cells`.
 //! 2. The table's region: `region`, `header`, `tiers`.
-//! 3. Its shape: `shape`, by the labels that it would have as counts (`stub`, `outline`), and without
+//! 3. Its shape: `shape`, by the labels that it would have as counts (`stub`, `crossing`, `outline`), and without
 //!    their `flags` or what stands `beside` them.
 //! 4. For counts: `counts`, `bases`, `totals`, `nesting`, `amounts`.
 //! 5. For records (`assemble`): one pass into compact columns (`scan`, `block`, `builder`); their answers (`levels`,
@@ -22,6 +22,7 @@ mod builder;
 mod cells;
 mod column;
 mod counts;
+mod crossing;
 mod dataset;
 mod declared;
 mod digits;

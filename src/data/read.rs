@@ -54,7 +54,7 @@ pub fn read_for(source: &Source, settings: &ReadSettings, columns: &[&String]) -
     if region.body.is_empty() {
         return Err(if region.needed > 1 { ReadError::NoDataRows } else { ReadError::NotATable });
     }
-    (layout.first_row, layout.header_rows) = (region.first_row, region.header.len());
+    (layout.first_row, layout.header_rows) = (region.first_row, region.header_rows);
 
     let mut table = MarkEvidence::default();
     region.body.iter().take(100).flat_map(|row| &row.cells).for_each(|cell| table.add(cell));

@@ -6,7 +6,7 @@ use super::cells::Rows;
 use super::limits::{MOST_COLUMNS, MOST_LEVELS};
 use super::number::{is_number, parse_any, without_share};
 use super::separator::commonest;
-use super::text::{all_distinct, is_sentence, trim, trimmed, width};
+use super::text::{all_distinct, inherit, is_sentence, join, trim, trimmed, width};
 use super::tiers::Tiers;
 use super::{Limit, ReadError, ReadNotice, ReadSettings, header, words};
 
@@ -53,6 +53,8 @@ pub(super) struct Region<'a> {
     /// What a pivot table says that its numbers are, such as `Sum of Sales`.
     pub caption: Option<String>,
     pub header: Vec<Row<'a>>,
+    /// How many rows of the text the header was made of.
+    pub header_rows: usize,
     /// How many columns hold labels, if the header shows it.
     pub label_columns: Option<usize>,
     /// Without blank rows, and if `complete`, without the notes at the end.
@@ -126,6 +128,7 @@ impl<'a> Region<'a> {
             banner,
             caption,
             header,
+            header_rows,
             label_columns,
             body,
             notes: Vec::new(),
@@ -144,6 +147,16 @@ impl<'a> Region<'a> {
             region.refuse_second_table()?;
         }
         Ok(region)
+    }
+
+    /// Each row's nested label, from these columns.
+    pub fn joined_labels(&self, places: &[usize]) -> Vec<String> {
+        let mut parts = Vec::new();
+        let joined = |row| {
+            inherit(&mut parts, &Row::pick(row, places).iter().map(|part| part.trim_matches('〃')).collect::<Vec<_>>());
+            join(&parts)
+        };
+        self.body.iter().map(joined).collect()
     }
 
     /// Whether a row that only such rows follow is a note. `apart` says that a blank row or a note is above it.

@@ -98,12 +98,15 @@ pub(super) fn guess(region: &Region, stub: &Stub) -> Guess {
     if stub.has_row_numbers { guess_for_frame(region, stub, &cells, guess) } else { guess }
 }
 
-/// Most data frames are records, so one is counts without a question only if its columns are answers.
+/// Most data frames are records, so one is counts without a question only if its columns are answers or its
+/// rows are crossed.
 fn guess_for_frame(region: &Region, stub: &Stub, cells: &Cells, otherwise: Guess) -> Guess {
     let names = region.header.iter().flat_map(|row| row.pick(&stub.counts));
     match otherwise {
         Guess::Counts { .. } if cells.columns < 2 || cells.fractional_columns > 0 => Guess::Records,
-        _ if are_answers(&names.filter(|name| !words::is_plain_total(name)).collect::<Vec<_>>()) => otherwise,
+        _ if stub.is_crossed || are_answers(&names.filter(|name| !words::is_plain_total(name)).collect::<Vec<_>>()) => {
+            otherwise
+        }
         Guess::Counts { .. } if region.body.len() > FEW_ROWS => Guess::LikelyRecords,
         _ => otherwise.doubted(),
     }

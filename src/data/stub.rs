@@ -1,10 +1,10 @@
 //! Which columns of a table of counts label its rows, which hold counts, and which only remarks.
 
 use super::header::are_scale_points;
-use super::number::{has_decimals, is_number, parse_any, without_share};
+use super::number::{is_number, parse_any, without_share};
 use super::region::{Region, Row};
-use super::text::{JOINT, all_distinct, inherit, join, label};
-use super::{outline, words};
+use super::text::{all_distinct, label};
+use super::{crossing, outline, words};
 
 pub(super) struct Stub<'a> {
     /// The columns of labels, from the outermost.
@@ -34,7 +34,7 @@ impl<'a> Stub<'a> {
             (first..region.width).partition(|&place| labelled != Some(false) && is_wording(region, place));
         let is_label = |place: &usize| remarks.contains(place) && !is_named_remark(region, *place);
         let mut labels = Vec::new();
-        let crossed = crossed_columns(region, first).filter(|_| labelled != Some(false));
+        let crossed = crossing::label_columns(region, first).filter(|_| labelled != Some(false));
         if let Some(columns) = region.label_columns.filter(|_| labelled != Some(false)).or(crossed) {
             labels.extend(first..first + columns);
         } else if labelled != Some(false) && is_label(&(first + 1)) && holds_codes(region, first) {
@@ -53,12 +53,12 @@ impl<'a> Stub<'a> {
         remarks.retain(|place| !labels.contains(place));
         counts.retain(|place| !labels.contains(place));
 
-        let mut rows: Vec<_> = region.body.iter().zip(joined_labels(region, &labels)).collect();
+        let mut rows: Vec<_> = region.body.iter().zip(region.joined_labels(&labels)).collect();
         for (row, text) in rows.iter_mut().filter(|(_, text)| name.is_some() && text.is_empty()) {
             *text = label(row.cell(region.left));
         }
         let headings = if outlined && labels.len() == 1 { outline::flatten(&mut rows, &counts) } else { Vec::new() };
-        let is_crossed = labels.len() > 1 && (crossed.is_some() || are_crossed(region, &labels));
+        let is_crossed = labels.len() > 1 && (crossed.is_some() || crossing::are_crossed(region, &labels));
         Stub { labels, counts, remarks, is_crossed, has_row_numbers, name, rows, headings }
     }
 
@@ -80,11 +80,19 @@ fn name_column<'a>(region: &'a Region) -> Option<&'a str> {
 /// Whether it has no name and counts from 0 or 1, before a named column of labels.
 fn numbers_rows(region: &Region, place: usize) -> bool {
     let [header] = &region.header[..] else { return false };
-    let counts_from =
-        |first: u32| region.body.iter().zip(first..).all(|(row, at)| parse_any(row.cell(place)) == Some(f64::from(at)));
+    let start = |place: usize| parse_any(region.body.first()?.cell(place));
+    let counts_from = |place: usize, first: f64| {
+        region.body.iter().zip(0..).all(|(row, at)| parse_any(row.cell(place)) == Some(first + f64::from(at)))
+    };
     let is_named = !header.cell(place + 1).is_empty() && !is_number(header.cell(place + 1));
-    let is_uniform = is_wording(region, place + 1) || region.body.iter().all(|row| is_number(row.cell(place + 1)));
-    header.cell(place).is_empty() && is_named && is_uniform && (0..=1).any(counts_from) && has_labels(region, place + 1)
+    let are_labels = || {
+        is_wording(region, place + 1)
+            || region.body.len() > 2 && start(place + 1).is_some_and(|first| counts_from(place + 1, first))
+            || precedes_scale(region, place + 1)
+            || start(place + 1) == Some(0.0) && counts_from(place + 1, 0.0)
+            || crossing::label_columns(region, place + 1).is_some()
+    };
+    header.cell(place).is_empty() && is_named && (counts_from(place, 0.0) || counts_from(place, 1.0)) && are_labels()
 }
 
 fn has_labels(region: &Region, place: usize) -> bool {
@@ -95,41 +103,6 @@ fn has_labels(region: &Region, place: usize) -> bool {
     let step = if let [first, second, _, ..] = points[..] { second - first } else { 1.0 };
     let steps = points.len() > 1 && step != 0.0 && points.windows(2).all(|pair| pair[1] - pair[0] == step);
     has_text || header.cell(place).is_empty() || are_scale_points(header, place) || steps && region.width > place + 2
-}
-
-/// Whether the rows have most of the combinations of these labels.
-fn are_crossed(region: &Region, places: &[usize]) -> bool {
-    let rows = || region.body.iter().filter(|row| !words::may_be_total(row.first().1));
-    let levels = |&place: &usize| {
-        rows().map(|row| row.cell(place)).filter(|label| !label.is_empty()).collect::<foldhash::HashSet<_>>().len()
-    };
-    let (rows, levels) = (rows().count(), places.iter().map(levels));
-    levels.clone().all(|levels| levels < rows) && fill_their_grid(rows, levels)
-}
-
-/// Whether so many rows are most of the combinations of variables with these numbers of levels.
-pub(super) fn fill_their_grid(rows: usize, levels: impl Iterator<Item = usize>) -> bool {
-    (1..rows + rows / 2).contains(&levels.fold(1, usize::saturating_mul))
-}
-
-/// How many of the first columns are labels although some hold numbers: those that are named, sorted into groups and
-/// crossed, as sex and class are in a saved cross table.
-fn crossed_columns(region: &Region, first: usize) -> Option<usize> {
-    let [header] = &region.header[..] else { return None };
-    let is_named = |&place: &usize| !header.cell(place).is_empty() && !is_number(header.cell(place));
-    let named: Vec<usize> = (first..region.needed.saturating_sub(2)).take_while(is_named).take(4).collect();
-    let labels = |columns: usize| joined_labels(region, &named[..columns]);
-    let columns = (1..=named.len()).find(|&columns| all_distinct(&labels(columns))).filter(|&columns| columns > 1)?;
-    let outer = |label: String| label.rsplit_once(JOINT).map(|(outer, _)| outer.to_string());
-    let mut groups: Vec<String> = labels(columns).into_iter().filter_map(outer).collect();
-    groups.dedup();
-    let holds_codes = |&place: &usize| {
-        let cells = || region.body.iter().map(|row| row.cell(place));
-        cells().filter(|cell| is_number(cell)).count() > 1 && !cells().any(has_decimals)
-    };
-    let places = &named[..columns];
-    (groups.len() > 1 && all_distinct(&groups) && places.iter().any(holds_codes) && are_crossed(region, places))
-        .then_some(columns)
 }
 
 /// Whether the column has words and no number.
@@ -175,13 +148,4 @@ fn spans_rows(region: &Region, place: usize) -> bool {
             && (restarts || is_wording(region, place + 1) && region.body.iter().all(|row| row.reach() > place + 2))
     };
     matches!(heads[..], [0, _, ..]) && heads.len() < rows.len() && is_wording(region, place) && is_nested()
-}
-
-fn joined_labels(region: &Region, places: &[usize]) -> Vec<String> {
-    let mut parts = Vec::new();
-    let joined = |row| {
-        inherit(&mut parts, &Row::pick(row, places).iter().map(|part| part.trim_matches('〃')).collect::<Vec<_>>());
-        join(&parts)
-    };
-    region.body.iter().map(joined).collect()
 }

@@ -31,18 +31,24 @@ impl<'a> Tiers<'a> {
         let is_filled = (0..labels).all(|place| !first.cell(place).is_empty()) && first.reach() > start;
         (is_filled && tiers.iter().all(is_tier) && !words::may_be_total(lowest.first().1)).then_some(())?;
 
+        // `pivot_table` puts the name of the column that it counted over all the others.
+        let is_lone = |row: &Row| row.first().0 == start && row.filled().all(|(_, text)| text == row.cell(start));
+        let has_caption = from > 1 && is_lone(top) && !rows[from + 1..].iter().any(is_names);
+        let tiers = &tiers[usize::from(has_caption)..];
         let (mut parts, mut outer, mut whole) = (Vec::new(), vec!["".into(); start], Vec::new());
         for place in start..tiers.iter().map(Row::reach).max()? {
             inherit(&mut parts, &tiers.iter().map(|row| row.cell(place)).collect::<Vec<_>>());
-            outer.push(join(&parts[..from - 1]).into());
+            outer.push(join(&parts[..tiers.len() - 1]).into());
             whole.push(join(&parts));
         }
         let inner: Vec<&str> = lowest.filled().filter(|&(place, _)| place >= start).map(|(_, text)| text).collect();
         let is_spanned = (start + 1..outer.len()).any(|place| ["", top.cell(place - 1)].contains(&top.cell(place)));
-        (all_distinct(&whole) && (is_spaced || is_spanned && !all_distinct(&inner))).then_some(())?;
+        let is_named = lowest.first().0 < start;
+        let is_tiered = is_spaced || is_spanned && (has_caption && is_named || from > 1 && !all_distinct(&inner));
+        (is_tiered && all_distinct(&whole)).then_some(())?;
 
         let cells = names.cells[..start].iter().chain(lowest.cells.iter().skip(start)).cloned().collect();
-        let upper = (from > 1).then_some(Row { number: top.number, cells: outer });
+        let upper = (tiers.len() > 1).then_some(Row { number: top.number, cells: outer });
         let levels: Vec<&str> = tiers.iter().map(Row::first).filter(|at| at.0 < start).map(|at| at.1).collect();
         Some(Tiers {
             rows: from + 1,

@@ -29,6 +29,20 @@ fn several_levels_of_columns_become_one_label() {
     let both = "smoker,,no,no,yes,yes\nsize,,1,2,1,2\nsex,class,,,,\nf,1,10,12,3,4\nf,2,9,8,7,6\nm,1,11,14,7,8";
     assert_reads_as(both, "f - 1,f - 2,m - 1", columns, &[10, 12, 3, 4, 9, 8, 7, 6, 11, 14, 7, 8]);
     assert_eq!(as_counts(read_with(both, json!({"headerRows": 3}))), counts(both));
+    assert_eq!(try_read(both).unwrap().layout.header_rows, 3);
+}
+
+#[test]
+fn the_counted_column_of_a_pivot_table_is_no_level() {
+    for text in [",id,id\nclass,1,2\nsex,,\nf,30,20\nm,15,25", "|id|\nclass|1|2\nsex||\nf|30|20\nm|15|25"] {
+        assert_reads_as(text, "f,m", "1,2", &[30, 20, 15, 25]);
+    }
+}
+
+#[test]
+fn the_sizes_of_groups_are_counts() {
+    assert_reads_as("sex|class|0\nf|1|30\n|2|20\nm|1|15\n|2|25", "f,m", "1,2", &[30, 20, 15, 25]);
+    assert_eq!(doubts("sex,class,len\nf,1,30\nm,2,25\nf,2,20\nm,1,15"), ["countColumn"]);
 }
 
 #[test]
@@ -59,8 +73,12 @@ fn nested_labels_may_be_numbers() {
 fn the_row_numbers_of_a_data_frame_are_no_labels() {
     assert_reads_as("\"\",sex,no,yes\n1,f,30,20\n2,m,15,25", "f,m", "no,yes", &[30, 20, 15, 25]);
     assert_reads_as(",sex,0,1\n0,f,30,20\n1,m,15,25", "f,m", "0,1", &[30, 20, 15, 25]);
+    let nested = ",cyl,sex,no,yes\n0,4,f,30,20\n1,4,m,15,25\n2,8,f,7,9\n3,8,m,12,11";
+    assert_reads_as(nested, "4 - f,4 - m,8 - f,8 - m", "no,yes", &[30, 20, 15, 25, 7, 9, 12, 11]);
     assert_eq!(doubts(",town,shops,schools\n1,Ely,30,12\n2,Rye,15,25"), ["shapeGuessed"]);
-    assert_eq!(counts(",a,b,c\n1,30,20,5\n2,15,25,9").rows.labels, ["1", "2"]);
+    for text in [",a,b,c\n1,30,20,5\n2,31,25,9", ",a,b,c\n1,10,20,15\n2,20,25,19\n3,30,14,12"] {
+        assert_eq!(counts(text).columns.labels, ["a", "b", "c"]);
+    }
     assert_eq!(counts("No,Yes\n30,20\n15,25\n40,12\n17,19\n22,31").counts.len(), 10);
 }
 
