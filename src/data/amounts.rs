@@ -10,7 +10,10 @@ use super::{CountTable, shape, words};
 pub(super) fn sign(region: &Region, stub: &Stub, table: &CountTable) -> Option<String> {
     let mut cells = stub.rows.iter().flat_map(|(row, _)| row.pick(&stub.counts));
     let is_of_cases = |name: &str| {
-        words::count_name(name).is_some() || words::weight_name(name).is_some() || words::is_trials_name(name)
+        words::among("responses|respondents|people|persons|students|patients|votes", &key(name))
+            || words::count_name(name).is_some()
+            || words::weight_name(name).is_some()
+            || words::is_trials_name(name)
     };
     let caption = region.caption.as_deref().filter(|caption| !words::summed(caption).is_some_and(is_of_cases));
     let names: Vec<&str> = table.columns.labels.iter().map(String::as_str).collect();

@@ -1,6 +1,6 @@
 //! Which of a table's first rows are headers, and the names that they give.
 
-use super::number::{is_number, parse_any};
+use super::number::{is_number, parse_any, without_flag};
 use super::region::Row;
 use super::text::{JOINT, all_distinct, fold, is_date, label};
 use super::words::{self, is_dash, is_value};
@@ -67,6 +67,13 @@ pub(super) fn numbers_columns(row: &Row) -> bool {
     row.filled().count() > 1 && row.filled().zip(1..).all(|((_, cell), at)| number(cell) == Some(f64::from(at)))
 }
 
+/// Whether the first row only numbers the names in the second.
+pub(super) fn starts_with_numbers(rows: &[Row]) -> bool {
+    let [numbers, names, ..] = rows else { return false };
+    let named: Vec<&str> = numbers.filled().map(|(place, _)| names.cell(place)).collect();
+    numbers_columns(numbers) && names_columns(&rows[1..]) && !named.contains(&"") && all_distinct(&named)
+}
+
 /// How many of the rows are headers.
 pub(super) fn count_rows(rows: &[Row], left: usize) -> usize {
     if !is_header(rows, left) {
@@ -79,6 +86,10 @@ pub(super) fn count_rows(rows: &[Row], left: usize) -> usize {
         return at + 1;
     }
     let [upper, lower, _, ..] = rows else { return 1 };
+    let is_flagged = |(place, cell)| place == lower.first().0 || without_flag(cell, 4).is_some();
+    if lower.first().0 <= rows[2].first().0 && lower.filled().count() > 2 && lower.filled().all(is_flagged) {
+        return 1;
+    }
     let below = contrast(&rows[1..]);
     let spanned = lower.filled().filter(|&(place, _)| place > upper.first().0 && upper.cell(place).is_empty()).count();
     let unlike_data =

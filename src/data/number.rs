@@ -92,6 +92,15 @@ pub(super) fn without_share(cell: &str) -> &str {
     }
 }
 
+/// The number in `30*`, `30▲`, `30 (60%)†` or `30a, b`, where only so many letters of the alphabet are flags.
+pub(super) fn without_flag(cell: &str, letters: u8) -> Option<&str> {
+    let is_letter = |c: char| c.is_ascii_alphabetic() && (c as u8).to_ascii_lowercase() - b'a' < letters;
+    let number = cell.trim_end_matches(|c: char| is_letter(c) || "*＊†‡▲△▼▽↑↓ᵃᵇᶜᵈᵉᶠₐ, ".contains(c));
+    let flags = cell[number.len()..].chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase());
+    let is_flag = !cell[number.len()..].trim_matches([',', ' ']).is_empty() && flags.is_sorted_by(|a, b| a < b);
+    (is_flag && is_number(without_share(number))).then_some(number)
+}
+
 /// Whether it is written with decimals, even zeros. Three digits are more likely thousands.
 pub(super) fn has_decimals(text: &str) -> bool {
     let is_fraction = |(whole, rest): (&str, &str)| rest.len() != 3 || whole == "0";

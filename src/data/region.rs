@@ -89,7 +89,7 @@ impl<'a> Region<'a> {
         let first_row = body[0].number;
         let is_banner =
             |row: &mut Row| row.number + 1 == first_row && row.reach() > left + 1 && !header::numbers_columns(row);
-        let caption = caption(titles.last().into_iter().chain(body.iter().take(2)));
+        let mut caption = caption(titles.last().into_iter().chain(body.iter().take(2)));
         let mut banner = titles.pop_if(is_banner).map(|row| row.cell(row.reach() - 1).to_string());
         if let Some(first) = titles.first() {
             notices.push(ReadNotice::TitleSkipped { rows: titles.len(), first: first.first().1.into() });
@@ -117,6 +117,7 @@ impl<'a> Region<'a> {
         let (mut header, mut label_columns): (Vec<Row>, _) = (body.drain(..header_rows).collect(), None);
         if let Some(tiers) = tiers {
             (header, banner, label_columns) = (tiers.header, tiers.banner, Some(tiers.label_columns));
+            caption = tiers.measure;
         }
         let usual = commonest(&body.iter().map(|row| row.cells.len()).collect::<Vec<_>>()).unwrap_or(0);
         let (needed, width) = match header.iter().map(Row::reach).max() {
@@ -278,7 +279,7 @@ fn table_start(head: &[Row]) -> usize {
         }
         start -= 1;
     }
-    start + usize::from(header::numbers_columns(&head[start]) && header::names_columns(&head[start + 1..]))
+    start + usize::from(header::starts_with_numbers(&head[start..]))
 }
 
 /// A pivot table's word for sums or means, unless it has counts too.

@@ -6,7 +6,7 @@ use super::number::{is_number, is_share, is_whole, parse, parse_any, without_sha
 use super::region::{Region, Row};
 use super::stub::{self, Stub};
 use super::text::{JOINT, all_distinct, is_date};
-use super::{Decimal, order, words};
+use super::{Decimal, crossing, order, words};
 
 /// Counts rarely stay within the range of a rating scale, and answer codes rarely leave it.
 const LARGEST_CODE: f64 = 10.0;
@@ -98,16 +98,13 @@ pub(super) fn guess(region: &Region, stub: &Stub) -> Guess {
     if stub.has_row_numbers { guess_for_frame(region, stub, &cells, guess) } else { guess }
 }
 
-/// Most data frames are records, so one is counts without a question only if its columns are answers or its
-/// rows are crossed.
+/// Most data frames are records, so one is counts without a question only if its columns are answers.
 fn guess_for_frame(region: &Region, stub: &Stub, cells: &Cells, otherwise: Guess) -> Guess {
     let names = region.header.iter().flat_map(|row| row.pick(&stub.counts));
     match otherwise {
         Guess::Counts { .. } if cells.columns < 2 || cells.fractional_columns > 0 => Guess::Records,
-        _ if stub.is_crossed || are_answers(&names.filter(|name| !words::is_plain_total(name)).collect::<Vec<_>>()) => {
-            otherwise
-        }
-        Guess::Counts { .. } if region.body.len() > FEW_ROWS => Guess::LikelyRecords,
+        _ if are_answers(&names.filter(|name| !words::is_plain_total(name)).collect::<Vec<_>>()) => otherwise,
+        Guess::Counts { .. } if region.body.len() > FEW_ROWS && stub.labels.len() == 1 => Guess::LikelyRecords,
         _ => otherwise.doubted(),
     }
 }
@@ -152,7 +149,13 @@ fn guess_among_words(region: &Region, stub: &Stub, cells: &Cells, otherwise: Gue
     let has_total = stub.rows.iter().any(|(_, label)| label.split(JOINT).any(words::is_plain_total));
     if cells.columns == 1 {
         // A list of frequencies is records, unless it has subtotals or leaves its outer labels to be understood.
-        let has_subtotal = stub.rows.iter().any(|(_, label)| label.split(JOINT).skip(1).any(words::is_plain_total));
+        let is_outer =
+            |stem: &str| stub.rows.iter().any(|(_, label)| label.split_once(JOINT).is_some_and(|at| at.0 == stem));
+        let is_subtotal = |label: &str| match label.split_once(JOINT) {
+            Some((_, inner)) => inner.split(JOINT).any(words::is_plain_total),
+            None => words::may_be_total(label) && label.rsplit_once(' ').is_some_and(|(stem, _)| is_outer(stem)),
+        };
+        let has_subtotal = stub.rows.iter().any(|(_, label)| is_subtotal(label));
         let outer = stub.rows.iter().filter_map(|(row, _)| Some(row.cell(*stub.labels.first()?)));
         let is_grouped = all_distinct(&outer.filter(|label| !label.is_empty()).collect::<Vec<_>>())
             && stub.rows.iter().any(|(row, _)| stub.labels.iter().skip(1).any(|&place| place == row.first().0));
@@ -166,17 +169,30 @@ fn guess_among_words(region: &Region, stub: &Stub, cells: &Cells, otherwise: Gue
     let (Guess::Counts { .. }, false) = (otherwise, has_count || names_cases && !has_total) else {
         return Guess::Records;
     };
-    let is_numbered = !stub.is_crossed
-        && stub.labels.first().is_none_or(|&first| region.body.iter().all(|row| is_number(row.cell(first))));
+    let is_numbered = stub.labels.first().is_none_or(|&first| region.body.iter().all(|row| is_number(row.cell(first))));
     let has_total = has_total || region.label_columns.is_some() || has_margin(stub, &answers);
     let has_corner = region.header.is_empty() || stub.labels.iter().any(|place| !name(place).is_empty());
     let explained = stub.remarks.iter().all(|&place| stub::is_remark(region, place) || place < stub.counts[0]);
     let few = region.body.len() <= FEW_ROWS;
     match () {
+        _ if stub.has_coded_labels && !has_total => guess_coded(&answers, cells, region.body.len(), otherwise),
         _ if has_total || explained && !is_numbered && (!has_corner || are_answers(&answers)) => otherwise,
         _ if cells.fractional_columns > 0 || is_numbered && !(explained && stub.labels.len() < 2) => Guess::Records,
-        _ if explained && stub.is_crossed => Guess::Counts { sure: false },
+        _ if explained && stub.labels.len() > 1 && crossing::are_crossed(region, &stub.labels) => {
+            Guess::Counts { sure: false }
+        }
         _ if few => Guess::UnsureRecords,
+        _ => Guess::LikelyRecords,
+    }
+}
+
+/// Repeated measurements are sorted and crossed too: by mouse and day, or by year and month.
+fn guess_coded(names: &[&str], cells: &Cells, rows: usize, otherwise: Guess) -> Guess {
+    let are_bounds = names.iter().all(|name| words::among("low|high", &name.to_lowercase()));
+    match () {
+        _ if cells.fractional_columns > 0 => Guess::Records,
+        _ if are_answers(names) && !are_bounds => otherwise,
+        _ if rows <= 5 * FEW_ROWS && cells.empty == 0 => Guess::UnsureRecords,
         _ => Guess::LikelyRecords,
     }
 }
@@ -263,9 +279,7 @@ fn guess_unlabelled(region: &Region, cells: &Cells) -> Guess {
         return Guess::Records;
     }
     let plausible = match (region.header.is_empty(), cells.fractional_columns > 0) {
-        (false, fractional) => {
-            rows <= (if has_answers { FEW_ROWS } else { 4 }) && !like_codes && !fractional && cells.empty == 0
-        }
+        (false, fractional) => rows <= 4 && !like_codes && !fractional && cells.empty == 0,
         (true, true) => rows <= 5 && !blanks,
         (true, false) if like_codes => !blanks && rows <= 6 && (cells.largest > 2.0 || rows <= 2),
         (true, false) => rows <= FEW_ROWS || rows <= 2 * cells.columns && !blanks,
@@ -281,6 +295,9 @@ fn guess_unlabelled(region: &Region, cells: &Cells) -> Guess {
                 && !(like_codes && rows > 3 && rows != cells.columns)
                 && rows <= 3 * cells.columns,
         },
+        false if rows <= FEW_ROWS && has_answers && !like_codes && cells.fractional_columns == 0 => {
+            Guess::UnsureRecords
+        }
         false if rows <= FEW_ROWS => Guess::LikelyRecords,
         false => Guess::Records,
     }

@@ -11,8 +11,8 @@ pub(super) struct Stub<'a> {
     pub labels: Vec<usize>,
     pub counts: Vec<usize>,
     pub remarks: Vec<usize>,
-    /// Whether several columns of labels come in most of their combinations, each once.
-    pub is_crossed: bool,
+    /// Whether some labels are numbers, known only by being crossed with the others.
+    pub has_coded_labels: bool,
     /// Whether a column before the labels only numbers the rows, as in a saved data frame.
     pub has_row_numbers: bool,
     /// The name that SPSS prints in a column before the labels.
@@ -58,8 +58,7 @@ impl<'a> Stub<'a> {
             *text = label(row.cell(region.left));
         }
         let headings = if outlined && labels.len() == 1 { outline::flatten(&mut rows, &counts) } else { Vec::new() };
-        let is_crossed = labels.len() > 1 && (crossed.is_some() || crossing::are_crossed(region, &labels));
-        Stub { labels, counts, remarks, is_crossed, has_row_numbers, name, rows, headings }
+        Stub { labels, counts, remarks, has_coded_labels: crossed.is_some(), has_row_numbers, name, rows, headings }
     }
 
     pub fn is_nested(&self) -> bool {

@@ -9,7 +9,7 @@ use super::number::is_share;
 use super::{Kind, LeftOut, ReadNotice, ReadSettings, words};
 
 /// How far a line that is called a total may be from the sum, for rounding or for cases of no known level.
-const SLACK: f64 = 0.02;
+const SLACK: f64 = 0.1;
 /// What summing fractions in another order leaves.
 const DUST: f64 = 1e-9;
 
@@ -19,8 +19,9 @@ struct Margin {
     code: u16,
     /// The rows at that level, each with whether other rows add up to it.
     rows: Vec<(usize, bool)>,
-    /// Whether the sums are exact, and too many or too plainly named to be chance.
-    is_sure: bool,
+    is_exact: bool,
+    /// Whether the sums are too many or too plainly named to be chance.
+    is_evident: bool,
 }
 
 /// Leaves them out, with their levels.
@@ -45,7 +46,8 @@ pub(super) fn remove(
         }
     }
     if !labels.is_empty() {
-        let sure = settings.totals.is_some() || margins.iter().all(|margin| margin.is_sure);
+        let sure = settings.totals.is_some()
+            || margins.iter().all(|margin| margin.is_exact) && margins.iter().any(|margin| margin.is_evident);
         notices.push(ReadNotice::Totals { labels, applied, sure });
     }
 }
@@ -96,10 +98,13 @@ impl List<'_> {
         let is_within =
             |slack: f64| sums.iter().all(|&(total, (sum, terms))| terms == 0 || (total - sum).abs() <= slack * total);
         let of_several = sums.iter().filter(|(_, (_, terms))| *terms > 1).count();
-        (of_several > 0 && is_within(if named.is_some() { SLACK } else { DUST })).then_some(())?;
-        let is_sure = is_within(DUST) && (named.is_some() || of_several > 1 || self.counts[largest] > 50.0);
+        let is_plain = named.map(|index| &coded.levels[index].label).is_some_and(|label| {
+            words::is_plain_total(label) || words::among("all|overall|全体", &label.to_lowercase())
+        });
+        (of_several > 0 && is_within(if is_plain { SLACK } else { DUST })).then_some(())?;
+        let (is_exact, is_evident) = (is_within(DUST), is_plain || of_several > 1);
         let rows = own.into_iter().zip(sums).map(|(row, (_, (_, terms)))| (row, terms > 0)).collect();
-        Some(Margin { draft, code, rows, is_sure })
+        Some(Margin { draft, code, rows, is_exact, is_evident })
     }
 }
 

@@ -15,6 +15,8 @@ pub(super) struct Tiers<'a> {
     /// The names of the levels.
     pub banner: Option<String>,
     pub label_columns: usize,
+    /// The column that the numbers sum up, if it is named like a measurement.
+    pub measure: Option<String>,
 }
 
 impl<'a> Tiers<'a> {
@@ -33,7 +35,7 @@ impl<'a> Tiers<'a> {
 
         // `pivot_table` puts the name of the column that it counted over all the others.
         let is_lone = |row: &Row| row.first().0 == start && row.filled().all(|(_, text)| text == row.cell(start));
-        let has_caption = from > 1 && is_lone(top) && !rows[from + 1..].iter().any(is_names);
+        let has_caption = from > 1 && is_lone(top);
         let tiers = &tiers[usize::from(has_caption)..];
         let (mut parts, mut outer, mut whole) = (Vec::new(), vec!["".into(); start], Vec::new());
         for place in start..tiers.iter().map(Row::reach).max()? {
@@ -43,9 +45,11 @@ impl<'a> Tiers<'a> {
         }
         let inner: Vec<&str> = lowest.filled().filter(|&(place, _)| place >= start).map(|(_, text)| text).collect();
         let is_spanned = (start + 1..outer.len()).any(|place| ["", top.cell(place - 1)].contains(&top.cell(place)));
+        let is_section = |row: &Row| is_names(row) && row.number < rows[rows.len() - 1].number;
         let is_named = lowest.first().0 < start;
         let is_tiered = is_spaced || is_spanned && (has_caption && is_named || from > 1 && !all_distinct(&inner));
-        (is_tiered && all_distinct(&whole)).then_some(())?;
+        // With more such rows, each is the heading of a section.
+        (is_tiered && all_distinct(&whole) && !rows[from + 1..].iter().any(is_section)).then_some(())?;
 
         let cells = names.cells[..start].iter().chain(lowest.cells.iter().skip(start)).cloned().collect();
         let upper = (tiers.len() > 1).then_some(Row { number: top.number, cells: outer });
@@ -55,6 +59,7 @@ impl<'a> Tiers<'a> {
             header: upper.into_iter().chain([Row { number: names.number, cells }]).collect(),
             banner: Some(join(&levels)).filter(|banner| !banner.is_empty()),
             label_columns: labels,
+            measure: Some(top.cell(start).to_string()).filter(|name| has_caption && words::is_measure_name(name)),
         })
     }
 }

@@ -159,6 +159,7 @@ proptest! {
 fn typed_labels_may_have_several_words() {
     for (text, labels) in [
         ("Week 1  30  20\nWeek 2  15  25", ["Week 1", "Week 2"]),
+        ("Place Died Lived\nWard 1 30 20\nWard 2 15 25\nTotal 45 45", ["Ward 1", "Ward 2"]),
         ("Group A 30 20\nGroup B 15 25", ["Group A", "Group B"]),
         ("Yes No\nNew York 30 20\nBoston 15 25", ["New York", "Boston"]),
         ("Age Yes No\nUnder 30 30 20\n30 and over 15 25", ["Under 30", "30 and over"]),
@@ -167,5 +168,6 @@ fn typed_labels_may_have_several_words() {
         let table = counts(text);
         assert_eq!((table.rows.labels, table.counts), (labels.map(String::from).into(), vec![30.0, 20.0, 15.0, 25.0]));
     }
+    assert!(try_read("Yes No Not sure\nYoung men 30 70 5\nWomen 45 55 8").is_err());
     assert!(try_read("Yes No\nNew York 30 20\nBoston 15\nSalem 4 9").is_err());
 }

@@ -200,6 +200,7 @@ fn flags_of_significance_are_ignored() {
          ||% within sex|37.5%|62.5%|100.0%\nTotal||Count|45|45|90",
         "|a|b\nf|30*|20\nm|15|25**\n* p < .05",
         "|a|b\nf|30▲|20▽\nm|15▽|25▲",
+        "sex|a|b\nf|30*|20*\nm|15|25",
         "|a|b\nf|30 B|20\nm|15|25 A",
         "|a|b\nf|30 (60%)†|20 (40%)\nm|15 (37.5%)|25 (62.5%)",
     ] {
@@ -210,7 +211,8 @@ fn flags_of_significance_are_ignored() {
         (records(seats).categories("class").unwrap().labels[0].as_str(), doubts(seats)),
         ("5a", vec!["shapeGuessed"])
     );
-    assert_eq!(records(",a,b\nf,30k,20k\nm,15k,2m").cases(), 2.0);
+    let thousands = table(",users,buyers", 12, |row| format!("m{row},{}k,{row}k", 10 + row));
+    assert_eq!(records(&thousands).cases(), 12.0);
 }
 
 #[test]
@@ -222,6 +224,7 @@ fn the_numbers_of_options_are_no_counts() {
     ] {
         assert_is_the_table(text);
     }
+    assert_eq!(counts(",1,,2,\nsex,n,%,n,%\nf,30,60.0,20,40.0\nm,15,37.5,25,62.5").columns.labels, ["1", "2"]);
     let numbered = table("1,2,3\nsex,age,q", 30, |row| format!("{},{},{}", ["f", "m"][row % 2], 20 + row, 1 + row % 5));
     assert_eq!(names(&records(&numbered)), ["sex", "age", "q"]);
 }
@@ -229,6 +232,7 @@ fn the_numbers_of_options_are_no_counts() {
 #[test]
 fn money_and_measurements_are_asked_about() {
     for text in [
+        ",age,age\nsex,f,m\narea,,\nN,51,44\nS,39,47",
         "Product,Q1,Q2\nA,$1200,$3400\nB,$900,$2800",
         "Team,Height (cm),Reach (cm)\nRed,170,160\nBlue,182,185",
         "県,人口（千人）,面積（km2）\n東京,14000,2194\n大阪,8800,1905",

@@ -67,6 +67,10 @@ fn nested_labels_may_be_numbers() {
     assert_eq!(doubts("site,year,owls,mice\na,1,10,120\na,2,20,80\nb,1,80,45\nb,2,90,17"), ["shapeGuessed"]);
     let trials = table("subject,trial,time,errors", 12, |row| format!("{},{},{},{row}", row / 3, row % 3, 400 + row));
     assert_eq!(records(&trials).cases(), 12.0);
+    let visits =
+        |rows| table("mouse,day,size,glucose", rows, |row| format!("{},{},{},NA", row / 4, row % 4 * 7, 70 + row));
+    assert_eq!((records(&visits(200)).cases(), doubts(&visits(200))), (200.0, vec![]));
+    assert_eq!(records("month,day,low,high\n1,1,31,45\n1,2,29,41\n2,1,35,52\n2,2,33,48").cases(), 4.0);
 }
 
 #[test]
@@ -79,7 +83,7 @@ fn the_row_numbers_of_a_data_frame_are_no_labels() {
     for text in [",a,b,c\n1,30,20,5\n2,31,25,9", ",a,b,c\n1,10,20,15\n2,20,25,19\n3,30,14,12"] {
         assert_eq!(counts(text).columns.labels, ["a", "b", "c"]);
     }
-    assert_eq!(counts("No,Yes\n30,20\n15,25\n40,12\n17,19\n22,31").counts.len(), 10);
+    assert_eq!(doubts("No,Yes\n30,20\n15,25\n40,12\n17,19\n22,31"), ["shapeGuessed"]);
 }
 
 #[test]
@@ -106,5 +110,20 @@ fn sums_among_frequencies_are_left_out() {
 fn answers_and_blanks_that_are_no_sums_stay() {
     assert_eq!(records("sex,reads,n\nf,Some,20\nf,None,10\nf,All,30\nm,Some,15\nm,None,25\nm,All,4").cases(), 104.0);
     assert_eq!(records("sex,smokes,n\nf,no,20\nf,yes,10\nf,NA,30\nm,no,15\nm,yes,25\nm,NA,2").cases(), 102.0);
+    assert_eq!(doubts("device,n\nPhone,50\nTablet,20\nLaptop,30\nAll of the above,100"), ["totals"]);
     assert_eq!(doubts("pet,n\ncat,1\ndog,2\nNA,3"), ["totals"]);
+}
+
+#[test]
+fn sections_under_two_rows_of_headers_stay_sections() {
+    let table = counts(
+        ",f,,m,\n,Yes,No,Yes,No\nEast,,,,\nYoung,10,20,12,22\nOld,5,6,7,8\nWest,,,,\nYoung,1,2,3,4\nOld,9,8,7,6",
+    );
+    assert_eq!(table.rows.labels, ["East - Young", "East - Old", "West - Young", "West - Old"]);
+}
+
+#[test]
+fn a_pivot_table_with_repeated_labels_loses_its_subtotals() {
+    let text = "area,sex,Count\nN,f,30\nN,m,20\nN Total,,50\nS,f,15\nS,m,25\nS Total,,40\nGrand Total,,90";
+    assert_reads_as(text, "N,S", "f,m", &[30, 20, 15, 25]);
 }

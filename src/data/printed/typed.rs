@@ -2,7 +2,7 @@
 
 use crate::data::number::{has_decimals, is_number};
 use crate::data::text::all_distinct;
-use crate::data::words::among;
+use crate::data::words::{among, is_plain_total};
 
 /// The most rows that anyone types.
 const MOST_ROWS: usize = 30;
@@ -17,8 +17,9 @@ pub(super) struct Typed {
 impl Typed {
     /// From the words of each line, of which only the first may be a header.
     pub fn find(lines: &[Vec<&str>]) -> Option<Typed> {
-        let header = lines.first().filter(|line| last_numbers(line) == 0).map(Vec::len);
-        let rows @ [first, _, ..] = &lines[usize::from(header.is_some())..] else { return None };
+        let header = lines.first().filter(|line| last_numbers(line) == 0);
+        let end = lines.len() - usize::from(lines.len() > 3 && is_plain_total(lines[lines.len() - 1].first()?));
+        let rows @ [first, _, ..] = &lines[usize::from(header.is_some())..end] else { return None };
         let is_even = Some(rows).filter(|rows| rows.len() <= MOST_ROWS)?.iter().all(|row| row.len() == first.len());
         let is_stemmed = |row: &Vec<&str>| {
             matches!(row[..], [stem, own, ..] if stem == first[0] && !is_number(stem) && !has_decimals(own))
@@ -32,7 +33,8 @@ impl Typed {
             }
         };
         let labels: Vec<String> = rows.iter().map(|row| typed.divide(row).0.join(" ")).collect();
-        let fits = header.is_none_or(|words| words == typed.numbers || words == typed.numbers + 1 && !typed.has_stem);
+        let fits = header
+            .is_none_or(|words| words.len() == typed.numbers || words.len() == typed.numbers + 1 && are_apart(words));
         (typed.numbers > 1 && fits && (header.is_some() || typed.suits(first)) && all_distinct(&labels))
             .then_some(typed)
     }
@@ -56,6 +58,12 @@ impl Typed {
         let (label, cells) = self.divide(words);
         format!("{}\t{}", label.join(" "), cells.join("\t"))
     }
+}
+
+/// Whether each word is a name of its own, so that the first is the corner: not so in `Yes No Not sure`.
+fn are_apart(words: &[&str]) -> bool {
+    let starts_phrase = |word: &str| among("not|very|strongly|somewhat|slightly|neither|don't", &word.to_lowercase());
+    !words.iter().any(|word| word.starts_with(char::is_lowercase) || starts_phrase(word))
 }
 
 fn last_numbers(words: &[&str]) -> usize {
