@@ -1,6 +1,6 @@
 //! Columns whose values come in most of their combinations, each once: labels of a table, and seldom of cases.
 
-use super::number::{has_decimals, is_number};
+use super::number::{is_number, is_whole, parse_any};
 use super::region::Region;
 use super::text::{JOINT, all_distinct};
 use super::words;
@@ -33,8 +33,8 @@ pub(super) fn label_columns(region: &Region, first: usize) -> Option<usize> {
     let mut groups: Vec<String> = labels(columns).into_iter().filter_map(outer).collect();
     groups.dedup();
     let holds_codes = |&place: &usize| {
-        let cells = || region.body.iter().map(|row| row.cell(place));
-        cells().filter(|cell| is_number(cell)).count() > 1 && !cells().any(has_decimals)
+        let codes = || region.body.iter().filter_map(|row| parse_any(row.cell(place)));
+        codes().count() > 1 && codes().all(is_whole)
     };
     let places = &named[..columns];
     (groups.len() > 1 && all_distinct(&groups) && places.iter().any(holds_codes) && are_crossed(region, places))

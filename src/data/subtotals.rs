@@ -6,7 +6,7 @@ use super::column::{Coded, MISSING, Values};
 use super::frequencies::pattern_hash;
 use super::levels::Draft;
 use super::number::is_share;
-use super::{Kind, LeftOut, ReadNotice, ReadSettings, words};
+use super::{Kind, LeftOut, ReadNotice, ReadSettings, text, words};
 
 /// How far a line that is called a total may be from the sum, for rounding or for cases of no known level.
 const SLACK: f64 = 0.1;
@@ -98,10 +98,11 @@ impl List<'_> {
         let is_within =
             |slack: f64| sums.iter().all(|&(total, (sum, terms))| terms == 0 || (total - sum).abs() <= slack * total);
         let of_several = sums.iter().filter(|(_, (_, terms))| *terms > 1).count();
-        let is_plain = named.map(|index| &coded.levels[index].label).is_some_and(|label| {
-            words::is_plain_total(label) || words::among("all|overall|全体", &label.to_lowercase())
-        });
-        (of_several > 0 && is_within(if is_plain { SLACK } else { DUST })).then_some(())?;
+        let label = named.map_or("", |index| &coded.levels[index].label);
+        let is_plain = words::is_plain_total(label) || words::among("all|overall|全体", &text::key(label));
+        // `All` may be an answer, but `Total` seldom is, so it also goes where some of its parts are not listed.
+        let has_more = words::is_plain_total(label) && sums.iter().all(|&(total, (sum, _))| total >= sum);
+        (of_several > 0 && (has_more || is_within(if is_plain { SLACK } else { DUST }))).then_some(())?;
         let (is_exact, is_evident) = (is_within(DUST), is_plain || of_several > 1);
         let rows = own.into_iter().zip(sums).map(|(row, (_, (_, terms)))| (row, terms > 0)).collect();
         Some(Margin { draft, code, rows, is_exact, is_evident })

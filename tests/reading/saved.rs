@@ -56,6 +56,7 @@ fn nested_labels_may_be_numbers() {
     let cells = [10, 120, 20, 80, 80, 45, 90, 17];
     for (text, rows) in [
         ("sex,class,no,yes\nf,1,10,120\nf,2,20,80\nm,1,80,45\nm,2,90,17", "f - 1,f - 2,m - 1,m - 2"),
+        ("sex,class,no,yes\nf,1.0,10,120\nf,2.0,20,80\nm,1.0,80,45\nm,2.0,90,17", "f - 1.0,f - 2.0,m - 1.0,m - 2.0"),
         ("class|sex|no|yes\n1|f|10|120\n|m|20|80\n2|f|80|45\n|m|90|17", "1 - f,1 - m,2 - f,2 - m"),
         (
             "year,class,no,yes,All\n2019,1,10,120,130\n2019,2,20,80,100\n2020,1,80,45,125\n2020,2,90,17,107\nAll,,200,262,462",
@@ -102,6 +103,8 @@ fn sums_among_frequencies_are_left_out() {
         assert_eq!(found.variable("sex").unwrap().summary.levels, [("f".into(), 30.0), ("m".into(), 40.0)], "{text}");
         assert!(as_records(choose(&text, "totals")).cases() > 70.0);
     }
+    let partial = format!("sex,smokes,n\n{cells}\nTotal,no,50\nTotal,yes,60");
+    assert_eq!((records(&partial).cases(), doubts(&partial)), (70.0, vec!["totals"]));
     let rounded = format!("sex,smokes,n\n{cells}\nAll,no,35\nAll,yes,35.4");
     assert_eq!((records(&rounded).left_out(5), doubts(&rounded)), (Some(LeftOut::Total), vec!["totals"]));
 }
