@@ -80,8 +80,9 @@ impl List<'_> {
     fn margin(&self, &(draft, coded): &(usize, &Coded), largest: usize) -> Option<Margin> {
         let named = coded.levels.iter().position(|level| is_whole_of_others(&level.label));
         let code = named.map_or(MISSING, |index| index as u16);
+        // A sum is no less than its parts, which rules out nearly every column at once.
+        (coded.codes[largest] == code).then_some(())?;
         let (own, others): (Vec<usize>, Vec<usize>) = self.rows.iter().partition(|&&row| coded.codes[row] == code);
-        own.iter().any(|&row| self.counts[row] >= self.counts[largest]).then_some(())?;
         // pandas leaves the inner labels of a total blank.
         let is_summed_over = |&&(at, other): &&(usize, &Coded)| {
             at == draft || named.is_some() && own.iter().all(|&row| other.codes[row] == MISSING)
