@@ -15,7 +15,8 @@ pub(super) fn sign(region: &Region, stub: &Stub, table: &CountTable) -> Option<S
             || words::weight_name(name).is_some()
             || words::is_trials_name(name)
     };
-    let caption = region.caption.as_deref().filter(|caption| !words::summed(caption).is_some_and(is_of_cases));
+    let caption =
+        region.caption.as_deref().filter(|caption| !words::summed(caption).is_some_and(|name| is_of_cases(&name)));
     let names: Vec<&str> = table.columns.labels.iter().map(String::as_str).collect();
     let by_name = || {
         let measures = names.iter().copied().filter(|name| is_measure(name));

@@ -196,6 +196,7 @@ impl<'a> Bare<'a> {
     /// A column of numbers that goes hands its headings to the next, which they span.
     fn drop_column(&mut self, place: usize, hands_on: bool) {
         let region = &mut self.region;
+        region.caption.take_if(|caption| region.header.iter().any(|row| row.cell(place) == caption));
         for row in region.header.iter_mut().filter(|row| row.cells.len() > place) {
             let is_heading = hands_on && words::statistic(row.cell(place)).is_none() && row.cell(place + 1).is_empty();
             let spare = if is_heading && place + 1 < row.cells.len() { place + 1 } else { place };

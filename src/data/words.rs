@@ -79,10 +79,12 @@ pub(super) fn is_pivot_count(name: &str) -> bool {
     ["count of ", "個数 / ", "(count all)"].iter().any(|part| fold(name).contains(part))
 }
 
+const PIVOT_SUMMARIES: &str = "sum of |average of |合計 / |平均 / ";
+
 /// The column that a pivot table's caption says was added up or averaged, and not counted.
-pub(super) fn summed(caption: &str) -> Option<&str> {
-    let starts = ["Sum of ", "SUM of ", "Average of ", "AVERAGE of ", "合計 / ", "平均 / "];
-    starts.iter().find_map(|start| caption.strip_prefix(start))
+pub(super) fn summed(caption: &str) -> Option<String> {
+    let caption = fold(caption);
+    PIVOT_SUMMARIES.split('|').find_map(|start| caption.strip_prefix(start)).map(String::from)
 }
 
 /// What a row or a column of a published table shows, by its name.
@@ -108,7 +110,7 @@ pub(super) fn statistic(name: &str) -> Option<Statistic> {
         _ if count_name(name) == Some(true) || among("frequency|observed|実数|観測度数|観測値", &key) => {
             Statistic::Count
         }
-        _ if among(others, &key) || has("residual|残差") || summed(name).is_some() => Statistic::Other,
+        _ if among(others, &key) || has("residual|残差") || has(PIVOT_SUMMARIES) => Statistic::Other,
         _ => return None,
     })
 }

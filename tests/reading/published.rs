@@ -42,6 +42,7 @@ fn columns_of_statistics_are_left_out() {
         "|Column Labels|||\n|a||b|\nRow Labels|Count of ID|Average of Age|Count of ID|Average of Age\nf|30|41|20|38\nm|15|44|25|36",
         "q|a|b|Grand Total\nsex|ID (Count All)||\nf|30|20|50\nm|15|25|40\nGrand Total|45|45|90",
         "|a|b|Mean\nf|30|20|1.40\nm|15|25|1.63",
+        "|a|b|sum of age\nf|30|20|1204.5\nm|15|25|988.5",
         "|n|a|b\n全体|(90)|45|45\nf|(50)|30|20\nm|(40)|15|25",
     ] {
         assert_is_the_table(text);

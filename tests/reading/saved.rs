@@ -42,6 +42,7 @@ fn the_counted_column_of_a_pivot_table_is_no_level() {
 #[test]
 fn the_sizes_of_groups_are_counts() {
     assert_reads_as("sex|class|0\nf|1|30\n|2|20\nm|1|15\n|2|25", "f,m", "1,2", &[30, 20, 15, 25]);
+    assert_eq!(doubts("sex,smokes,value\nf,no,20\nf,yes,12\nf,NA,3\nm,no,15\nm,yes,25\nm,NA,4"), ["countColumn"]);
     assert_eq!(doubts("sex,class,len\nf,1,30\nm,2,25\nf,2,20\nm,1,15"), ["countColumn"]);
 }
 
