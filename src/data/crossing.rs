@@ -1,6 +1,6 @@
 //! Columns whose values come in most of their combinations, each once: labels of a table, and seldom of cases.
 
-use super::number::{is_number, is_whole, parse_any};
+use super::number::{is_whole, parse_any};
 use super::region::Region;
 use super::text::{JOINT, all_distinct};
 use super::words;
@@ -24,7 +24,7 @@ pub(super) fn fill_their_grid(rows: usize, levels: impl Iterator<Item = usize>) 
 /// crossed, as sex and class are in a saved cross table.
 pub(super) fn label_columns(region: &Region, first: usize) -> Option<usize> {
     let [header] = &region.header[..] else { return None };
-    let is_named = |&place: &usize| !header.cell(place).is_empty() && !is_number(header.cell(place));
+    let is_named = |&place: &usize| header.has_name(place);
     let fewest_counts = if words::count_name(header.cell(region.needed.checked_sub(1)?)).is_some() { 1 } else { 2 };
     let named: Vec<usize> = (first..region.needed.saturating_sub(fewest_counts)).take_while(is_named).take(4).collect();
     let labels = |columns: usize| region.joined_labels(&named[..columns]);

@@ -2,7 +2,7 @@
 
 use super::number::{is_number, parse_any, without_flag};
 use super::region::Row;
-use super::text::{JOINT, all_distinct, fold, is_date, label};
+use super::text::{JOINT, all_distinct, fold, is_date, label, unbracketed};
 use super::words::{self, is_dash, is_value};
 
 /// The rows that a candidate header is compared with.
@@ -63,7 +63,7 @@ pub(super) fn are_scale_points(row: &Row, left: usize) -> bool {
 
 /// Whether it is 1, 2, 3 and so on, as survey reports number their options.
 pub(super) fn numbers_columns(row: &Row) -> bool {
-    let number = |cell: &str| parse_any(cell.trim_matches(['(', ')', '（', '）']));
+    let number = |cell: &str| parse_any(unbracketed(cell));
     row.filled().count() > 1 && row.filled().zip(1..).all(|((_, cell), at)| number(cell) == Some(f64::from(at)))
 }
 

@@ -6,7 +6,7 @@ use super::cells::Rows;
 use super::limits::{MOST_COLUMNS, MOST_LEVELS};
 use super::number::{is_number, parse_any, without_share};
 use super::separator::commonest;
-use super::text::{all_distinct, inherit, is_sentence, join, trim, trimmed, width};
+use super::text::{all_distinct, inherit, is_sentence, join, trim, trimmed, unbracketed, width};
 use super::tiers::Tiers;
 use super::{Limit, ReadError, ReadNotice, ReadSettings, header, words};
 
@@ -21,6 +21,11 @@ impl Row<'_> {
     #[inline(never)]
     pub fn cell(&self, place: usize) -> &str {
         self.cells.get(place).map_or("", |cell| cell)
+    }
+
+    /// Whether the cell is filled, and no number.
+    pub fn has_name(&self, place: usize) -> bool {
+        !self.cell(place).is_empty() && !is_number(self.cell(place))
     }
 
     pub fn pick(&self, places: &[usize]) -> Vec<&str> {
@@ -193,7 +198,7 @@ impl<'a> Region<'a> {
     fn unbracket_bases(&mut self) {
         for (place, _) in self.header.iter().flat_map(Row::filled).take(4).filter(|(_, name)| words::is_base(name)) {
             for cell in self.body.iter_mut().filter_map(|row| row.cells.get_mut(place)) {
-                *cell = cell.trim_matches(['(', ')', '（', '）']).to_string().into();
+                *cell = unbracketed(cell).to_string().into();
             }
         }
     }

@@ -27,17 +27,17 @@ impl<'a> Stub<'a> {
     /// Takes the region for counts. `labelled` is the user's word on whether it has labels.
     #[inline(never)]
     pub fn find(region: &'a Region<'a>, labelled: Option<bool>, outlined: bool) -> Stub<'a> {
-        let name = name_column(region);
-        let has_row_numbers = labelled != Some(false) && numbers_rows(region, region.left);
+        let (name, may_have_labels) = (name_column(region), labelled != Some(false));
+        let has_row_numbers = may_have_labels && numbers_rows(region, region.left);
         let first = region.left + usize::from(name.is_some() || has_row_numbers);
         let (mut remarks, mut counts): (Vec<usize>, Vec<usize>) =
-            (first..region.width).partition(|&place| labelled != Some(false) && is_wording(region, place));
+            (first..region.width).partition(|&place| may_have_labels && is_wording(region, place));
         let is_label = |place: &usize| remarks.contains(place) && !is_named_remark(region, *place);
         let mut labels = Vec::new();
-        let crossed = crossing::label_columns(region, first).filter(|_| labelled != Some(false));
-        if let Some(columns) = region.label_columns.filter(|_| labelled != Some(false)).or(crossed) {
+        let crossed = crossing::label_columns(region, first).filter(|_| may_have_labels);
+        if let Some(columns) = region.label_columns.filter(|_| may_have_labels).or(crossed) {
             labels.extend(first..first + columns);
-        } else if labelled != Some(false) && is_label(&(first + 1)) && holds_codes(region, first) {
+        } else if may_have_labels && is_label(&(first + 1)) && holds_codes(region, first) {
             labels.push(first + 1);
             remarks.push(counts.remove(0));
         } else if labelled.unwrap_or_else(|| has_labels(region, first)) {
@@ -79,16 +79,15 @@ fn name_column<'a>(region: &'a Region) -> Option<&'a str> {
 /// Whether it has no name and counts from 0 or 1, before a named column of labels.
 fn numbers_rows(region: &Region, place: usize) -> bool {
     let [header] = &region.header[..] else { return false };
-    let start = |place: usize| parse_any(region.body.first()?.cell(place));
     let counts_from = |place: usize, first: f64| {
         region.body.iter().zip(0..).all(|(row, at)| parse_any(row.cell(place)) == Some(first + f64::from(at)))
     };
-    let is_named = !header.cell(place + 1).is_empty() && !is_number(header.cell(place + 1));
+    let is_named = header.has_name(place + 1);
+    let is_run = |first: f64| (region.body.len() > 2 || first == 0.0) && counts_from(place + 1, first);
     let are_labels = || {
         is_wording(region, place + 1)
-            || region.body.len() > 2 && start(place + 1).is_some_and(|first| counts_from(place + 1, first))
+            || region.body.first().and_then(|row| parse_any(row.cell(place + 1))).is_some_and(is_run)
             || precedes_scale(region, place + 1)
-            || start(place + 1) == Some(0.0) && counts_from(place + 1, 0.0)
             || crossing::label_columns(region, place + 1).is_some()
     };
     header.cell(place).is_empty() && is_named && (counts_from(place, 0.0) || counts_from(place, 1.0)) && are_labels()
@@ -115,7 +114,7 @@ fn is_wording(region: &Region, place: usize) -> bool {
 fn precedes_scale(region: &Region, place: usize) -> bool {
     let [header] = &region.header[..] else { return false };
     let is_point = |at: usize| is_number(header.cell(at));
-    let is_name = !header.cell(place).is_empty() && !is_point(place) && !words::may_be_total(header.cell(place));
+    let is_name = header.has_name(place) && !words::may_be_total(header.cell(place));
     is_name && (place + 1..region.needed).all(is_point) && are_scale_points(header, place)
 }
 

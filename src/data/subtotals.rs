@@ -111,7 +111,7 @@ impl List<'_> {
 }
 
 fn is_whole_of_others(label: &str) -> bool {
-    words::is_plain_total(label) || words::may_be_total(label) || label.to_lowercase().starts_with("all ")
+    words::is_plain_total(label) || words::may_be_whole(label)
 }
 
 /// The column's levels, if it tells patterns apart.

@@ -35,6 +35,10 @@ pub(super) fn trimmed(cell: Cow<'_, str>) -> Cow<'_, str> {
     }
 }
 
+pub(super) fn unbracketed(cell: &str) -> &str {
+    cell.trim_matches(['(', ')', '（', '）'])
+}
+
 /// A cell as a name or a label: the same whichever line ends its file has.
 pub(super) fn label(cell: &str) -> String {
     trim(cell).replace("\r\n", "\n").replace('\r', "\n")

@@ -147,7 +147,7 @@ impl Side {
         for line in lines {
             let label = labels[line].as_str();
             let (outer, last) = label.rsplit_once(JOINT).unwrap_or(("", label));
-            let is_named = words::may_be_total(last) || last.to_lowercase().starts_with("all ");
+            let is_named = words::may_be_whole(last);
             let stems = [
                 Some(label),
                 label.rsplit_once(' ').map(|parts| parts.0).filter(|_| is_named),

@@ -24,6 +24,11 @@ pub(super) fn may_be_total(label: &str) -> bool {
         || label.split([' ', ':', '(', ')']).any(|word| word.eq_ignore_ascii_case("net"))
 }
 
+/// The same among nested labels, where it may also be `All ages`.
+pub(super) fn may_be_whole(label: &str) -> bool {
+    may_be_total(label) || label.to_lowercase().starts_with("all ")
+}
+
 /// What a survey's table calls the number of people who were asked.
 pub(super) fn is_base(label: &str) -> bool {
     among("n|base|respondents|samplesize|全体|回答者数|調査数|該当者数|サンプル数|n数|基数", &key(label))

@@ -36,8 +36,7 @@ impl Panel {
     /// reason to doubt a table that is padded with spaces and comes apart cleanly there.
     pub fn of(lines: &[&str]) -> Option<Panel> {
         let sample = &lines[..lines.len().min(SAMPLE)];
-        let words: Vec<_> = sample.iter().filter(|line| is_content(line)).map(|line| between_gaps(line, 1)).collect();
-        let typed = Typed::find(&words);
+        let typed = Typed::find(sample.iter().filter(|line| is_content(line)).map(|line| between_gaps(line, 1)));
         if let Some(typed @ Typed { has_stem: true, .. }) = typed {
             return Some(Division::Typed(typed).apply(lines));
         }

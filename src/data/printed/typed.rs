@@ -16,7 +16,9 @@ pub(super) struct Typed {
 
 impl Typed {
     /// From the words of each line, of which only the first may be a header.
-    pub fn find(lines: &[Vec<&str>]) -> Option<Typed> {
+    pub fn find<'a>(lines: impl Iterator<Item = Vec<&'a str>>) -> Option<Typed> {
+        // With a header and a total, one line more shows that there are too many.
+        let lines: Vec<_> = lines.take(MOST_ROWS + 3).collect();
         let header = lines.first().filter(|line| last_numbers(line) == 0);
         let end = lines.len() - usize::from(lines.len() > 3 && is_plain_total(lines[lines.len() - 1].first()?));
         let rows @ [first, _, ..] = &lines[usize::from(header.is_some())..end] else { return None };
