@@ -54,7 +54,7 @@ const singleFile: Plugin = {
       )
       .replace(
         "</body>",
-        () => `${["tables", "core", "readers"].map(module).join("")}<script type="module">${script}</script></body>`,
+        () => `${["core", "readers"].map(module).join("")}<script type="module">${script}</script></body>`,
       );
     this.emitFile({ type: "asset", fileName: "latentable.html", source });
   },

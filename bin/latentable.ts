@@ -87,7 +87,12 @@ if (values.help) {
   operands.length === 2
 ) {
   const file = operands[1];
-  attempt(file, (opened) => opened.export(operands[0] as ExportKind, basename(file)), new Runner(language));
+  const exportWithDoubts = (opened: Runner) => {
+    const bytes = opened.export(operands[0] as ExportKind, basename(file));
+    for (const { message } of opened.doubts()) process.stderr.write(`${file}: ${message}\n`);
+    return bytes;
+  };
+  attempt(file, exportWithDoubts, new Runner(language));
 } else {
   refuse(verb === "run" ? "Name at least one file." : `“${positionals.join(" ")}” is not a command.`);
 }

@@ -7,7 +7,7 @@ import { isDecision } from "../www/engine/decision";
 
 const moduleBytes = (name: string) => readFileSync(new URL(`${name}_bg.wasm`, import.meta.url));
 
-export function describeFailure(error: unknown): Message {
+export function describeFailure(error: unknown): Pick<Message, "code" | "message"> {
   if (isDecision(error)) {
     return { code: error.code, message: error.message };
   }
@@ -67,7 +67,11 @@ export class Runner {
   }
 
   export(kind: ExportKind, about: string): Uint8Array {
-    return this.#analyst.runAndExport(kind, about);
+    return this.#analyst.runAndExport(kind, { about, opened: [] });
+  }
+
+  doubts(): Message[] {
+    return this.#analyst.doubts();
   }
 
   /** After a trap the module's memory cannot be trusted. */

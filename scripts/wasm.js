@@ -7,11 +7,10 @@ import { output, root, run } from "./shell.js";
 
 export const TARGET = "wasm32-unknown-unknown";
 
-/** The page starts with `tables`, which is built for size, and fetches the others when it needs them. */
+/** The page fetches `core` as soon as it has painted, and `readers` for the first file that is not UTF-8 text. */
 const MODULES = [
-  { name: "core", crate: "latentable", profile: "release", features: [] },
-  { name: "tables", crate: "latentable", profile: "small", features: ["--no-default-features"] },
-  { name: "readers", crate: "latentable-readers", profile: "release", features: [] },
+  { name: "core", crate: "latentable" },
+  { name: "readers", crate: "latentable-readers" },
 ];
 
 export function buildWasm() {
@@ -23,20 +22,10 @@ export function buildWasm() {
   const sources = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
   const remaps = [homedir(), output("rustc", ["--print", "sysroot"]), sources, root];
   const flags = ["-Ctarget-feature=+simd128", ...remaps.map((folder) => `--remap-path-prefix=${folder}=.`)];
-  for (const { name, crate, profile, features } of MODULES) {
-    const options = [
-      "--locked",
-      "--lib",
-      "--profile",
-      profile,
-      "--target",
-      TARGET,
-      "--crate-type",
-      "cdylib",
-      ...features,
-    ];
+  for (const { name, crate } of MODULES) {
+    const options = ["--locked", "--lib", "--release", "--target", TARGET, "--crate-type", "cdylib"];
     run("cargo", ["rustc", "--package", crate, ...options], { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") });
-    const compiled = join(targetFolder, TARGET, profile, `${crate.replace("-", "_")}.wasm`);
+    const compiled = join(targetFolder, TARGET, "release", `${crate.replace("-", "_")}.wasm`);
     run("cargo", ["run", "--locked", "--quiet", "--package", "xtask", "--", compiled, join("build", "wasm"), name]);
   }
 }

@@ -2,7 +2,7 @@
 
 use super::table::transpose;
 use super::{DesignEffects, MOST_LEVELS, Table, TableError, TableNotice, TableSettings};
-use crate::data::{Axis, Categories, Content, CountTable, Dataset, Kind, MISSING, ReadError, Records};
+use crate::data::{Axis, Categories, Content, CountTable, Dataset, Kind, MISSING, Records};
 use crate::stats::kish_scale;
 
 const MOST_GROUPS: usize = 24;
@@ -41,8 +41,7 @@ pub fn tabulate(dataset: &Dataset, settings: &TableSettings) -> Result<Tabulated
             }
             Tabulated { effects: settings.design_effects.clone(), ..counts.into() }
         }
-        Content::Records(_) => {
-            let records = dataset.records().ok_or(ReadError::NeedsWholeModule)?;
+        Content::Records(records) => {
             let (rows, columns) = sides(records, settings)?;
             count(records, &rows, &columns, |_| true)
         }

@@ -43,15 +43,11 @@ pub struct Layout {
     pub top: Vec<Vec<String>>,
 }
 
-/// Every way to records, and so to classes, checks this, so that a build without them holds none of their code.
-pub const HAS_RECORDS: bool = cfg!(feature = "records");
-
 impl Dataset {
-    #[inline(always)]
     pub fn records(&self) -> Option<&Records> {
         match &self.content {
-            Content::Records(records) if HAS_RECORDS => Some(records),
-            _ => None,
+            Content::Records(records) => Some(records),
+            Content::Counts(_) => None,
         }
     }
 

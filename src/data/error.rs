@@ -63,8 +63,6 @@ pub enum ReadError {
         setting: &'static str,
     },
     NoCountColumn,
-    /// This build reads only tables of counts.
-    NeedsWholeModule,
     UnknownColumn {
         name: String,
         known: Vec<String>,

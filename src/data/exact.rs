@@ -10,8 +10,8 @@ use super::number::parse;
 use super::recode::Codes;
 use super::records::Origin;
 use super::{
-    Content, CountTable, Dataset, Decimal, HAS_RECORDS, Kind, ReadError, ReadNotice, ReadSettings, Records, Separator,
-    Source, Variable, counts,
+    Content, CountTable, Dataset, Decimal, Kind, ReadError, ReadNotice, ReadSettings, Records, Separator, Source,
+    Variable, counts,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ impl Dataset {
     pub fn extract(&self, columns: &[String]) -> Result<(Source, ReadSettings), ReadError> {
         match &self.content {
             Content::Counts(table) => Ok((Source::from_counts(table), ReadSettings::default())),
-            _ => extract_records(self.records().ok_or(ReadError::NeedsWholeModule)?, columns),
+            Content::Records(records) => extract_records(records, columns),
         }
     }
 }
@@ -84,7 +84,7 @@ fn extract_records(records: &Records, columns: &[String]) -> Result<(Source, Rea
         orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
     };
     let mut rows: Vec<usize> = (0..records.len()).filter(|&row| records.left_out(row).is_none()).collect();
-    super::order::sort_indices(&mut rows, &compare);
+    rows.sort_by(compare);
 
     let mut count = String::from("count");
     while names.contains(&count) {
@@ -123,7 +123,7 @@ impl Exact {
                 }
                 Ok(Content::Counts(counts::rearrange(table, settings)?))
             }
-            Exact::Records(_) if !HAS_RECORDS => Err(ReadError::NeedsWholeModule),
+
             Exact::Records(stored) => {
                 let mut variables = read_variables(text, stored).ok_or(ReadError::DamagedSource)?;
                 let count = variables.last().ok_or(ReadError::DamagedSource)?;

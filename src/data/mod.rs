@@ -63,7 +63,7 @@ mod variables;
 mod words;
 
 pub use column::MISSING;
-pub use dataset::{Axis, Content, CountTable, Dataset, HAS_RECORDS, Layout};
+pub use dataset::{Axis, Content, CountTable, Dataset, Layout};
 pub use error::{Cell, Limit, ReadError};
 pub use notice::{ReadNotice, Unfit};
 pub use read::{read, read_for};

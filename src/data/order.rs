@@ -1,16 +1,9 @@
 //! The natural order of a column's levels, which depends on their labels alone.
 
-use std::cmp::Ordering;
-
 use super::column::Level;
 use super::number::{parse, parse_any};
 use super::text::fold;
 use super::{Decimal, rates, scales};
-
-/// The one sort of this module, so that the sorting code is compiled once.
-pub(super) fn sort_indices(indices: &mut [usize], compare: &dyn Fn(&usize, &usize) -> Ordering) {
-    indices.sort_by(compare);
-}
 
 /// Where each label lies on a scale, if all do, leaving aside the likes of "don't know", which get infinity.
 fn ranks(labels: &[&str]) -> Option<Vec<f64>> {
@@ -103,7 +96,7 @@ pub(super) fn natural(levels: &[Level]) -> Vec<usize> {
     let keys: Vec<String> =
         labels.iter().map(|label| if all_numbers { String::new() } else { alphabetical_key(label) }).collect();
     let mut indices: Vec<usize> = (0..levels.len()).collect();
-    sort_indices(&mut indices, &|&a, &b| {
+    indices.sort_by(|&a, &b| {
         ranks[a].total_cmp(&ranks[b]).then_with(|| (&keys[a], labels[a]).cmp(&(&keys[b], labels[b])))
     });
     indices

@@ -10,8 +10,8 @@ use super::shape::{self, Guess};
 use super::stub::Stub;
 use super::text::trim;
 use super::{
-    Content, Dataset, HAS_RECORDS, Layout, Limit, ReadError, ReadNotice, ReadSettings, Separator, Shape, Source,
-    amounts, assemble, counts, printed, separator,
+    Content, Dataset, Layout, Limit, ReadError, ReadNotice, ReadSettings, Separator, Shape, Source, amounts, assemble,
+    counts, printed, separator,
 };
 
 /// How much of the text [`Layout::top`] holds.
@@ -94,9 +94,6 @@ pub fn read_for(source: &Source, settings: &ReadSettings, columns: &[&String]) -
         Content::Counts(table)
     } else {
         refuse_scraps(&region, settings)?;
-        if !HAS_RECORDS {
-            return Err(ReadError::NeedsWholeModule);
-        }
         Content::Records(assemble::records(rows, &region, &declared.variables, &marks, settings, &mut notices)?)
     };
     Ok(Dataset { content, notices, layout })

@@ -45,10 +45,8 @@ impl Source {
     /// Takes what the readers' module returned for a file.
     pub fn from_readers(mut output: Vec<u8>) -> Result<Source, ReadError> {
         let end = output.iter().rposition(|&byte| byte == END_OF_TEXT).ok_or(ReadError::UnknownFormat)?;
-        // Through a `Value`, as for a project, so that the first page load holds one reader of `Declared`.
-        let outcome: Result<Declared, FileFault> = serde_json::from_str(&String::from_utf8_lossy(&output[end + 1..]))
-            .and_then(serde_json::from_value)
-            .map_err(|_| ReadError::UnknownFormat)?;
+        let outcome: Result<Declared, FileFault> =
+            serde_json::from_slice(&output[end + 1..]).map_err(|_| ReadError::UnknownFormat)?;
         let declared = outcome?;
         output.truncate(end);
         let text = as_text(output).map_err(|_| ReadError::UnknownFormat)?;

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 use foldhash::HashSet;
+use unicode_normalization::UnicodeNormalization;
+use unicode_width::UnicodeWidthStr;
 
 /// Between the parts of a nested label.
 pub(super) const JOINT: &str = " - ";
@@ -47,45 +49,9 @@ pub(super) fn label(cell: &str) -> String {
 /// The form in which spellings are equal that differ only in case, character width or spacing.
 #[inline(never)]
 pub(super) fn fold(text: &str) -> String {
-    let text: Cow<str> = if text.is_ascii() { text.into() } else { one_width(text).into() };
+    let text: Cow<str> = if text.is_ascii() { text.into() } else { text.nfkc().collect() };
     // Windows and other systems map the same Shift_JIS wave dash to different characters.
     text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().replace('〜', "~").replace('’', "'")
-}
-
-/// The part of Unicode's NFKC that answers differ by: full-width ASCII, half-width kana, and voicing marks and
-/// Western accents typed apart from their letters. The whole of it would add 70 kB to the page's first load.
-fn one_width(text: &str) -> String {
-    const FROM_FF61: &str = "。「」、・ヲァィゥェォャュョッーアイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワン\u{3099}\u{309A}";
-    // A mark, the letters that take it, and what they become.
-    const COMPOSED: [(char, &str, &str); 8] = [
-        (
-            '\u{3099}',
-            "かきくけこさしすせそたちつてとはひふへほウカキクケコサシスセソタチツテトハヒフヘホ",
-            "がぎぐげござじずぜぞだぢづでどばびぶべぼヴガギグゲゴザジズゼゾダヂヅデドバビブベボ",
-        ),
-        ('\u{309A}', "はひふへほハヒフヘホ", "ぱぴぷぺぽパピプペポ"),
-        ('\u{300}', "aeiouAEIOU", "àèìòùÀÈÌÒÙ"),
-        ('\u{301}', "aeiouyAEIOUY", "áéíóúýÁÉÍÓÚÝ"),
-        ('\u{302}', "aeiouAEIOU", "âêîôûÂÊÎÔÛ"),
-        ('\u{303}', "anoANO", "ãñõÃÑÕ"),
-        ('\u{308}', "aeiouAEIOU", "äëïöüÄËÏÖÜ"),
-        ('\u{327}', "cC", "çÇ"),
-    ];
-    let mut plain = String::with_capacity(text.len());
-    for c in text.chars() {
-        let c = match c {
-            '｡'..='ﾟ' => FROM_FF61.chars().nth(c as usize - 0xFF61).unwrap_or(c),
-            _ => narrow(c),
-        };
-        let composed = COMPOSED.iter().find(|(mark, ..)| *mark == c).and_then(|(_, letters, results)| {
-            results.chars().nth(letters.chars().position(|letter| plain.ends_with(letter))?)
-        });
-        if composed.is_some() {
-            plain.pop();
-        }
-        plain.push(composed.unwrap_or(c));
-    }
-    plain
 }
 
 /// A full-width letter, digit or sign as ASCII.
@@ -131,8 +97,7 @@ pub(super) fn make_distinct(names: &mut [String]) -> Vec<String> {
 
 /// The columns that a terminal gives the text. East Asian characters take two.
 pub(super) fn width(text: &str) -> usize {
-    let wide = |c: char| matches!(c, '\u{2E80}'..='\u{D7A3}' | '\u{F900}'..='\u{FAFF}' | '\u{FF01}'..='\u{FF60}');
-    text.chars().map(|c| 1 + usize::from(wide(c))).sum()
+    text.width()
 }
 
 /// Whether the text reads as a sentence and not as the name of an answer.
@@ -155,23 +120,5 @@ pub(super) fn is_date(text: &str) -> bool {
         ([_, _, _, ..], _) if marks.contains(&"年") && marks.contains(&"月") => true,
         ([day, year, ..], _) => day.len() <= 2 && matches!(year.len(), 2 | 4) && text.len() < 40 && has_month(),
         _ => false,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use unicode_normalization::UnicodeNormalization;
-
-    use super::*;
-
-    #[test]
-    fn widths_and_marks_fold_as_in_unicode() {
-        let singles = ('！'..='～').chain('｡'..='ﾟ').map(String::from);
-        let voiced =
-            ('ｶ'..='ﾄ').chain('ﾊ'..='ﾎ').map(|kana| format!("{kana}ﾞ")).chain(('ﾊ'..='ﾎ').map(|kana| format!("{kana}ﾟ")));
-        let apart = ('ぁ'..='ん').chain('ァ'..='ヴ').chain("àéîõüçñÀÉÎÕÜÇÑ".chars()).map(|c| c.nfd().collect());
-        for text in singles.chain(voiced).chain(apart) {
-            assert_eq!(one_width(&text), text.nfkc().collect::<String>());
-        }
     }
 }

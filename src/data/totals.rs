@@ -143,7 +143,7 @@ impl Side {
         // The deepest first, so that the sums of the others are over lines of counts alone.
         let mut lines: Vec<usize> = (0..labels.len()).collect();
         let depth = |&line: &usize| labels[line].matches(JOINT).count();
-        super::order::sort_indices(&mut lines, &|a, b| depth(b).cmp(&depth(a)));
+        lines.sort_by_key(|line| std::cmp::Reverse(depth(line)));
         for line in lines {
             let label = labels[line].as_str();
             let (outer, last) = label.rsplit_once(JOINT).unwrap_or(("", label));

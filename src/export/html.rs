@@ -2,12 +2,24 @@
 
 use std::borrow::Cow;
 
+use serde::Deserialize;
+use tsify::Tsify;
+
 use crate::chart::{Drawing, Theme, guess_width};
 use crate::report::{Block, Card, Document, Language, Point, SectionId, Table, Tone, tr};
 use crate::study::Settings;
 
 const STYLE: &str = include_str!("report.css");
 const CHART_WIDTH: f64 = 720.0;
+
+/// What the host knows of a report and the session does not.
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+pub struct ReportOptions {
+    /// Stands under the title: the name of the data, say, and the date.
+    pub about: String,
+    /// The sections that the user has open. They are included even if a report usually leaves them out.
+    pub opened: Vec<SectionId>,
+}
 
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
@@ -106,19 +118,19 @@ fn block(content: &Block) -> String {
 /// Every section that has something to say, with `reading`, the notes on what was read, and the settings.
 pub fn report_html(
     document: &dyn Document,
-    about: &str,
+    options: &ReportOptions,
     reading: &[String],
     settings: &Settings,
     l: Language,
 ) -> String {
-    let mut body = element("p", about);
+    let mut body = element("p", &options.about);
     for heading in document.outline() {
         let is_unasked = match heading.id {
             SectionId::Summary | SectionId::Predicted => !settings.detail,
             SectionId::Bootstrap | SectionId::Covariates => heading.folded,
             _ => false,
         };
-        if !is_unasked {
+        if !is_unasked || options.opened.contains(&heading.id) {
             body += &format!(
                 "<section>{}{}</section>\n",
                 element("h2", &heading.title),

@@ -6,6 +6,6 @@ mod project;
 mod script;
 
 pub use csv::{draws_csv, rows_csv};
-pub use html::report_html;
+pub use html::{ReportOptions, report_html};
 pub use project::{MOST_LINK_LETTERS, Project, ProjectError};
 pub use script::{class_script, table_script};

@@ -8,7 +8,7 @@ use tsify::Tsify;
 use super::{Chart, Language, Worded};
 use crate::study::Mark;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumString, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, Tsify)]
 #[serde(rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 pub enum SectionId {

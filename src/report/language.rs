@@ -62,6 +62,8 @@ pub(crate) use tr;
 pub struct Message {
     pub code: String,
     pub message: String,
+    /// Whether it is a question about the reading that could change the answer, and that nobody has answered.
+    pub doubt: bool,
 }
 
 /// A notice or an error, which is data until it is worded.
@@ -72,6 +74,6 @@ pub trait Worded {
     fn text(&self, language: Language) -> String;
 
     fn message(&self, language: Language) -> Message {
-        Message { code: self.code().into(), message: self.text(language) }
+        Message { code: self.code().into(), message: self.text(language), doubt: false }
     }
 }

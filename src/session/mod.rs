@@ -13,7 +13,7 @@ pub use sharing::Link;
 pub use taking::{Export, ExportKind};
 
 use crate::crosstab::Progress;
-use crate::data::{self, Dataset, HAS_RECORDS, Opened, ReadSettings, Records, Shape, Source};
+use crate::data::{self, Dataset, Opened, ReadSettings, Records, Shape, Source};
 use crate::export::Project;
 use crate::mixture::ClassError;
 use crate::report::reading::{self, Preview};
@@ -94,10 +94,6 @@ impl Session {
         self.dataset.as_ref().map(|(_, dataset)| dataset).ok_or(Failure::NothingToExport)
     }
 
-    fn classes(&self) -> Option<&ClassStudy> {
-        self.classes.as_ref().filter(|_| HAS_RECORDS)
-    }
-
     pub fn preview(&self, language: Language) -> Option<Preview> {
         Some(reading::preview(&self.source, self.dataset().ok()?, &self.settings, language))
     }
@@ -119,7 +115,7 @@ impl Session {
                     },
                 );
             }
-            Analysis::Classes if !HAS_RECORDS => {}
+
             Analysis::Classes => {
                 self.classes = Some(ClassStudy::new(records(dataset)?, settings, self.scope, self.classes.take())?)
             }
@@ -129,7 +125,7 @@ impl Session {
 
     /// The class analysis on view, for a host that runs its jobs on workers.
     pub fn class_jobs(&mut self) -> Option<(&mut ClassStudy, &Records)> {
-        let study = self.classes.as_mut().filter(|_| HAS_RECORDS && self.settings.analysis == Analysis::Classes)?;
+        let study = self.classes.as_mut().filter(|_| self.settings.analysis == Analysis::Classes)?;
         Some((study, records(&self.dataset.as_ref()?.1).ok()?))
     }
 
@@ -156,7 +152,7 @@ impl Session {
                 language,
             }),
             Analysis::Classes => Box::new(ClassDocument {
-                study: self.classes()?,
+                study: self.classes.as_ref()?,
                 records: records(self.dataset().ok()?).ok()?,
                 settings,
                 language,
@@ -176,19 +172,30 @@ impl Session {
         self.analyse(&mut |_| ())?;
         self.finish();
         let (dataset, Settings { analysis, view, detail, .. }) = (self.dataset()?, &self.settings);
-        let mut result = match (analysis, &self.table, self.classes()) {
+        let mut result = match (analysis, &self.table, self.classes.as_ref()) {
             (Analysis::Crosstab, Some(study), _) => study.result(view, *detail)?.into(),
             (Analysis::Classes, _, Some(study)) => study.result(records(dataset)?, *detail)?.into(),
             _ => reading::describe(dataset),
         };
-        result["notices"] = serde_json::json!(self.notices(dataset, language));
+        result["notices"] = serde_json::json!(self.notices(language));
         result["seconds"] = (clock() - start).as_secs_f64().into();
         Ok(result)
     }
 
-    fn notices(&self, dataset: &Dataset, language: Language) -> Vec<Message> {
-        let mut notices: Vec<Message> = dataset.notices.iter().map(|notice| notice.message(language)).collect();
-        match (self.settings.analysis, &self.table, self.classes()) {
+    /// The open questions about the reading. Every output shows them beside its answer.
+    pub fn doubts(&self, language: Language) -> Vec<Message> {
+        self.reading_notices(language).filter(|notice| notice.doubt).collect()
+    }
+
+    fn reading_notices(&self, language: Language) -> impl Iterator<Item = Message> {
+        let notices = self.dataset().into_iter().flat_map(|dataset| &dataset.notices);
+        notices
+            .map(move |notice| Message { doubt: notice.is_doubt(&self.settings.reading), ..notice.message(language) })
+    }
+
+    fn notices(&self, language: Language) -> Vec<Message> {
+        let mut notices: Vec<Message> = self.reading_notices(language).collect();
+        match (self.settings.analysis, &self.table, self.classes.as_ref()) {
             (Analysis::Crosstab, Some(study), _) => {
                 notices.extend(study.notices().map(|notice| notice.message(language)))
             }

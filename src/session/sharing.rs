@@ -26,7 +26,7 @@ impl Session {
     pub fn link(&self, language: Language) -> Result<Link, Failure> {
         let Settings { analysis, seed, level, draws, .. } = self.settings;
         let bare = Settings { analysis, seed, level, draws, ..Settings::default() };
-        let (project, contents) = match (analysis, &self.table, self.classes()) {
+        let (project, contents) = match (analysis, &self.table, self.classes.as_ref()) {
             (Analysis::Crosstab, Some(study), _) => self.shared_table(study, bare, language)?,
             (Analysis::Classes, _, Some(study)) => self.shared_classes(study, bare, language)?,
             _ => return Err(Failure::NothingToExport),

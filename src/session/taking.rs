@@ -7,7 +7,7 @@ use tsify::Tsify;
 use super::{Failure, Session, records};
 use crate::crosstab::{Crosstab, Findings};
 use crate::data::{self, ReadSettings, Source};
-use crate::export::{Project, class_script, draws_csv, report_html, rows_csv, table_script};
+use crate::export::{Project, ReportOptions, class_script, draws_csv, report_html, rows_csv, table_script};
 use crate::mixture::Fitted;
 use crate::report::{Language, Message, Worded, class_names};
 use crate::study::{Analysis, Compared};
@@ -37,15 +37,17 @@ impl Session {
     }
 
     fn fitted(&self) -> Result<Fitted<'_>, Failure> {
-        let study =
-            self.classes().filter(|study| self.settings.analysis == Analysis::Classes && study.classes.is_complete());
+        let study = self
+            .classes
+            .as_ref()
+            .filter(|study| self.settings.analysis == Analysis::Classes && study.classes.is_complete());
         Ok(study.ok_or(Failure::NothingToExport)?.chosen()?)
     }
 
     /// The cross table on view, or the classes' first comparison with categories.
     fn findings(&self) -> Option<&Findings> {
         let compared = || {
-            self.classes()?.comparisons(self.fitted().ok()?).into_iter().find_map(|compared| match compared {
+            self.classes.as_ref()?.comparisons(self.fitted().ok()?).into_iter().find_map(|compared| match compared {
                 Ok(Compared::Table(comparison)) => Some(&comparison.findings),
                 _ => None,
             })
@@ -66,8 +68,7 @@ impl Session {
         kinds.into_iter().filter_map(|(kind, is_there)| is_there.then_some(kind)).collect()
     }
 
-    /// `about` stands under a report's title: the name of the data, say, and the date.
-    pub fn export(&self, kind: ExportKind, about: &str, language: Language) -> Result<Vec<u8>, Failure> {
+    pub fn export(&self, kind: ExportKind, options: &ReportOptions, language: Language) -> Result<Vec<u8>, Failure> {
         Ok(match kind {
             ExportKind::Project => Project::write(&self.source, &self.settings),
             ExportKind::Report => {
@@ -77,7 +78,7 @@ impl Session {
                     .into_iter()
                     .chain(preview.notices.into_iter().map(|notice| notice.message))
                     .collect();
-                report_html(&*document, about, &reading, &self.settings, language).into()
+                report_html(&*document, options, &reading, &self.settings, language).into()
             }
             ExportKind::Script => match self.crosstab() {
                 Some(crosstab) => table_script(crosstab, &self.settings.table, language).into(),

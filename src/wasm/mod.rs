@@ -6,7 +6,6 @@ mod session;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::data::HAS_RECORDS;
 use crate::report::Language;
 use crate::study::{Defaults, Workload};
 
@@ -14,13 +13,6 @@ fn to_js(value: &impl Serialize) -> JsValue {
     value
         .serialize(&serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true))
         .expect("results are plain data")
-}
-
-/// In the small module nothing after this is linked.
-fn require_whole_module() {
-    if !HAS_RECORDS {
-        wasm_bindgen::throw_str("this needs the whole module");
-    }
 }
 
 fn language(code: &str) -> Language {
@@ -58,7 +50,6 @@ pub struct TaskRunner(Workload);
 impl TaskRunner {
     #[wasm_bindgen(constructor)]
     pub fn new(workload: &[u8]) -> TaskRunner {
-        require_whole_module();
         TaskRunner(Workload::new(workload))
     }
 

@@ -6,10 +6,10 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::{language, require_whole_module, to_js};
+use super::{language, to_js};
 use crate::data::limits::MOST_BYTES;
 use crate::data::{Limit, ReadError, Source};
-use crate::export::Project;
+use crate::export::{Project, ReportOptions};
 use crate::report::reading::{Decision, refusal};
 use crate::report::{Language, Worded};
 use crate::session::{Failure, Opening, Session, settings_from};
@@ -176,7 +176,6 @@ impl Analyst {
 
     /// Reads and analyses on this thread, and gives the command's line of JSON.
     pub fn run(&mut self) -> Result<String, JsValue> {
-        require_whole_module();
         let result =
             self.session.run(self.settings.clone(), self.language, &|| Duration::from_secs_f64(now() / 1000.0));
         result.map(|result| result.to_string()).map_err(|failure| self.thrown(failure))
@@ -186,14 +185,14 @@ impl Analyst {
     pub fn run_and_export(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "ExportKind")] kind: &str,
-        about: &str,
+        #[wasm_bindgen(unchecked_param_type = "ReportOptions")] options: JsValue,
     ) -> Result<Vec<u8>, JsValue> {
         self.session
             .read(self.settings.clone())
             .and_then(|()| self.session.analyse(&mut |_| ()))
             .map_err(|failure| self.thrown(failure))?;
         self.session.finish();
-        self.export_file(kind, about)
+        self.export_file(kind, options)
     }
 
     #[wasm_bindgen(unchecked_return_type = "JobState | undefined")]
@@ -248,12 +247,18 @@ impl Analyst {
     pub fn export_file(
         &self,
         #[wasm_bindgen(unchecked_param_type = "ExportKind")] kind: &str,
-        about: &str,
+        #[wasm_bindgen(unchecked_param_type = "ReportOptions")] options: JsValue,
     ) -> Result<Vec<u8>, JsValue> {
+        let options: ReportOptions = serde_wasm_bindgen::from_value(options)?;
         kind.parse()
             .map_err(|_| Failure::NothingToExport)
-            .and_then(|kind| self.session.export(kind, about, self.language))
+            .and_then(|kind| self.session.export(kind, &options, self.language))
             .map_err(|failure| self.thrown(failure))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Message[]")]
+    pub fn doubts(&self) -> JsValue {
+        to_js(&self.session.doubts(self.language))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Link")]

@@ -30,7 +30,7 @@ pub fn blocks(session: &Session, language: Language) -> Vec<Block> {
 }
 
 pub fn export(session: &Session, kind: ExportKind) -> String {
-    String::from_utf8(session.export(kind, "", Language::En).unwrap()).unwrap()
+    String::from_utf8(session.export(kind, &Default::default(), Language::En).unwrap()).unwrap()
 }
 
 #[track_caller]

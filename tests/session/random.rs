@@ -44,7 +44,7 @@ fn check(text: String, settings: Value, language: Language) {
     for kind in session.exports() {
         assert!(
             session
-                .export(kind, "", language)
+                .export(kind, &Default::default(), language)
                 .map_or_else(|failure| failure.code() == "noScriptForModel", |bytes| !bytes.is_empty())
         );
     }

@@ -1,19 +1,17 @@
-// The engine comes in two builds with one interface. `tables` is the small one that the page starts
-// with and draws with. `core` reads records and has the class analysis too, and is built for speed.
+// The engine on the page's own thread, which draws with it, and in workers.
 
-import initialise from "#wasm/tables.js";
+import initialise from "#wasm/core.js";
 import { compile } from "./compile";
 import { Thread } from "./thread";
 import type { WorkerApi } from "./worker";
 import CoreWorker from "./worker?worker&inline";
 
-export type Build = "tables" | "core";
 export type CoreThread = Thread<WorkerApi>;
 
 export async function prepareDrawing(): Promise<void> {
-  await initialise({ module_or_path: await compile("tables") });
+  await initialise({ module_or_path: await compile("core") });
 }
 
-export function spawn(build: Build, onProgress?: (done: number) => void): CoreThread {
-  return new Thread(new CoreWorker({ name: build }), compile(build), onProgress);
+export function spawn(role: "data" | "pool", onProgress?: (done: number) => void): CoreThread {
+  return new Thread(new CoreWorker({ name: role }), compile("core"), onProgress);
 }

@@ -2,10 +2,9 @@
 
 import core from "#wasm/core_bg.wasm?url";
 import readers from "#wasm/readers_bg.wasm?url";
-import tables from "#wasm/tables_bg.wasm?url";
 
 export const IS_SINGLE_FILE: boolean = false;
 
-export async function moduleBytes(name: "tables" | "core" | "readers"): Promise<ArrayBuffer> {
-  return (await fetch({ tables, core, readers }[name])).arrayBuffer();
+export async function moduleBytes(name: "core" | "readers"): Promise<ArrayBuffer> {
+  return (await fetch({ core, readers }[name])).arrayBuffer();
 }

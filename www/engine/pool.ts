@@ -68,7 +68,7 @@ export class Pool {
       Math.min(navigator.hardwareConcurrency, MOST_WORKERS, Math.floor(MEMORY_FOR_WORKLOADS / workload.size)),
     );
     this.#retire((_, index) => index >= size);
-    while (this.#workers.length < size) this.#workers.push(spawn("core"));
+    while (this.#workers.length < size) this.#workers.push(spawn("pool"));
     const enlist = async (worker: CoreThread) => {
       await worker.call((api) => api.takeWorkload(workload));
       run.idle.push(worker);

@@ -1,15 +1,12 @@
 // One worker script with two roles: the long-lived worker that owns the data, and the pool's workers that run tasks.
 
 import { expose, transfer } from "comlink";
-import type { Analyst, ExportKind, Language, SectionId, Settings, TaskRunner } from "#wasm/core.js";
-import * as core from "#wasm/core.js";
-import * as tables from "#wasm/tables.js";
+import type { Analyst, ExportKind, Language, ReportOptions, SectionId, Settings, TaskRunner } from "#wasm/core.js";
+import * as engine from "#wasm/core.js";
 import { holdLifeline } from "./lifeline";
 
 const PART_BYTES = 1 << 23;
 
-// A worker is named after the build that it runs.
-const engine = self.name === "core" ? core : tables;
 let analyst: Analyst;
 let runner: TaskRunner | undefined;
 
@@ -30,7 +27,7 @@ const api = {
   start(module: WebAssembly.Module) {
     engine.initSync({ module });
     analyst = new engine.Analyst(false);
-    if (engine === tables) warmUp();
+    if (self.name === "data") warmUp();
     return holdLifeline();
   },
 
@@ -66,7 +63,7 @@ const api = {
   },
   outline: () => ({ headings: analyst.outline(), exports: analyst.exports() }),
   section: (id: SectionId) => analyst.section(id),
-  exportFile: (kind: ExportKind, about: string) => blobOf(analyst.exportFile(kind, about)),
+  exportFile: (kind: ExportKind, options: ReportOptions) => blobOf(analyst.exportFile(kind, options)),
   link: () => analyst.link(),
   classify(text: string) {
     const [bytes, notices] = analyst.classify(text);

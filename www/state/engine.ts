@@ -3,7 +3,7 @@
 import { batch } from "@preact/signals";
 import type { Remote } from "comlink";
 import type { Analysis, Decision, JobState, Preview } from "#wasm/core.js";
-import { type Build, type CoreThread, prepareDrawing, spawn } from "../engine/core";
+import { type CoreThread, prepareDrawing, spawn } from "../engine/core";
 import { isDecision, refusal } from "../engine/decision";
 import { Pool } from "../engine/pool";
 import { convert, stopConverting } from "../engine/readers";
@@ -12,11 +12,7 @@ import type { WorkerApi } from "../engine/worker";
 import { language, t } from "../text";
 import * as store from "./store";
 
-/** From this size, the faster build is worth its download. */
-const LARGE_INPUT_BYTES = 20_000;
-
-let build: Build = "tables";
-const spawnData = () => spawn(build, (done) => show("analyse", done));
+const spawnData = () => spawn("data", (done) => show("analyse", done));
 let data: CoreThread = spawnData();
 /** The projects whose own settings have been taken. Opened again, as by Undo, they keep the user's. */
 const adopted = new WeakSet<store.Input>();
@@ -109,12 +105,8 @@ async function work(isCurrent: () => boolean): Promise<void> {
   show("read");
   try {
     await prepareDrawing();
-    provideWorker(input.content instanceof Blob && input.content.size > LARGE_INPUT_BYTES);
-    await read(input, isCurrent).catch(async (error) => {
-      if (!isDecision(error) || error.code !== "needsWholeModule" || !isCurrent()) throw error;
-      provideWorker(true);
-      await read(input, isCurrent);
-    });
+    if (!data.isAlive) [data, opened] = [spawnData(), undefined];
+    await read(input, isCurrent);
   } catch (error) {
     if (!isDecision(error) || !isCurrent()) throw error;
     [store.preview.value, store.unreadable.value, store.outline.value] = [undefined, error, []];
@@ -135,14 +127,6 @@ async function work(isCurrent: () => boolean): Promise<void> {
   if (!isCurrent()) return;
   pool.follow(data, state);
   void redisplay();
-}
-
-function provideWorker(needsCore: boolean): void {
-  if (needsCore && build !== "core") {
-    build = "core";
-    data.stop();
-  }
-  if (!data.isAlive) [data, opened] = [spawnData(), undefined];
 }
 
 function settle(): void {

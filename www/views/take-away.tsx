@@ -6,7 +6,7 @@ import { IS_SINGLE_FILE } from "../engine/modules";
 import { copy, download, sayWhy } from "../save";
 import { isUnsaved } from "../state/actions";
 import { ask } from "../state/engine";
-import { exportable, input, settings } from "../state/store";
+import { exportable, input, isOpen, outline, settings } from "../state/store";
 import { language, t } from "../text";
 
 function files(): Record<ExportKind, { label: string; extension: string }> {
@@ -23,7 +23,15 @@ export function SaveButton({ kind }: { kind: ExportKind }) {
   const save = async () => {
     const date = new Date().toLocaleDateString(language.peek(), { dateStyle: "long" });
     const about = [input.peek()?.name, date].filter(Boolean).join(" · ");
-    download(await ask((api) => api.exportFile(kind, about)), `latentable-${kind}`, files()[kind].extension);
+    const opened = outline
+      .peek()
+      .filter(isOpen)
+      .map(({ id }) => id);
+    download(
+      await ask((api) => api.exportFile(kind, { about, opened })),
+      `latentable-${kind}`,
+      files()[kind].extension,
+    );
     if (kind === "project") isUnsaved.value = false;
   };
   return (

@@ -39,9 +39,7 @@ impl Offer<'_> {
     fn add_labelled(&mut self, label: String, change: &dyn Fn(&mut ReadSettings)) {
         let mut settings = self.settings.clone();
         change(&mut settings);
-        // `retain` would add the map's code for removal to the first page load.
-        let variables = std::mem::take(&mut settings.variables).into_iter();
-        settings.variables.extend(variables.filter(|(_, chosen)| *chosen != VariableSettings::default()));
+        settings.variables.retain(|_, chosen| *chosen != VariableSettings::default());
         self.choices.push(Choice { label, settings });
     }
 

@@ -96,9 +96,6 @@ impl Worded for ReadError {
                 "A second table starts at row {row}. One table is read at a time.",
                 "{row}行目から別の表が始まっています。一度に読める表は1つです。"
             ),
-            NeedsWholeModule => {
-                tr!(language, "This build reads only tables of counts.", "このビルドは分割表しか読めません。")
-            }
             Abridged { row } => tr!(
                 language,
                 "Row {row} shows that some rows or columns were not printed. Print the table in full, or save it as CSV.",

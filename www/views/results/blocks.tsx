@@ -2,7 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import type { Block, Card, Control, Point } from "#wasm/core.js";
-import { seriesColour } from "#wasm/tables.js";
+import { seriesColour } from "#wasm/core.js";
 import { change } from "../../state/actions";
 import { settings } from "../../state/store";
 import { t } from "../../text";

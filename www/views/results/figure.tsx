@@ -2,7 +2,7 @@
 
 import { signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { chartTable, Picture } from "#wasm/tables.js";
+import { chartTable, Picture } from "#wasm/core.js";
 import { download } from "../../save";
 import { t } from "../../text";
 import { apply } from "./apply";

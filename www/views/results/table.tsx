@@ -1,7 +1,7 @@
 // A table of results, with its exports and the meaning of its columns.
 
 import type { Column, Row, Table } from "#wasm/core.js";
-import { tableCsv, tableForClipboard } from "#wasm/tables.js";
+import { tableCsv, tableForClipboard } from "#wasm/core.js";
 import { copy, download } from "../../save";
 import { t } from "../../text";
 import { Fold, Scroller, useFirst } from "../fields";

@@ -1,7 +1,7 @@
 // The settings of a class analysis.
 
 import type { ColumnPreview, Covariance, Preview, Settings } from "#wasm/core.js";
-import { defaults } from "#wasm/tables.js";
+import { defaults } from "#wasm/core.js";
 import { change } from "../../state/actions";
 import { settings } from "../../state/store";
 import { t } from "../../text";

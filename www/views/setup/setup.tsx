@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { Analysis, Preview } from "#wasm/core.js";
-import { defaults, freshSeed } from "#wasm/tables.js";
+import { defaults, freshSeed } from "#wasm/core.js";
 import { change } from "../../state/actions";
 import { preview, settings } from "../../state/store";
 import { t } from "../../text";
