@@ -15,7 +15,9 @@ const GAP: f64 = 5.0;
 const BAR: f64 = 20.0;
 
 impl Sheet<'_> {
-    pub fn flow(&mut self, Flow { stages, passages }: &Flow) {
+    pub fn flow(&mut self, Flow { stages, names, on_view, passages }: &Flow) {
+        let key = |(class, name)| (Ink::Series(class), format!("{}, {}: {name}", stages[*on_view], class + 1));
+        self.legend(&names[*on_view].iter().enumerate().map(key).collect::<Vec<_>>(), false);
         let mut shares: Vec<Vec<f64>> = vec![passages[0].iter().map(|from| from.iter().sum()).collect()];
         shares.extend(
             passages
@@ -64,7 +66,7 @@ impl Sheet<'_> {
                 }
             }
         }
-        for ((stage, bars), shares) in stages.iter().zip(&bars).zip(&shares) {
+        for (((stage, names), bars), shares) in stages.iter().zip(names).zip(&bars).zip(&shares) {
             self.label(
                 if step > 44.0 { stage } else { stage.trim_start_matches(['K', '=', ' ']) },
                 (bars[0].centre().0, header + LINE / 2.0),
@@ -76,7 +78,7 @@ impl Sheet<'_> {
                 if bar.height >= LINE - 2.0 {
                     self.write(&(class + 1).to_string(), bar.centre(), HPos::Center, text_on(fill));
                 }
-                self.hover(bar, format!("{stage} #{}\n{}", class + 1, percent(share, 1)));
+                self.hover(bar, format!("{stage}: {}\n{}", names[class], percent(share, 1)));
             }
         }
     }

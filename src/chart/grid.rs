@@ -38,7 +38,7 @@ impl Sheet<'_> {
         }
         let is_bitmap = grid.tiles.len() > MOST_PAINTED_TILES;
         // Numbers are in every tile or in none.
-        let has_text = height >= LINE && self.widest(grid.tiles.iter().map(|tile| &tile.text)) <= width - 4.0;
+        let has_text = height >= LINE && self.widest(grid.tiles.iter().map(|tile| &tile.text.shown)) <= width - 4.0;
         for (index, tile) in grid.tiles.iter().enumerate().filter(|(_, tile)| !tile.hint.is_empty()) {
             let area = Area {
                 left: left + (index % columns) as f64 * width,
@@ -49,7 +49,7 @@ impl Sheet<'_> {
             if is_bitmap {
                 self.drawing.regions.push(Region { area, hint: tile.hint.clone(), change: tile.change.clone() });
             } else {
-                self.tile(tile, if has_text { &tile.text } else { "" }, area, 2.0);
+                self.tile(tile, if has_text { &tile.text.shown } else { "" }, area, 2.0);
             }
         }
         if is_bitmap {

@@ -42,7 +42,10 @@ impl<'a> Scale<'a> {
         values.retain(|value| !self.axis.is_whole || (value - value.round()).abs() < 1e-9);
         let (unit, sign) = if self.axis.is_percent { (100.0, "%") } else { (1.0, "") };
         let step = if let [first, second, ..] = values[..] { second - first } else { 1.0 };
-        values.into_iter().map(|value| (value, fixed(value * unit, decimals(1.0001 * step * unit, 1)) + sign)).collect()
+        values
+            .into_iter()
+            .map(|value| (value, fixed(value * unit, decimals(1.0001 * step * unit, 1)).shown + sign))
+            .collect()
     }
 }
 

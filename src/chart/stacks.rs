@@ -33,7 +33,7 @@ impl Sheet<'_> {
                         self.add(Mark::Rectangle(area.inset(1.0)), self.theme.colour(*ink));
                         if area.width > 32.0 {
                             self.write(
-                                &percent(share, 0),
+                                &percent(share, 0).shown,
                                 area.centre(),
                                 HPos::Center,
                                 text_on(self.theme.colour(*ink)),

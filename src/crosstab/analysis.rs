@@ -4,6 +4,7 @@ use super::{
     Classical, Findings, Fixed, Margins, Posterior, Prior, Table, TableError, TableNotice, TableSettings, Tabulated,
     Verdict, ln_bayes_factor,
 };
+use crate::data::Weighting;
 use crate::stats::Sampling;
 
 /// Told the share done, from 0 to 1.
@@ -15,6 +16,8 @@ const MOST_MARGIN_VALUES: usize = 24_000_000;
 #[derive(Clone, Debug)]
 pub struct Crosstab {
     pub findings: Findings,
+    /// The number of cases, before any survey weight.
+    pub cases: f64,
     pub prior: Prior,
     pub classical: Classical,
     /// For association against independence, under the design.
@@ -32,7 +35,7 @@ impl Crosstab {
     ) -> Result<Self, TableError> {
         let mut notices = Vec::new();
         let table = Table::new(tabulated, &mut notices)?;
-        let prior = Prior::new(settings.prior.as_ref(), &tabulated.counts, &table)?;
+        let prior = Prior::new(settings, tabulated, &table)?;
         let most_draws = MOST_MARGIN_VALUES / (table.height() + table.width());
         if sampling.draws() > most_draws {
             return Err(TableError::TooManyDraws { most: most_draws });
@@ -48,13 +51,17 @@ impl Crosstab {
         if is_separate {
             posterior = posterior.with_separate_margins(&table, prior.per_cell.unwrap_or(1.0));
         }
-        let verdict = Verdict::of_table(&table, sampling.level, sampling.seed.named("independence"));
+        let verdict = Verdict::of_table(&prior.basis(&table), sampling.level, sampling.seed.named("independence"));
         // A concentration under 1 would make the null's prior improper.
-        let bayes_factor = ln_bayes_factor(&table, settings.fixed, prior.per_cell.unwrap_or(1.0).max(1.0));
+        let bayes_factor = ln_bayes_factor(&table.effective(), settings.fixed, prior.per_cell.unwrap_or(1.0).max(1.0));
         let ln_bayes_factor = bayes_factor.map_err(|reason| notices.push(reason)).ok();
-        let classical = Classical::of(&table);
+        let weighting = tabulated.weighting.as_ref().map(|Weighting { cases, squares }| Weighting {
+            cases: tabulated.without_empty_levels(cases),
+            squares: tabulated.without_empty_levels(squares),
+        });
+        let classical = Classical::of(&table, weighting.as_ref());
         let findings =
             Findings::new(table, &prior, posterior, verdict, sampling.level, &mut |done| progress(0.35 + 0.65 * done));
-        Ok(Crosstab { findings, prior, classical, ln_bayes_factor, notices, sampling })
+        Ok(Crosstab { findings, cases: tabulated.cases(), prior, classical, ln_bayes_factor, notices, sampling })
     }
 }

@@ -4,6 +4,8 @@ use serde::Serialize;
 
 use super::posterior::CellDraws;
 use super::table::level_of;
+use super::trend::trend;
+use super::unseen::Unseen;
 use super::{CellChoice, Posterior, Prior, Progress, Table, TableError, Verdict};
 use crate::stats::{Level, SettingError, Summariser, Summary, density, descending};
 
@@ -32,10 +34,15 @@ pub struct Cell {
 #[derive(Clone, Debug)]
 pub struct Findings {
     pub table: Table,
+    /// The counts that every claim rests on: the table's, plus the pseudo-counts of a prior that is in force.
+    pub basis: Table,
     pub posterior: Posterior,
     pub verdict: Verdict,
     pub cells: Vec<Cell>,
     pub level: Level,
+    /// Where both sides have an order and there is a clear direction: whether high goes with high.
+    pub rises: Option<bool>,
+    unseen: Unseen,
 }
 
 /// One cell, closely.
@@ -52,73 +59,89 @@ pub struct CellDetail {
     pub gap_density: Vec<(f64, f64)>,
 }
 
+impl Cell {
+    /// From its draws alone. Whether it stands out is settled later.
+    fn of(draws: &CellDraws, summariser: &mut Summariser, level: Level) -> Cell {
+        let (median, lower, upper) = summariser.median_and_interval(&draws.lift, level);
+        Cell {
+            probability: summariser.summarise(&draws.probability, level),
+            gap: summariser.summarise(&draws.gap, level),
+            lift: Some(Lift { median, lower, upper }),
+            positive: share(&draws.gap, |gap| gap > 0.0),
+            excludes_zero: false,
+            stands_out: false,
+        }
+    }
+
+    /// Keeps to what other draws of the cell would also claim.
+    fn widen(&mut self, other: &CellDraws, summariser: &mut Summariser, level: Level) {
+        let mut reach = |draws: &[f64], lower: &mut f64, upper: &mut f64| {
+            let (_, low, high) = summariser.median_and_interval(draws, level);
+            (*lower, *upper) = (lower.min(low), upper.max(high));
+        };
+        reach(&other.probability, &mut self.probability.lower, &mut self.probability.upper);
+        reach(&other.gap, &mut self.gap.lower, &mut self.gap.upper);
+        if let Some(lift) = &mut self.lift {
+            reach(&other.lift, &mut lift.lower, &mut lift.upper);
+        }
+        // Of the range between the two probabilities, the point that is nearest to a half.
+        let positive = share(&other.gap, |gap| gap > 0.0);
+        self.positive = 0.5_f64.clamp(self.positive.min(positive), self.positive.max(positive));
+    }
+}
+
 impl Findings {
     pub(crate) fn new(
         table: Table,
         prior: &Prior,
-        mut posterior: Posterior,
+        posterior: Posterior,
         verdict: Verdict,
         level: Level,
         progress: Progress,
     ) -> Self {
         let (mut draws, mut summariser) = (CellDraws::default(), Summariser::default());
-        let (mut open_rows, mut open_columns) = (vec![false; table.height()], vec![false; table.width()]);
-        for (i, j) in
-            (0..table.counts.len()).filter(|&cell| prior.is_too_sure(&table, cell)).map(|cell| table.place(cell))
-        {
-            (open_rows[i], open_columns[j]) = (true, true);
-        }
-        // The cases in a cell's row or column, if it has an empty cell of which the prior is too sure.
-        let thinnest_side = |cell: usize| {
-            let (i, j) = table.place(cell);
-            let sides =
-                [open_rows[i].then_some(table.row_totals[i]), open_columns[j].then_some(table.column_totals[j])];
-            sides.into_iter().flatten().reduce(f64::min).map(|cases| cases / table.effects[cell])
-        };
+        let (basis, unseen) = (prior.basis(&table), Unseen::new(&table, prior, posterior.draws()));
         let summarise = |index: usize| {
             posterior.cell(&table, index, &mut draws);
-            let mut probability = summariser.summarise(&draws.probability, level);
-            let mut gap = summariser.summarise(&draws.gap, level);
-            let (median, lower, upper) = summariser.median_and_interval(&draws.lift, level);
-            let mut lift = Lift { median, lower, upper };
-            let mut positive = share(&draws.gap, |gap| gap > 0.0);
-            if prior.is_too_sure(&table, index) {
-                // The exact upper bound for no success in n trials.
-                let (n, independent) =
-                    (posterior.base(&table, index) / table.effects[index], probability.mean - gap.mean);
-                (probability.lower, probability.upper) = (0.0, probability.upper.max(1.0 - level.tail().powf(1.0 / n)));
-                gap.upper = gap.upper.max(probability.upper - independent);
-                (lift.lower, lift.upper) = (0.0, lift.upper.max(probability.upper / independent));
-                positive = positive.max((1.0 - independent).powf(n));
-            } else if let Some(n) = thinnest_side(index) {
-                // What an empty cell beside it might hold would come out of this one.
-                let (kept, independent) = (level.tail().powf(1.0 / n), probability.mean - gap.mean);
-                if lift.median * kept < lift.lower {
-                    lift.lower = lift.median * kept;
-                    gap.lower = gap.lower.min(independent * (lift.lower - 1.0));
-                    probability.lower = probability.lower.min(probability.median * kept);
-                    positive = positive.min(if lift.median > 1.0 { 1.0 - lift.median.powf(-n) } else { 0.5 });
-                }
+            let mut cell = Cell::of(&draws, &mut summariser, level);
+            let drawn_upper = cell.probability.upper;
+            for alternative in unseen.alternatives(&table, &posterior, index, &draws) {
+                cell.widen(&alternative, &mut summariser, level);
             }
-            let lift = (!has_too_few_cases(&table, index)).then_some(lift);
-            let excludes_zero = gap.excludes(0.0);
-            let is_same_way = (gap.mean > 0.0) == (verdict.scores[index] > 0.0);
-            let stands_out = excludes_zero && verdict.beyond[index] && is_same_way && lift.is_some();
+            if prior.is_too_sure(&table, index) {
+                // The cell itself is empty, so its interval has a closed form: the exact one for no success in n trials.
+                let n = posterior.base(&table, index) / table.effect(index);
+                (cell.probability.lower, cell.probability.upper) =
+                    (0.0, drawn_upper.max(1.0 - level.tail().powf(1.0 / n)));
+                cell.lift = cell.lift.map(|lift| Lift { lower: 0.0, ..lift });
+            }
+            let is_same_way = (cell.gap.mean > 0.0) == (verdict.scores[index] > 0.0);
+            cell.lift = cell.lift.filter(|_| !has_too_few_cases(&basis, index));
+            cell.excludes_zero = cell.gap.excludes(0.0);
+            cell.stands_out = cell.excludes_zero && verdict.beyond[index] && is_same_way && cell.lift.is_some();
             if index.is_multiple_of(256) {
                 progress(index as f64 / table.counts.len() as f64);
             }
-            Cell { probability, gap, lift, positive, excludes_zero, stands_out }
+            cell
         };
         let cells = (0..table.counts.len()).map(summarise).collect();
-        posterior.forget_cells();
-        Findings { table, posterior, verdict, cells, level }
+        let mut findings = Findings { table, basis, posterior, verdict, cells, level, rises: None, unseen };
+        findings.rises = trend(&findings);
+        findings.posterior.forget_cells();
+        findings
+    }
+
+    /// The direction that the headline gives: 1, -1, or 0 for none.
+    pub fn trend(&self) -> i8 {
+        self.rises.filter(|_| self.verdict.associated).map_or(0, |rises| if rises { 1 } else { -1 })
     }
 
     /// Cell numbers: those that stand out first, and then by how far each is from independence.
     pub fn ranked(&self) -> Vec<usize> {
-        let distances: Vec<f64> = self.verdict.scores.iter().map(|score| score.abs()).collect();
+        let (cells, _) = self.table.standard_cells();
+        let distances: Vec<f64> = cells.iter().map(|&cell| self.verdict.scores[cell].abs()).collect();
         let (standing_out, others): (Vec<usize>, Vec<usize>) =
-            descending(&distances).into_iter().partition(|&cell| self.cells[cell].stands_out);
+            descending(&distances).into_iter().map(|place| cells[place]).partition(|&cell| self.cells[cell].stands_out);
         [standing_out, others].concat()
     }
 
@@ -137,9 +160,13 @@ impl Findings {
         let j = choice.column.as_ref().map_or(Ok(first_column), |label| level_of(&self.table.columns, label))?;
         let size = SettingError::check("cell.size", choice.size.unwrap_or(0.01), 0.0..=1.0)?;
         let cell = i * self.table.width() + j;
-        let gaps = self.posterior.cell_draws(&self.table, cell).gap;
-        let (above, below) = (share(&gaps, |gap| gap > size), share(&gaps, |gap| gap < -size));
-        Ok(CellDetail { cell, size, above, below, gap_density: density(&gaps) })
+        let drawn = self.posterior.cell_draws(&self.table, cell);
+        let alternatives = self.unseen.alternatives(&self.table, &self.posterior, cell, &drawn);
+        let least = |is_counted: &dyn Fn(f64) -> bool| {
+            alternatives.iter().chain([&drawn]).map(|draws| share(&draws.gap, is_counted)).fold(1.0, f64::min)
+        };
+        let (above, below) = (least(&|gap| gap > size), least(&|gap| gap < -size));
+        Ok(CellDetail { cell, size, above, below, gap_density: density(&drawn.gap) })
     }
 }
 

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::Table;
 use super::independence::g_squared;
-use super::table::level_of;
+use super::{RaoScott, Table};
+use crate::data::Weighting;
 use crate::stats::{extent, ln_chi_square_tail};
 
 /// Fisher's sum has a term for each possible table; beyond this n it is the chi-square test anyway.
@@ -13,6 +13,7 @@ const MOST_FISHER_CASES: f64 = 1e6;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Classical {
+    /// With survey weights this and G² are divided by the mean design effect, and their p-values are Rao and Scott's.
     pub chi_square: f64,
     pub df: usize,
     pub log_p: f64,
@@ -21,20 +22,28 @@ pub struct Classical {
     pub cramers_v: f64,
     /// Two-sided, for a 2x2 of whole counts.
     pub fisher_log_p: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rao_scott: Option<RaoScott>,
 }
 
 impl Classical {
-    pub fn of(table: &Table) -> Self {
+    pub(super) fn of(table: &Table, weighting: Option<&Weighting>) -> Self {
         let (chi_square, g_square, df) = (table.chi_square(), g_squared(table), table.degrees_of_freedom());
+        let rao_scott =
+            (weighting.is_some() || table.has_design_effects()).then(|| RaoScott::new(table, weighting, chi_square));
+        let mean_effect = rao_scott.map_or(1.0, |test| test.trace / df as f64);
+        let ln_p =
+            |statistic| rao_scott.map_or_else(|| ln_chi_square_tail(statistic, df as f64), |test| test.ln_p(statistic));
+        let has_fisher = df == 1 && rao_scott.is_none() && table.has_whole_counts() && table.total <= MOST_FISHER_CASES;
         Classical {
-            chi_square,
+            chi_square: chi_square / mean_effect,
             df,
-            log_p: ln_chi_square_tail(chi_square, df as f64),
-            g_square,
-            g_square_log_p: ln_chi_square_tail(g_square, df as f64),
+            log_p: ln_p(chi_square),
+            g_square: g_square / mean_effect,
+            g_square_log_p: ln_p(g_square),
             cramers_v: (chi_square / table.total / table.largest_phi_squared()).sqrt(),
-            fisher_log_p: (df == 1 && table.has_whole_counts() && table.total <= MOST_FISHER_CASES)
-                .then(|| fisher(table)),
+            fisher_log_p: has_fisher.then(|| fisher(table)),
+            rao_scott,
         }
     }
 }
@@ -49,8 +58,10 @@ impl Table {
     }
 
     /// Cramér's V less what noise alone would give: sqrt(max(0, X² - df) / (n (min(R, C) - 1))).
+    /// With survey weights noise gives more or less than df, by the design effects.
     pub fn strength(&self) -> f64 {
-        let excess = (self.chi_square() - self.degrees_of_freedom() as f64).max(0.0);
+        let noise: f64 = (0..self.counts.len()).map(|cell| self.effect(cell) * self.variance_factor(cell)).sum();
+        let excess = (self.chi_square() - noise).max(0.0);
         (excess / self.total / self.largest_phi_squared()).sqrt()
     }
 
@@ -62,21 +73,13 @@ impl Table {
         w.max((((a + 0.5) * (d + 0.5) / ((b + 0.5) * (c + 0.5))).ln().abs() / 3.63).min(0.49))
     }
 
-    /// Whether, over the cells that both have, the two tables depart from independence in opposite ways.
-    pub fn is_contrary_to(&self, other: &Table) -> bool {
-        let excess = |table: &Table, cell: usize| table.counts[cell] - table.expected(cell);
-        let product = |cell: usize| {
-            let (row, column) = self.labels(cell);
-            let same = level_of(&other.rows, row).ok()? * other.width() + level_of(&other.columns, column).ok()?;
-            Some((excess(self, cell) / self.expected(cell).sqrt(), excess(other, same) / other.expected(same).sqrt()))
+    /// With survey weights, those of the effective counts.
+    pub fn adjusted_residuals(&self) -> Vec<f64> {
+        let table = self.effective();
+        let residual = |cell: usize| {
+            (table.counts[cell] - table.expected(cell)) / (table.expected(cell) * table.variance_factor(cell)).sqrt()
         };
-        let sum = |term: fn((f64, f64)) -> f64| (0..self.counts.len()).filter_map(product).map(term).sum::<f64>();
-        // The correlation of their Pearson residuals is under -1/2.
-        sum(|(a, b)| a * b) < -0.5 * (sum(|(a, _)| a * a) * sum(|(_, b)| b * b)).sqrt()
-    }
-
-    pub fn adjusted_residual(&self, cell: usize) -> f64 {
-        (self.counts[cell] - self.expected(cell)) / (self.expected(cell) * self.variance_factor(cell)).sqrt()
+        (0..table.counts.len()).map(residual).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::arrangement::standard_order;
 use super::cells::share;
 use super::table::{level_of, transpose};
 use super::{ContrastChoice, Crosstab, Fixed, TableError};
@@ -40,25 +41,15 @@ fn pooled(parts: impl Iterator<Item = Moments>) -> Moments {
 }
 
 impl Crosstab {
-    /// The first cell in rank; of a 2x2, the rarer outcome in the group where it is commoner.
-    pub fn leading_cell(&self) -> usize {
-        let table = &self.findings.table;
-        let rarer = |totals: &[f64]| usize::from(totals[1] < totals[0]);
-        let pair = match (table.counts.len(), self.findings.posterior.fixed()) {
-            (4, Fixed::Columns) => [0, 1].map(|j| 2 * rarer(&table.row_totals) + j),
-            (4, _) => [0, 2].map(|start| start + rarer(&table.column_totals)),
-            _ => return self.findings.ranked()[0],
-        };
-        pair[usize::from(table.counts[pair[0]] < table.expected(pair[0]))]
-    }
-
     /// By default the leading cell gives the group and the outcome.
     pub fn contrast(&self, choice: &ContrastChoice) -> Result<Contrast, TableError> {
         let findings = &self.findings;
-        let first = self.leading_cell();
+        let first = findings.leading_cell();
         let (mut shapes, (mut group, mut outcome)) = (self.prior.shapes(&findings.table), findings.table.place(first));
         let mut table = findings.table.clone();
-        if findings.posterior.fixed() == Fixed::Columns {
+        // A group that is named only among the rows is a row, unless the columns were fixed.
+        let names_row = choice.group.as_ref().is_some_and(|label| !table.columns.labels.contains(label));
+        if findings.groups_are_columns() && (!names_row || findings.posterior.fixed() == Fixed::Columns) {
             (shapes, table, group, outcome) = (transpose(&shapes, table.width()), table.transposed(), outcome, group);
         }
         let group = choice.group.as_ref().map_or(Ok(group), |label| level_of(&table.rows, label))?;
@@ -74,8 +65,10 @@ impl Crosstab {
             .collect();
         let split = |row: &[Moments]| [row[outcome], pooled(row[..outcome].iter().chain(&row[outcome + 1..]).copied())];
         let parts: Vec<[Moments; 2]> = moments.chunks(table.width()).map(split).collect();
-        let odds: Vec<Vec<f64>> =
-            parts.iter().enumerate().map(|(stream, &parts)| self.draw_odds(parts, stream)).collect();
+        let mut odds = vec![Vec::new(); parts.len()];
+        for (stream, level) in standard_order(&table.rows, &table.row_totals).into_iter().enumerate() {
+            odds[level] = self.draw_odds(parts[level], stream);
+        }
         let rest =
             |side: usize| pooled((0..parts.len()).filter(|&other| other != group).map(|other| parts[other][side]));
         let other_odds =

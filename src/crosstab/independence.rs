@@ -39,7 +39,7 @@ impl Verdict {
     }
 
     pub fn of_table(table: &Table, level: Level, seed: Seed) -> Self {
-        let table = &table.effective();
+        let table = &table.effective_cases();
         let null = simulate(table, level.simulations((400_000 / table.counts.len()).clamp(199, 1999)), seed);
         let score = |cell: usize| {
             let (count, expected) = (table.counts[cell], table.expected(cell));
@@ -61,6 +61,7 @@ pub(super) fn g_squared(table: &Table) -> f64 {
 
 /// `table` has whole counts.
 pub(super) fn simulate(table: &Table, simulations: usize, seed: Seed) -> NullStatistics {
+    let table = &table.standard();
     let cell = |cell: usize| {
         let expected = table.expected(cell);
         [expected, expected.max(f64::MIN_POSITIVE).ln(), 1.0 / table.variance_factor(cell)]

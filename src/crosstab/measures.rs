@@ -43,16 +43,17 @@ impl Table {
     }
 }
 
-/// Cramér's V, Goodman and Kruskal's gamma and Kendall's tau-b.
+/// Cramér's V, Goodman and Kruskal's gamma and Kendall's tau-b. The levels are taken from low to high.
 fn by_draw(table: &Table, posterior: &Posterior) -> [Vec<f64>; 3] {
     let zeros = vec![0.0; posterior.draws()];
     let (mut concordant, mut discordant, mut cell) = (zeros.clone(), zeros.clone(), zeros.clone());
     let (mut row_cells, mut above) = (vec![zeros.clone(); table.width()], vec![zeros.clone(); table.width()]);
     // Per column, the sum over rows of p² / row share. Margins are summed here: the posterior's may be separate.
     let (mut squares, mut row_ties) = (vec![zeros.clone(); table.width()], zeros.clone());
-    for i in 0..table.height() {
+    let columns = table.columns.ascending();
+    for i in table.rows.ascending() {
         let (mut left, mut right) = (zeros.clone(), sum(&above));
-        for j in 0..table.width() {
+        for &j in &columns {
             posterior.joint(table, i * table.width() + j, &mut cell);
             for (d, p) in cell.iter().enumerate() {
                 right[d] -= above[j][d];

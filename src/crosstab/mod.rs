@@ -1,6 +1,7 @@
 //! Bayesian analysis of a two-way table: which cells stand out, and how sure that is.
 
 mod analysis;
+mod arrangement;
 mod bayes_factor;
 mod cells;
 mod classical;
@@ -8,13 +9,18 @@ mod contrast;
 mod error;
 mod independence;
 mod measures;
+mod outcome;
 mod posterior;
 mod prediction;
 mod prior;
+mod rao_scott;
 mod scan;
 mod settings;
+mod split;
 mod table;
 mod tabulate;
+mod trend;
+mod unseen;
 mod weighting;
 
 pub use analysis::{Crosstab, Progress};
@@ -26,11 +32,14 @@ pub use error::{TableError, TableNotice};
 pub(crate) use independence::NullStatistics;
 pub use independence::{Verdict, scaled_chi_square_ln_p};
 pub use measures::{Measure, Measures};
+pub use outcome::Rates;
 pub use posterior::Posterior;
 pub use prediction::{Described, Prediction};
 pub use prior::Prior;
+pub use rao_scott::RaoScott;
 pub use scan::{Scanned, scan};
 pub use settings::{CellChoice, ContrastChoice, Fixed, Margins, PriorChoice, TableSettings};
+pub use split::{Reversal, ReversalKind, reversal};
 pub use table::{MOST_LEVELS, Table};
 pub use tabulate::{Tabulated, tabulate, tabulate_groups};
 pub use weighting::DesignEffects;

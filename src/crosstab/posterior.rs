@@ -11,12 +11,19 @@ const MOST_KEPT: usize = 10_000_000;
 
 type Draws = Vec<f64>;
 
+/// The distribution of one cell's weight, and the stream that it is drawn from.
+#[derive(Clone, Copy, Debug)]
+struct Gamma {
+    shape: f64,
+    scale: f64,
+    stream: usize,
+}
+
 #[derive(Clone, Debug)]
 pub struct Posterior {
     fixed: Fixed,
     draws: usize,
-    /// The shape and the scale of each cell's Gamma weight.
-    gammas: Vec<(f64, f64)>,
+    gammas: Vec<Gamma>,
     seed: Seed,
     /// The weights of the first cells, cell by cell. A Dirichlet draw is its cells' Gamma weights over their sum.
     kept: Vec<f64>,
@@ -36,10 +43,11 @@ impl Posterior {
         seed: Seed,
         progress: Progress,
     ) -> Self {
+        let gamma = |((shape, &scale), stream)| Gamma { shape, scale, stream };
         let mut posterior = Posterior {
             fixed,
             draws,
-            gammas: shapes.into_iter().zip(table.effects.iter().copied()).collect(),
+            gammas: shapes.into_iter().zip(&table.effects).zip(table.standard_places()).map(gamma).collect(),
             seed,
             kept: Vec::new(),
             scales: Vec::new(),
@@ -71,16 +79,20 @@ impl Posterior {
 
     /// Replaces the margins by draws from Dirichlet(totals + `prior`), independent of the cells.
     pub(super) fn with_separate_margins(mut self, table: &Table, prior: f64) -> Self {
-        let margin = |totals: &[f64], seed: Seed| {
+        let margin = |totals: &[f64], effects: &[f64], seed: Seed| {
             let mut random = seed.random();
             let mut levels = vec![vec![0.0; self.draws]; totals.len()];
-            levels.iter_mut().zip(totals).for_each(|(level, total)| fill_gamma(&mut random, total + prior, level));
+            for ((level, total), effect) in levels.iter_mut().zip(totals).zip(effects) {
+                fill_gamma(&mut random, total / effect + prior, level);
+                level.iter_mut().for_each(|weight| *weight *= effect);
+            }
             let scale = reciprocal(&sum(&levels), 1.0);
             levels.iter_mut().for_each(|level| multiply(level, &scale));
             levels
         };
-        let rows = margin(&table.row_totals, self.seed.named("rows"));
-        self.columns = margin(&table.column_totals, self.seed.named("columns"));
+        let [row_effects, column_effects] = table.margin_effects();
+        let rows = margin(&table.row_totals, &row_effects, self.seed.named("rows"));
+        self.columns = margin(&table.column_totals, &column_effects, self.seed.named("columns"));
         self.rows = rows;
         self
     }
@@ -143,8 +155,8 @@ impl Posterior {
         match self.kept.chunks(self.draws).nth(cell) {
             Some(kept) => out.copy_from_slice(kept),
             None => {
-                let (shape, scale) = self.gammas[cell];
-                fill_gamma(&mut self.seed.at(cell).random(), shape, out);
+                let Gamma { shape, scale, stream } = self.gammas[cell];
+                fill_gamma(&mut self.seed.at(stream).random(), shape, out);
                 if scale != 1.0 {
                     out.iter_mut().for_each(|weight| *weight *= scale);
                 }
@@ -165,7 +177,7 @@ impl Posterior {
         self.by_design(table.total, table.row_totals[i], table.column_totals[j])
     }
 
-    fn by_design<T>(&self, total: T, rows: T, columns: T) -> T {
+    pub(super) fn by_design<T>(&self, total: T, rows: T, columns: T) -> T {
         match self.fixed {
             Fixed::Rows => rows,
             Fixed::Columns => columns,
@@ -197,7 +209,7 @@ impl Posterior {
 }
 
 /// gap = probability - what independence gives; lift = their ratio.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CellDraws {
     pub probability: Draws,
     pub gap: Draws,

@@ -1,7 +1,7 @@
 //! The Dirichlet prior: pseudo-counts for each cell.
 
-use super::{PriorChoice, Table, TableError};
-use crate::data::{self, Axis, Content, CountTable, ReadSettings, Source};
+use super::{PriorChoice, Table, TableError, TableSettings, Tabulated, tabulate};
+use crate::data::{self, Axis, CountTable, ReadSettings, Source};
 use crate::stats::{Level, SettingError};
 
 const LARGEST: f64 = 1e12;
@@ -17,13 +17,9 @@ pub struct Prior {
 
 impl Prior {
     /// A cell that is given no pseudo-count gets min(1, expected count / 10), which cannot outweigh a thin table.
-    /// `given` is the table with its empty levels, by which an unlabelled prior is laid out.
-    pub fn new(choice: Option<&PriorChoice>, given: &CountTable, table: &Table) -> Result<Self, TableError> {
-        let unlabelled = |counts| CountTable { counts, ..given.clone() };
-        let wrong_shape =
-            || TableError::PriorShape { rows: given.rows.labels.len(), columns: given.columns.labels.len() };
-        let mut per_cell = None;
-        let chosen = match choice {
+    pub fn new(settings: &TableSettings, tabulated: &Tabulated, table: &Table) -> Result<Self, TableError> {
+        let (given, mut per_cell) = (&tabulated.counts, None);
+        let chosen = match &settings.prior {
             None => return Ok(Prior::default_for(table)),
             Some(PriorChoice::PerCell(number)) => {
                 per_cell = Some(SettingError::check("prior", *number, 0.001..=LARGEST)?);
@@ -33,22 +29,14 @@ impl Prior {
                 if rows.len() != given.rows.labels.len()
                     || rows.iter().any(|row| row.len() != given.columns.labels.len())
                 {
-                    return Err(wrong_shape());
+                    return Err(wrong_shape(given));
                 }
-                by_label(&unlabelled(rows.concat()), table)?
+                tabulated.without_empty_levels(&rows.concat())
             }
             Some(PriorChoice::Pasted(text)) => {
-                let read = data::read(&Source::from_text(text.clone()), &ReadSettings::default());
-                let Content::Counts(pasted) = read.map_err(TableError::PriorUnreadable)?.content else {
-                    return Err(wrong_shape());
-                };
-                let is_bare =
-                    |axis: &Axis, like: &Axis| (1..=like.labels.len()).map(|n| n.to_string()).eq(axis.labels.clone());
-                if is_bare(&pasted.rows, &given.rows) && is_bare(&pasted.columns, &given.columns) {
-                    by_label(&pasted, table).or_else(|_| by_label(&unlabelled(pasted.counts), table))?
-                } else {
-                    by_label(&pasted, table)?
-                }
+                // It may be laid out as the data are, or as the table that is made from them.
+                let read = |reading: &ReadSettings| read_pasted(text, reading, settings, tabulated, table);
+                read(&tabulated.reading).or_else(|_| read(&ReadSettings::default()))?
             }
         };
         let mut prior = Prior { per_cell, ..Prior::default_for(table) };
@@ -67,6 +55,26 @@ impl Prior {
 
     pub fn is_default(&self) -> bool {
         self.is_default.iter().all(|&is_default| is_default)
+    }
+
+    /// Whether it brings evidence of its own, as a table does, or more than one pseudo-case a cell.
+    pub fn is_in_force(&self) -> bool {
+        self.per_cell.map_or(!self.is_default(), |count| count > 1.0)
+    }
+
+    /// The pseudo-counts that the user gave, and 0 for the other cells.
+    pub fn given(&self) -> impl Iterator<Item = f64> {
+        self.pseudo_counts
+            .iter()
+            .zip(&self.is_default)
+            .map(|(&count, &is_default)| if is_default { 0.0 } else { count })
+    }
+
+    /// The table with the pseudo-counts of a prior that is in force added to it.
+    pub(super) fn basis(&self, table: &Table) -> Table {
+        let share = f64::from(self.is_in_force());
+        let added = self.given().zip(&table.effects).map(|(count, effect)| share * count * effect);
+        table.with_counts(table.counts.iter().zip(added).map(|(count, added)| count + added).collect())
     }
 
     /// The posterior's Dirichlet parameters.
@@ -89,6 +97,7 @@ impl Prior {
     /// Each cell is a Beta, taken as its mean and sd.
     pub fn sensitive_cells(&self, table: &Table, level: Level) -> usize {
         let (prior_total, z): (f64, f64) = (self.pseudo_counts.iter().sum(), level.z());
+        let table = &table.effective();
         let interval = |cell: usize, factor: f64| {
             let total = table.total + factor * prior_total;
             let mean = (table.counts[cell] + factor * self.pseudo_counts[cell]) / total;
@@ -103,6 +112,41 @@ impl Prior {
         };
         (0..table.counts.len()).filter(|&cell| !self.is_too_sure(table, cell) && is_sensitive(cell)).count()
     }
+}
+
+fn wrong_shape(given: &CountTable) -> TableError {
+    TableError::PriorShape { rows: given.rows.labels.len(), columns: given.columns.labels.len() }
+}
+
+fn read_pasted(
+    text: &str,
+    reading: &ReadSettings,
+    settings: &TableSettings,
+    tabulated: &Tabulated,
+    table: &Table,
+) -> Result<Vec<f64>, TableError> {
+    let given = &tabulated.counts;
+    let dataset = data::read(&Source::from_text(text.into()), reading).map_err(TableError::PriorUnreadable)?;
+    let sides = TableSettings {
+        rows: settings.rows.clone(),
+        columns: settings.columns.clone(),
+        blanks: settings.blanks,
+        ..TableSettings::default()
+    };
+    let mut pasted = tabulate(&dataset, &sides).map_err(|_| wrong_shape(given))?.counts;
+    by_label(&pasted, table).or_else(|error| {
+        // Without labels, visitors and conversions could not be told from the two outcomes.
+        if tabulated.reading.subtract_part {
+            return Err(error);
+        }
+        // A side that was pasted without labels has the table's, in their order.
+        for (side, like) in [(&mut pasted.rows, &given.rows), (&mut pasted.columns, &given.columns)] {
+            if (1..=like.labels.len()).map(|level| level.to_string()).eq(side.labels.clone()) {
+                side.labels.clone_from(&like.labels);
+            }
+        }
+        by_label(&pasted, table)
+    })
 }
 
 /// The pseudo-counts in the table's order, whichever way round they were given.

@@ -46,7 +46,7 @@ pub fn scan(records: &Records, settings: &TableSettings, sampling: Sampling) -> 
     let against = |name: &str| {
         let columns = Side::new(records, name, settings.blanks).ok()?;
         let table = Table::new(&count(records, &rows, &columns, |_| true), &mut Vec::new()).ok()?;
-        let effective = table.effective();
+        let effective = table.effective_cases();
         let null = simulate(
             &effective,
             (20_000 / table.counts.len()).clamp(199, 999),

@@ -71,7 +71,7 @@ pub struct CellChoice {
     pub size: Option<f64>,
 }
 
-/// Two groups to compare on one outcome. Groups are rows, or columns where the column totals are fixed.
+/// Two groups to compare on one outcome. Groups are rows, or columns where those are fixed or the rows are conversions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields)]
 pub struct ContrastChoice {

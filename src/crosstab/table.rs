@@ -1,7 +1,7 @@
 //! A table that can be analysed: at least two levels a side, none of them empty.
 
-use super::{TableError, TableNotice, Tabulated};
-use crate::data::Axis;
+use super::{DesignEffects, TableError, TableNotice, Tabulated};
+use crate::data::{Axis, CountTable};
 
 pub const MOST_LEVELS: usize = 250;
 /// Beyond this the Bayes factor's log-gamma terms cancel to nothing but rounding error.
@@ -29,12 +29,11 @@ impl Table {
         let mut used = |axis: &Axis, totals: &[f64]| {
             let (kept, dropped): (Vec<usize>, Vec<usize>) = (0..totals.len()).partition(|&level| totals[level] > 0.0);
             empty.extend(dropped.iter().map(|&level| axis.labels[level].clone()));
-            (Axis { labels: kept.iter().map(|&level| axis.labels[level].clone()).collect(), ..axis.clone() }, kept)
+            Axis { labels: kept.iter().map(|&level| axis.labels[level].clone()).collect(), ..axis.clone() }
         };
-        let (rows, kept_rows) = used(&whole.rows, &whole.row_totals);
-        let (columns, kept_columns) = used(&whole.columns, &whole.column_totals);
-        if kept_rows.len() < 2 || kept_columns.len() < 2 {
-            return Err(TableError::NeedsTwoLevels { rows: kept_rows.len(), columns: kept_columns.len() });
+        let (rows, columns) = (used(&whole.rows, &whole.row_totals), used(&whole.columns, &whole.column_totals));
+        if rows.labels.len() < 2 || columns.labels.len() < 2 {
+            return Err(TableError::NeedsTwoLevels { rows: rows.labels.len(), columns: columns.labels.len() });
         }
         for axis in [&rows, &columns] {
             Table::check_levels(axis.name.as_deref(), axis.labels.len(), MOST_LEVELS)?;
@@ -45,12 +44,8 @@ impl Table {
         if !empty.is_empty() {
             notices.push(TableNotice::EmptyLevels { labels: empty });
         }
-        let row = |&i: &usize| kept_columns.iter().map(move |&j| given.counts[i * given.columns.labels.len() + j]);
-        let table = Table::unchecked(rows, columns, kept_rows.iter().flat_map(row).collect());
-        Ok(Table {
-            effects: (0..table.counts.len()).map(|cell| tabulated.effects.of(table.labels(cell))).collect(),
-            ..table
-        })
+        Ok(Table::unchecked(rows, columns, tabulated.without_empty_levels(&given.counts))
+            .with_effects(&tabulated.effects))
     }
 
     pub(crate) fn unchecked(rows: Axis, columns: Axis, counts: Vec<f64>) -> Self {
@@ -109,6 +104,25 @@ impl Table {
         self.effects[cell]
     }
 
+    pub fn has_design_effects(&self) -> bool {
+        self.effects.iter().any(|&effect| effect != 1.0)
+    }
+
+    /// The design effect of each row's total, and of each column's.
+    pub fn margin_effects(&self) -> [Vec<f64>; 2] {
+        let variances =
+            self.with_counts(self.counts.iter().zip(&self.effects).map(|(count, effect)| count * effect).collect());
+        let ratios = |variances: &[f64], totals: &[f64]| {
+            variances.iter().zip(totals).map(|(variance, total)| variance / total).collect()
+        };
+        [ratios(&variances.row_totals, &self.row_totals), ratios(&variances.column_totals, &self.column_totals)]
+    }
+
+    /// The cell that has these labels.
+    pub fn find(&self, (row, column): (&str, &str)) -> Option<usize> {
+        Some(level_of(&self.rows, row).ok()? * self.width() + level_of(&self.columns, column).ok()?)
+    }
+
     pub fn degrees_of_freedom(&self) -> usize {
         (self.height() - 1) * (self.width() - 1)
     }
@@ -117,16 +131,31 @@ impl Table {
         self.counts.iter().all(|count| count.fract() == 0.0)
     }
 
-    /// The same levels with other counts.
-    pub(super) fn with_counts(&self, counts: Vec<f64>) -> Table {
+    /// The same levels and design effects with other counts.
+    pub(crate) fn with_counts(&self, counts: Vec<f64>) -> Table {
+        Table { effects: self.effects.clone(), ..Table::unchecked(self.rows.clone(), self.columns.clone(), counts) }
+    }
+
+    /// With the design effects that follow from each cell's sum of squared weights.
+    pub(crate) fn with_squared_weights(self, squares: &[f64]) -> Table {
+        let counts = CountTable { rows: self.rows.clone(), columns: self.columns.clone(), counts: self.counts.clone() };
+        self.with_effects(&DesignEffects::new(&counts, squares))
+    }
+
+    fn with_effects(self, effects: &DesignEffects) -> Table {
+        Table { effects: (0..self.counts.len()).map(|cell| effects.of(self.labels(cell))).collect(), ..self }
+    }
+
+    /// The unweighted cases that the counts are worth: each count over its design effect.
+    pub fn effective(&self) -> Table {
+        let counts = self.counts.iter().zip(&self.effects).map(|(count, effect)| count / effect).collect();
         Table::unchecked(self.rows.clone(), self.columns.clone(), counts)
     }
 
-    /// The whole numbers of cases that the counts are worth, which is what simulated tables can be set against.
-    pub(super) fn effective(&self) -> Table {
-        self.with_counts(
-            self.counts.iter().zip(&self.effects).map(|(count, effect)| (count / effect + 1e-9).round()).collect(),
-        )
+    /// The effective counts as whole numbers, which is what simulated tables can be set against.
+    pub(super) fn effective_cases(&self) -> Table {
+        let effective = self.effective();
+        effective.with_counts(effective.counts.iter().map(|count| (count + 1e-9).round()).collect())
     }
 
     pub(super) fn transposed(&self) -> Table {
@@ -136,7 +165,7 @@ impl Table {
 }
 
 /// A row-major matrix of `width` columns, column by column.
-pub(super) fn transpose(values: &[f64], width: usize) -> Vec<f64> {
+pub(super) fn transpose<T: Copy>(values: &[T], width: usize) -> Vec<T> {
     (0..width).flat_map(|j| values.iter().skip(j).step_by(width).copied()).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use super::table::transpose;
 use super::{DesignEffects, MOST_LEVELS, Table, TableError, TableNotice, TableSettings};
-use crate::data::{Axis, Categories, Content, CountTable, Dataset, Kind, MISSING, Records};
+use crate::data::{Axis, Categories, Content, CountTable, Dataset, Kind, MISSING, ReadSettings, Records, Weighting};
 use crate::stats::kish_scale;
 
 const MOST_GROUPS: usize = 24;
@@ -14,17 +14,56 @@ const BLANK_LABEL: &str = "( — )";
 pub struct Tabulated {
     pub counts: CountTable,
     pub effects: DesignEffects,
-    pub notices: Vec<TableNotice>,
+    /// With survey weights, what lies behind each count.
+    pub weighting: Option<Weighting>,
+    /// The cases that are not in it, for a blank on either side.
+    pub blank_cases: f64,
+    /// How the data were read, so that a prior in the same layout can be read alike.
+    pub reading: ReadSettings,
 }
 
 impl From<CountTable> for Tabulated {
     fn from(counts: CountTable) -> Self {
-        let is_fractional = counts.counts.iter().any(|count| count.fract() != 0.0);
-        Tabulated {
-            counts,
-            effects: DesignEffects::default(),
-            notices: Vec::from_iter(is_fractional.then_some(TableNotice::FractionalCounts)),
+        Tabulated::new(counts, None, 0.0)
+    }
+}
+
+impl Tabulated {
+    /// Weighted counts are scaled to sum to Kish's effective n.
+    fn new(mut counts: CountTable, mut weighting: Option<Weighting>, blank_cases: f64) -> Self {
+        let mut effects = DesignEffects::default();
+        if let Some(Weighting { squares, .. }) = &mut weighting {
+            let scale = kish_scale(counts.counts.iter().sum(), squares.iter().sum());
+            // Counts that were scaled before, as a link's were, keep their very digits.
+            if (scale - 1.0).abs() > 1e-12 {
+                counts.counts.iter_mut().for_each(|count| *count *= scale);
+                squares.iter_mut().for_each(|square| *square *= scale * scale);
+            }
+            effects = DesignEffects::new(&counts, squares);
         }
+        Tabulated { counts, effects, weighting, blank_cases, reading: ReadSettings::default() }
+    }
+
+    /// The cases in the table, before any survey weight.
+    pub fn cases(&self) -> f64 {
+        self.weighting.as_ref().map_or(&self.counts.counts, |weighting| &weighting.cases).iter().sum()
+    }
+
+    pub fn notices(&self) -> Vec<TableNotice> {
+        let counts = &self.counts.counts;
+        let weighted = match self.weighting {
+            Some(_) => Some(TableNotice::KishWeights { cases: self.cases(), effective: counts.iter().sum() }),
+            None => counts.iter().any(|count| count.fract() != 0.0).then_some(TableNotice::FractionalCounts),
+        };
+        let blanks = (self.blank_cases > 0.0).then_some(TableNotice::BlanksLeftOut { cases: self.blank_cases });
+        weighted.into_iter().chain(blanks).collect()
+    }
+
+    /// Of one value for each cell, those of the rows and columns that have cases.
+    pub(super) fn without_empty_levels(&self, values: &[f64]) -> Vec<f64> {
+        let (rows, columns) = (self.counts.row_sums(), self.counts.column_sums());
+        let is_kept = |&cell: &usize| rows[cell / columns.len()] > 0.0 && columns[cell % columns.len()] > 0.0;
+        (0..values.len()).filter(is_kept).map(|cell| values[cell]).collect()
     }
 }
 
@@ -39,14 +78,18 @@ pub fn tabulate(dataset: &Dataset, settings: &TableSettings) -> Result<Tabulated
             for (axis, name) in [(&mut counts.rows, &settings.row_name), (&mut counts.columns, &settings.column_name)] {
                 axis.name = name.clone().or(axis.name.take());
             }
-            Tabulated { effects: settings.design_effects.clone(), ..counts.into() }
+            let tabulated = Tabulated::new(counts, dataset.history.weighting.clone(), dataset.history.blank_cases);
+            match tabulated.weighting {
+                Some(_) => tabulated,
+                None => Tabulated { effects: settings.design_effects.clone(), ..tabulated },
+            }
         }
         Content::Records(records) => {
             let (rows, columns) = sides(records, settings)?;
             count(records, &rows, &columns, |_| true)
         }
     };
-    Ok(oriented(tabulated, settings))
+    Ok(Tabulated { reading: dataset.settings.clone(), ..oriented(tabulated, settings) })
 }
 
 /// One table for each answer in the `split` column, with that answer.
@@ -66,6 +109,9 @@ fn oriented(mut tabulated: Tabulated, settings: &TableSettings) -> Tabulated {
     if settings.transpose {
         std::mem::swap(&mut tabulated.effects.rows, &mut tabulated.effects.columns);
         let CountTable { rows, columns, counts } = tabulated.counts;
+        if let Some(Weighting { cases, squares }) = &mut tabulated.weighting {
+            (*cases, *squares) = (transpose(cases, columns.labels.len()), transpose(squares, columns.labels.len()));
+        }
         tabulated.counts =
             CountTable { counts: transpose(&counts, columns.labels.len()), rows: columns, columns: rows };
     }
@@ -137,28 +183,19 @@ pub(super) fn count(records: &Records, rows: &Side, columns: &Side, is_wanted: i
     let (row_axis, column_axis) = (rows.axis(), columns.axis());
     let width = column_axis.labels.len();
     let mut counts = vec![0.0; row_axis.labels.len() * width];
-    let mut squares = counts.clone();
+    let (mut squares, mut cases, mut blank) = (counts.clone(), counts.clone(), 0.0);
     let cell = |row| Some(rows.level(row)? * width + columns.level(row)?);
-    let (mut cases, mut blank) = (0.0, 0.0);
+
     for row in (0..records.len()).filter(|&row| is_wanted(row)) {
         let frequency = records.frequency(row);
         if let Some(cell) = cell(row) {
             counts[cell] += frequency * records.weight(row);
             squares[cell] += frequency * records.weight(row).powi(2);
-            cases += frequency;
+            cases[cell] += frequency;
         } else {
             blank += frequency;
         }
     }
-    let mut tabulated = Tabulated::from(CountTable { rows: row_axis, columns: column_axis, counts });
-    if records.is_weighted() {
-        let counts = &mut tabulated.counts.counts;
-        let scale = kish_scale(counts.iter().sum(), squares.iter().sum());
-        counts.iter_mut().for_each(|count| *count *= scale);
-        squares.iter_mut().for_each(|square| *square *= scale * scale);
-        tabulated.notices = vec![TableNotice::KishWeights { cases, effective: counts.iter().sum() }];
-        tabulated.effects = DesignEffects::new(&tabulated.counts, &squares);
-    }
-    tabulated.notices.extend((blank > 0.0).then_some(TableNotice::BlanksLeftOut { cases: blank }));
-    tabulated
+    let weighting = records.is_weighted().then_some(Weighting { cases, squares });
+    Tabulated::new(CountTable { rows: row_axis, columns: column_axis, counts }, weighting, blank)
 }

@@ -10,6 +10,9 @@ use tsify::Tsify;
 
 use crate::data::CountTable;
 
+/// Rows and columns take turns, and after so many rounds it no longer matters which began.
+const ROUNDS: usize = 30;
+
 /// By label; a level that is not listed has 1. A cell's count over its row's and column's effects is its effective count.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields)]
@@ -25,19 +28,21 @@ impl DesignEffects {
     /// ratios, and so independence, as they are.
     pub(super) fn new(table: &CountTable, squares: &[f64]) -> Self {
         let (height, width) = (table.rows.labels.len(), table.columns.labels.len());
-        let effect = |cells: &mut dyn Iterator<Item = (usize, f64)>| {
-            let (sum, square) = cells.fold((0.0, 0.0), |(sum, square), (cell, known): (usize, f64)| {
-                (sum + table.counts[cell] / known, square + squares[cell] / (known * known))
-            });
-            if square > 0.0 { square / sum } else { 1.0 }
+        // A level's effect, given those of the levels across it.
+        let effect = |cells: &mut dyn Iterator<Item = usize>, across: &[f64]| {
+            let (mut sum, mut square) = (0.0, 0.0);
+            for (cell, known) in cells.zip(across) {
+                sum += table.counts[cell] / known;
+                square += squares[cell] / (known * known);
+            }
+            if square > 0.0 && sum > 0.0 { square / sum } else { 1.0 }
         };
-        let rows: Vec<f64> = (0..height).map(|i| effect(&mut (0..width).map(|j| (i * width + j, 1.0)))).collect();
-        let columns = (0..width).map(|j| effect(&mut (0..height).map(|i| (i * width + j, rows[i])))).collect();
-        let by_label = |labels: &[String], effects: Vec<f64>| {
-            let mut map = BTreeMap::new();
-            map.extend(labels.iter().cloned().zip(effects));
-            map
-        };
+        let (mut rows, mut columns) = (vec![1.0; height], vec![1.0; width]);
+        for _ in 0..ROUNDS {
+            rows = (0..height).map(|i| effect(&mut (i * width..(i + 1) * width), &columns)).collect();
+            columns = (0..width).map(|j| effect(&mut (j..height * width).step_by(width), &rows)).collect();
+        }
+        let by_label = |labels: &[String], effects: Vec<f64>| labels.iter().cloned().zip(effects).collect();
         DesignEffects { columns: by_label(&table.columns.labels, columns), rows: by_label(&table.rows.labels, rows) }
     }
 

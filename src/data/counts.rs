@@ -98,7 +98,7 @@ pub(super) fn read(
         let generated = if in_rows { stub.labels.is_empty() } else { region.header.is_empty() };
         let kept: Vec<&str> =
             axis.labels.iter().filter(|label| !chosen.leave_out.contains(label)).map(String::as_str).collect();
-        axis.ordered = !generated && order::are_in_order(&kept);
+        axis.ordered = !generated && order::values(&kept).is_some();
     }
     rearrange(&table, settings)
 }

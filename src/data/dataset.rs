@@ -2,13 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ReadNotice, Records, Separator, Shape};
+use super::{History, ReadNotice, ReadSettings, Records, Separator, Shape};
 
 #[derive(Clone, Debug)]
 pub struct Dataset {
     pub content: Content,
     pub notices: Vec<ReadNotice>,
     pub layout: Layout,
+    /// Those that it was read with.
+    pub settings: ReadSettings,
+    pub history: History,
 }
 
 #[derive(Clone, Debug)]
@@ -62,7 +65,9 @@ impl Dataset {
     /// The number of cases in use, before any survey weight.
     pub fn cases(&self) -> f64 {
         match &self.content {
-            Content::Counts(table) => table.counts.iter().sum(),
+            Content::Counts(table) => {
+                self.history.weighting.as_ref().map_or(&table.counts, |weighting| &weighting.cases).iter().sum()
+            }
             Content::Records(records) => records.cases(),
         }
     }

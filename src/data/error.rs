@@ -63,6 +63,10 @@ pub enum ReadError {
         setting: &'static str,
     },
     NoCountColumn,
+    /// Rows to be classified that have none of the model's columns.
+    NewRowsLackColumns {
+        names: Vec<String>,
+    },
     UnknownColumn {
         name: String,
         known: Vec<String>,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cells::Grid;
+use super::coding::Coding;
 use super::column::{Coded, Level, MISSING, Values};
 use super::declared::is_default;
 use super::limits::{MOST_CELLS, MOST_LEVELS};
@@ -10,8 +11,8 @@ use super::number::parse;
 use super::recode::Codes;
 use super::records::Origin;
 use super::{
-    Content, CountTable, Dataset, Decimal, Kind, ReadError, ReadNotice, ReadSettings, Records, Separator, Source,
-    Variable, counts,
+    Content, CountTable, Decimal, History, Kind, ReadError, ReadNotice, ReadSettings, Records, Separator, Source, Step,
+    Variable, Weighting, counts,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,31 +32,32 @@ pub(super) struct ExactVariable {
     kind: Kind,
     #[serde(default, skip_serializing_if = "is_default")]
     ordered: bool,
+    #[serde(default, rename = "statedOrder", skip_serializing_if = "is_default")]
+    stated_order: Option<bool>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    coding: Coding,
     /// None for a column of plain numbers.
     #[serde(default, skip_serializing_if = "is_default")]
     levels: Option<Vec<Level>>,
 }
 
 impl Source {
-    pub fn from_counts(table: &CountTable) -> Source {
-        Source { exact: Some(Box::new(Exact::Counts(table.clone()))), ..Source::default() }
+    pub fn from_counts(table: &CountTable, history: History) -> Source {
+        Source { exact: Some(Box::new(Exact::Counts(table.clone()))), history, ..Source::default() }
     }
 }
 
-impl Dataset {
-    /// Only these columns and the weight, of the rows in use, with equal rows merged and sorted. A table of
-    /// counts is given whole.
-    pub fn extract(&self, columns: &[String]) -> Result<(Source, ReadSettings), ReadError> {
-        match &self.content {
-            Content::Counts(table) => Ok((Source::from_counts(table), ReadSettings::default())),
-            Content::Records(records) => extract_records(records, columns),
-        }
+impl Records {
+    /// Only these columns and the weight, of the rows in use, with equal rows merged and sorted.
+    pub fn extract(&self, columns: &[&str], steps: Vec<Step>) -> Result<(Source, ReadSettings), ReadError> {
+        let (source, settings) = extract_records(self, columns)?;
+        Ok((Source { history: History { steps, ..History::default() }, ..source }, settings))
     }
 }
 
-fn extract_records(records: &Records, columns: &[String]) -> Result<(Source, ReadSettings), ReadError> {
+fn extract_records(records: &Records, columns: &[&str]) -> Result<(Source, ReadSettings), ReadError> {
     let mut names: Vec<String> = Vec::new();
-    for name in columns.iter().map(String::as_str).chain(records.weight_column()) {
+    for name in columns.iter().copied().chain(records.weight_column()) {
         if !names.iter().any(|known| known == name) {
             names.push(name.into());
         }
@@ -76,7 +78,14 @@ fn extract_records(records: &Records, columns: &[String]) -> Result<(Source, Rea
             }
         };
         let (label, kind, ordered) = (variable.label.clone(), variable.kind, variable.ordered);
-        variables.push(ExactVariable { label, kind, ordered, levels });
+        variables.push(ExactVariable {
+            label,
+            kind,
+            ordered,
+            stated_order: variable.stated_order,
+            coding: variable.coding.clone(),
+            levels,
+        });
         keys.push(key);
     }
     let compare = |&a: &usize, &b: &usize| {
@@ -98,7 +107,14 @@ fn extract_records(records: &Records, columns: &[String]) -> Result<(Source, Rea
         cells.push(equal.iter().map(|&row| records.frequency(row)).sum::<f64>().to_string());
         lines.push(cells);
     }
-    variables.push(ExactVariable { label: None, kind: Kind::Ignored, ordered: true, levels: None });
+    variables.push(ExactVariable {
+        label: None,
+        kind: Kind::Ignored,
+        ordered: true,
+        stated_order: None,
+        coding: Coding::default(),
+        levels: None,
+    });
     let source = Source { text: to_csv(&lines), exact: Some(Box::new(Exact::Records(variables))), ..Source::default() };
     let weight = records.weight_column().map(String::from);
     Ok((source, ReadSettings { count: Some(count), weight, ..ReadSettings::default() }))
@@ -110,27 +126,35 @@ impl Exact {
         &self,
         text: &str,
         settings: &ReadSettings,
+        history: &mut History,
         notices: &mut Vec<ReadNotice>,
     ) -> Result<Content, ReadError> {
         match self {
             Exact::Counts(table) => {
                 let (rows, columns) = (table.rows.labels.len(), table.columns.labels.len());
-                let sound = rows.max(columns) <= MOST_LEVELS + 1
-                    && rows * columns == table.counts.len()
-                    && table.counts.iter().all(|count| (0.0..1e30).contains(count));
-                if !sound {
-                    return Err(ReadError::DamagedSource);
+                let rearranged = |values: &[f64]| {
+                    let is_sound = rows.max(columns) <= MOST_LEVELS + 1
+                        && rows * columns == values.len()
+                        && values.iter().all(|value| (0.0..1e30).contains(value));
+                    if !is_sound {
+                        return Err(ReadError::DamagedSource);
+                    }
+                    counts::rearrange(&CountTable { counts: values.to_vec(), ..table.clone() }, settings)
+                };
+                if let Some(Weighting { cases, squares }) = &mut history.weighting {
+                    (*cases, *squares) = (rearranged(cases)?.counts, rearranged(squares)?.counts);
                 }
-                Ok(Content::Counts(counts::rearrange(table, settings)?))
+                Ok(Content::Counts(rearranged(&table.counts)?))
             }
-
             Exact::Records(stored) => {
                 let mut variables = read_variables(text, stored).ok_or(ReadError::DamagedSource)?;
                 let count = variables.last().ok_or(ReadError::DamagedSource)?;
                 let (rows, count) = (count.values.numbers().len(), count.name.clone());
                 for variable in variables.iter_mut().filter(|variable| variable.kind != Kind::Ignored) {
                     let own = settings.variables.get(&variable.name).into_iter().flat_map(|chosen| &chosen.missing);
-                    Codes::new(settings.missing.iter().chain(own)).make_missing(&mut variable.values);
+                    let codes = settings.missing.iter().chain(own);
+                    Codes::new(codes.clone()).make_missing(&mut variable.values);
+                    variable.coding.missing.extend(codes.cloned());
                 }
                 let columns = variables.iter().map(|variable| variable.name.clone()).enumerate().collect();
                 let origin = Origin { separator: Separator::Comma, rows_above: 1, columns };
@@ -176,7 +200,8 @@ fn read_variables<'a>(text: &str, stored: &'a [ExactVariable]) -> Option<Vec<Var
             Some(levels) => Values::Coded(Coded::new(levels.clone(), codes)),
             None => Values::of_numbers(values, Vec::new()),
         };
-        Some(Variable::new(name, stored.label.clone(), stored.kind, stored.ordered, values))
+        let variable = Variable::new(name, stored.label.clone(), stored.kind, stored.ordered, values);
+        Some(Variable { stated_order: stored.stated_order, coding: stored.coding.clone(), ..variable })
     };
     names.into_iter().zip(stored).zip(columns).map(variable).collect()
 }

@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::builder::{Builder, Raw};
+use super::coding::Coding;
 use super::column::{Coded, Level, MISSING, Values};
 use super::declared::DeclaredVariable;
 use super::number::parse;
 use super::text::{fold, label, make_distinct};
-use super::{Decimal, ReadNotice, VariableSettings, order, words};
+use super::{Code, Decimal, ReadNotice, VariableSettings, order, words};
 
 /// A column on its way to being a variable.
 pub(super) struct Draft<'a> {
@@ -18,6 +19,7 @@ pub(super) struct Draft<'a> {
     pub declared: &'a DeclaredVariable,
     pub chosen: &'a VariableSettings,
     pub values: Values,
+    pub coding: Coding,
     /// The first row with the likes of `n/a`, and its text.
     pub first_marker: Option<(usize, String)>,
     /// Some texts of a column that has too many to keep.
@@ -36,8 +38,10 @@ impl<'a> Draft<'a> {
     ) -> Draft<'a> {
         let (question, notices) = (declared.label.clone().or(question), builder.decimal_notice.into_iter().collect());
         let values = Values::Text { filled: Vec::new() };
+        let declared_missing = declared.missing.iter().filter(|_| !chosen.keep_markers).cloned().map(Code::Text);
+        let coding = Coding { decimal: builder.decimal, missing: declared_missing.collect(), ..Coding::default() };
         let mut draft =
-            Draft { name, question, declared, chosen, values, first_marker: None, sample: Vec::new(), notices };
+            Draft { name, question, declared, chosen, values, coding, first_marker: None, sample: Vec::new(), notices };
         draft.values = match builder.raw {
             Raw::Texts { texts, codes } => Values::Coded(draft.code(&texts, codes, builder.decimal, keep_spellings)),
             Raw::Numbers { mut values, mut strays } => {
@@ -137,6 +141,8 @@ impl<'a> Draft<'a> {
         };
         let mut labels: Vec<String> = indices.iter().map(|&index| name(&coded.levels[index].label)).collect();
         make_distinct(&mut labels);
+        let pairs = indices.iter().map(|&index| coded.levels[index].label.clone()).zip(labels.clone());
+        self.coding.value_labels = pairs.filter(|(code, label)| code != label).collect();
         let levels =
             labels.into_iter().zip(&indices).map(|(label, &index)| Level { label, number: coded.levels[index].number });
         coded.remap(levels.collect(), &targets);

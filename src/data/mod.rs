@@ -11,6 +11,8 @@
 //!    `order`); their types and doubts (`frequencies`, `subtotals`, `variables`, `kinds`, `suspects`); the user's changes
 //!    (`recode`); and the rows in use (`select`).
 //!
+//! Rows to be classified go through none of these: `new_rows` reads them by each column's `coding`.
+//!
 //! The stages are `#[inline(never)]`: as one huge function they hold up the JIT compiler's work on the statistics.
 
 mod amounts;
@@ -20,6 +22,7 @@ mod beside;
 mod block;
 mod builder;
 mod cells;
+mod coding;
 mod column;
 mod counts;
 mod crossing;
@@ -34,11 +37,14 @@ mod header;
 mod kinds;
 mod levels;
 pub mod limits;
+mod meaning;
 mod nesting;
+mod new_rows;
 mod notice;
 mod number;
 mod order;
 mod outline;
+mod preparation;
 mod printed;
 mod rates;
 mod read;
@@ -65,7 +71,9 @@ mod words;
 pub use column::MISSING;
 pub use dataset::{Axis, Content, CountTable, Dataset, Layout};
 pub use error::{Cell, Limit, ReadError};
+pub use new_rows::{NewRows, Wanted};
 pub use notice::{ReadNotice, Unfit};
+pub use preparation::{History, Step, Target, Weighting};
 pub use read::{read, read_for};
 pub use records::{Categories, LeftOut, Records, Summary, Variable};
 pub use settings::{Code, Decimal, Filter, Kind, LevelSettings, ReadSettings, Separator, Shape, VariableSettings};

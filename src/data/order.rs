@@ -102,10 +102,12 @@ pub(super) fn natural(levels: &[Level]) -> Vec<usize> {
     indices
 }
 
+/// Each label's place on a scale, if there are several and all are on it.
+pub(super) fn values(labels: &[&str]) -> Option<Vec<f64>> {
+    ranks(labels).filter(|ranks| ranks.len() > 1 && ranks.iter().all(|rank| rank.is_finite()))
+}
+
 /// Whether the labels are the points of a scale, in its order or the reverse.
 pub(super) fn are_in_order(labels: &[&str]) -> bool {
-    ranks(labels).is_some_and(|ranks| {
-        let monotone = ranks.is_sorted() || ranks.is_sorted_by(|a, b| a >= b);
-        ranks.len() > 1 && monotone && ranks.iter().all(|rank| rank.is_finite())
-    })
+    values(labels).is_some_and(|values| values.is_sorted() || values.is_sorted_by(|a, b| a >= b))
 }

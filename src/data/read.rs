@@ -10,8 +10,8 @@ use super::shape::{self, Guess};
 use super::stub::Stub;
 use super::text::trim;
 use super::{
-    Content, Dataset, Layout, Limit, ReadError, ReadNotice, ReadSettings, Separator, Shape, Source, amounts, assemble,
-    counts, printed, separator,
+    Content, Dataset, History, Layout, Limit, ReadError, ReadNotice, ReadSettings, Separator, Shape, Source, amounts,
+    assemble, counts, printed, separator,
 };
 
 /// How much of the text [`Layout::top`] holds.
@@ -41,7 +41,9 @@ pub fn read_for(source: &Source, settings: &ReadSettings, columns: &[&String]) -
     let mut rows = grid.rows();
     let mut layout = Layout { separator, first_row: 1, header_rows: 1, top: top(rows) };
     if let Some(exact) = &source.exact {
-        return Ok(Dataset { content: exact.read(text, settings, &mut notices)?, notices, layout });
+        let mut history = source.history.clone();
+        let content = exact.read(text, settings, &mut history, &mut notices)?;
+        return Ok(Dataset { content, notices, layout, settings: settings.clone(), history });
     }
     rows.last = settings.last_row.map_or(usize::MAX, |row| row as usize);
 
@@ -96,7 +98,7 @@ pub fn read_for(source: &Source, settings: &ReadSettings, columns: &[&String]) -
         refuse_scraps(&region, settings)?;
         Content::Records(assemble::records(rows, &region, &declared.variables, &marks, settings, &mut notices)?)
     };
-    Ok(Dataset { content, notices, layout })
+    Ok(Dataset { content, notices, layout, settings: settings.clone(), history: History::default() })
 }
 
 fn file_notices(source: &Source) -> Vec<ReadNotice> {

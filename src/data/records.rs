@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::cells::Grid;
+use super::coding::Coding;
 use super::column::{Coded, MISSING, Values};
 use super::limits::MOST_LEVELS;
 use super::{Kind, ReadError, Separator, Source, words};
@@ -25,8 +26,11 @@ pub struct Variable {
     pub label: Option<String>,
     pub kind: Kind,
     pub ordered: bool,
+    /// What the user or the file said of its order, if either did. `ordered` may be a guess.
+    pub stated_order: Option<bool>,
     pub summary: Summary,
     pub(super) values: Values,
+    pub(super) coding: Coding,
 }
 
 /// Over the rows in use, counted by their frequencies and without survey weights.
@@ -77,6 +81,13 @@ pub struct Categories<'a> {
     pub labels: Vec<String>,
     pub ordered: bool,
     pub codes: Cow<'a, [u16]>,
+}
+
+impl Variable {
+    /// Whether each of its levels is called by a number.
+    pub fn has_number_labels(&self) -> bool {
+        self.summary.levels.iter().all(|(label, _)| label.parse::<f64>().is_ok())
+    }
 }
 
 impl Records {

@@ -3,7 +3,7 @@
 use super::column::{MISSING, Values};
 use super::recode::Codes;
 use super::records::{Amounts, Origin};
-use super::{Filter, Kind, LeftOut, ReadError, ReadNotice, ReadSettings, Records, Summary, Variable};
+use super::{Code, Filter, Kind, LeftOut, ReadError, ReadNotice, ReadSettings, Records, Summary, Variable};
 
 const LARGEST_AMOUNT: f64 = 1e18;
 
@@ -21,7 +21,7 @@ impl Records {
         let mut records = Records { variables, left_out, count: None, weight: None, cases: 0.0, origin };
         let mut filtered = 0;
         for filter in &settings.filters {
-            let passed = passes(records.variable(&filter.column)?, filter)?;
+            let passed = passes(records.variable(&filter.column)?, filter, settings)?;
             filtered += records.leave_out(LeftOut::Filtered, &|row| !passed[row]);
         }
         let (without_count, without_weight);
@@ -77,8 +77,21 @@ impl Records {
     }
 }
 
-fn passes(variable: &Variable, filter: &Filter) -> Result<Vec<bool>, ReadError> {
-    let keep = filter.keep.as_ref().map(|codes| Codes::new(codes.iter()));
+/// A filter follows its levels: a label that has since been renamed or merged stands for the new one.
+fn current_codes(variable: &Variable, codes: &[Code], settings: &ReadSettings) -> Vec<Code> {
+    let (Values::Coded(coded), Some(chosen)) = (&variable.values, settings.variables.get(&variable.name)) else {
+        return codes.to_vec();
+    };
+    let current = |code: &Code| {
+        let label = code.to_string();
+        let renamed = chosen.levels.merge.get(&label).filter(|_| coded.levels.iter().all(|level| level.label != label));
+        renamed.map_or(code.clone(), |new| Code::Text(new.clone()))
+    };
+    codes.iter().map(current).collect()
+}
+
+fn passes(variable: &Variable, filter: &Filter, settings: &ReadSettings) -> Result<Vec<bool>, ReadError> {
+    let keep = filter.keep.as_ref().map(|codes| Codes::new(current_codes(variable, codes, settings).iter()));
     let in_range =
         |number: f64| filter.min.is_none_or(|min| number >= min) && filter.max.is_none_or(|max| number <= max);
     match &variable.values {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::declared::{Declared, END_OF_TEXT, FileFault, is_default};
 use super::exact::Exact;
 use super::limits::MOST_BYTES;
-use super::{Limit, ReadError, ReadSettings};
+use super::{History, Limit, ReadError, ReadSettings};
 
 /// Serialise it in a self-describing format such as JSON: fields at their defaults are left out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct Source {
     pub(super) declared: Declared,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) exact: Option<Box<Exact>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) history: History,
 }
 
 /// The outcome of offering a file to the core.
@@ -50,7 +52,7 @@ impl Source {
         let declared = outcome?;
         output.truncate(end);
         let text = as_text(output).map_err(|_| ReadError::UnknownFormat)?;
-        Ok(Source { text, declared, exact: None })
+        Ok(Source { text, declared, ..Source::default() })
     }
 
     pub fn text(&self) -> &str {
@@ -64,6 +66,11 @@ impl Source {
 
     pub fn sheet(&self) -> Option<&str> {
         self.declared.sheet.as_deref()
+    }
+
+    /// Forgets the sheets that are not loaded, for a source that is stored without its workbook.
+    pub fn forget_other_sheets(&mut self) {
+        self.declared.sheets.retain(|name| Some(name) == self.declared.sheet.as_ref());
     }
 
     /// Whether the settings ask for another sheet, so that the file must go through the readers again.

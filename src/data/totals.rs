@@ -175,7 +175,7 @@ pub(super) fn subtract_part(table: &mut CountTable, applied: bool, notices: &mut
     }
     if applied {
         table.counts.chunks_mut(2).for_each(|row| row[whole] -= row[1 - whole]);
-        table.columns.labels[whole] = format!("{whole_name} − {part_name}");
+        table.columns.labels[whole] = format!("{whole_name}{}{part_name}", super::meaning::MINUS);
     }
     notices.push(ReadNotice::PartOfWhole { part: part_name, whole: whole_name, applied });
 }

@@ -1,5 +1,6 @@
 //! Turns drafts into variables: asks what is doubtful, applies what was chosen, and settles each type.
 
+use super::coding::{Coding, SplitOption};
 use super::column::Values;
 use super::kinds::{self, Context};
 use super::levels::Draft;
@@ -55,18 +56,23 @@ impl Table<'_> {
                     for option in options {
                         let values = Values::Coded(recode::chose(coded, divider, &option));
                         let label = draft.question.as_ref().map(|question| format!("{question} - {option}"));
-                        variables.push(Variable::new(
-                            format!("{} - {option}", draft.name),
-                            label,
-                            Kind::Categorical,
-                            true,
-                            values,
-                        ));
+                        let variable =
+                            Variable::new(format!("{} - {option}", draft.name), label, Kind::Categorical, true, values);
+                        let option = SplitOption { column: draft.name.clone(), divider: divider.into(), name: option };
+                        variables.push(Variable {
+                            coding: Coding { option: Some(option), ..draft.coding.clone() },
+                            ..variable
+                        });
                     }
                 }
                 _ => {
                     let ordered = is_ordered(&draft);
-                    variables.push(Variable::new(draft.name, draft.question, kind, ordered, draft.values));
+                    let stated_order = draft.declared.ordinal.then_some(true);
+                    variables.push(Variable {
+                        stated_order,
+                        coding: draft.coding,
+                        ..Variable::new(draft.name, draft.question, kind, ordered, draft.values)
+                    });
                 }
             }
         }
@@ -83,6 +89,7 @@ impl Table<'_> {
         let (codes, texts) = (suspects::stray_numbers(draft), stray_texts(&draft.values));
         let divider = chosen.split_at.clone().or_else(|| suspects::option_divider(draft).map(String::from));
         missing.make_missing(&mut draft.values);
+        draft.coding.missing.extend(self.settings.missing.iter().chain(&chosen.missing).cloned());
 
         let guess = match kinds::guess(draft, context) {
             Ok(_) | Err(Unfit::FreeText | Unfit::Identifier)
@@ -139,7 +146,7 @@ impl Table<'_> {
         }
         draft.notices.append(&mut notices);
         match &mut draft.values {
-            Values::Coded(coded) if chosen.tick_box => *coded = recode::tick(coded),
+            Values::Coded(coded) if chosen.tick_box => (*coded, draft.coding.is_tick_box) = (recode::tick(coded), true),
             _ => {}
         }
         kind
@@ -178,15 +185,26 @@ fn is_ordered(draft: &Draft) -> bool {
 impl Variable {
     #[inline(never)]
     pub(super) fn new(name: String, label: Option<String>, kind: Kind, ordered: bool, values: Values) -> Variable {
-        Variable { name, label, kind, ordered, summary: Summary::default(), values }
+        Variable {
+            name,
+            label,
+            kind,
+            ordered,
+            stated_order: None,
+            summary: Summary::default(),
+            values,
+            coding: Coding::default(),
+        }
     }
 
     /// Applies the user's type and arrangement of levels.
     pub(super) fn arrange(&mut self, settings: &ReadSettings) -> Result<(), ReadError> {
         let Some(chosen) = settings.variables.get(&self.name) else { return Ok(()) };
         self.kind = chosen.kind.unwrap_or(self.kind);
+        self.stated_order = chosen.levels.ordered.or(self.stated_order);
         self.ordered = chosen.levels.ordered.unwrap_or(self.ordered);
         let rearranged = LevelSettings { ordered: None, ..chosen.levels.clone() } != LevelSettings::default();
+        self.coding.changes.extend(rearranged.then(|| chosen.levels.clone()));
         if self.kind == Kind::Categorical || rearranged {
             // A column with too many values stays as it is; using it as categories then says why it cannot be.
             if let Some(std::borrow::Cow::Owned(coded)) = self.values.coded() {

@@ -135,6 +135,13 @@ pub fn reply(label: &str) -> Option<bool> {
     (is_yes || among("no|false|いいえ|なし|無|しない", &label)).then_some(is_yes)
 }
 
+/// Whether the first of two folded labels says that what the second names did not happen.
+pub(super) fn denies(label: &str, other: &str) -> bool {
+    let starts_with_denial = ["not ", "no ", "non-", "did not ", "didn't "].iter().any(|word| label.starts_with(word));
+    let is_prefixed = label.strip_suffix(other).is_some_and(|prefix| among("un|non|非|未|不", prefix));
+    starts_with_denial || is_prefixed || reply(label) == Some(false) || among("not|fail|failed|failure|失敗", label)
+}
+
 /// An answer of a few that no scale lists.
 pub(super) fn is_common_answer(label: &str) -> bool {
     reply(label).is_some() || among("male|female|men|women|男|女|男性|女性|合格|不合格", &fold(label))

@@ -12,16 +12,32 @@ use crate::stats::{CHAINS, largest};
 /// Excel takes a file for UTF-8 only if it starts with this.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// An apostrophe before whatever a spreadsheet would take for a formula. Negative numbers are left alone.
+/// Where spreadsheets end a cell. A file is split at semicolons in much of Europe, whatever it was written with.
+const CELL_ENDS: [char; 4] = [';', '\t', '\r', '\n'];
+
+/// A user's text with an apostrophe before whatever a spreadsheet would take for a formula. A negative number is left alone.
 pub(super) fn as_text(cell: &str) -> Cow<'_, str> {
+    let is_formula = |part: &str| {
+        let start = part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
+        start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+    };
     let is_negative_number = || {
         cell.strip_prefix('-')
             .is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit() || b".,%".contains(&byte)))
             || cell.parse::<f64>().is_ok_and(|x| x < 0.0 && x.is_finite())
     };
-    let is_formula =
-        cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) || cell.starts_with(['\t', '\r']);
-    if is_formula && !is_negative_number() { format!("'{cell}").into() } else { cell.into() }
+    let parts = || cell.split_inclusive(CELL_ENDS);
+    if !parts().any(is_formula) || is_negative_number() {
+        return cell.into();
+    }
+    parts().flat_map(|part| [if is_formula(part) { "'" } else { "" }, part]).collect()
+}
+
+/// Which form of our numbers a table is written with.
+#[derive(Clone, Copy)]
+pub(super) enum Digits {
+    AsShown,
+    All,
 }
 
 struct Writer(csv::Writer<Vec<u8>>);
@@ -47,29 +63,31 @@ impl Writer {
 }
 
 impl Table {
-    /// The header and then each row, with labels made safe and numbers without a plus sign.
-    pub(super) fn safe_rows(&self) -> Vec<Vec<Cow<'_, str>>> {
-        let header = self.columns.iter().map(|column| as_text(&column.title)).collect();
-        let rows = self.rows.iter().map(|row| {
-            let cells = row.cells.iter().zip(&self.columns);
-            cells
-                .map(|(cell, column)| as_text(if column.numeric { cell.trim_start_matches('+') } else { cell }))
-                .collect()
-        });
-        [header].into_iter().chain(rows).collect()
+    /// The header and then each row, with texts made safe and numbers without a plus sign.
+    pub(super) fn safe_rows(&self, digits: Digits) -> Vec<Vec<Cow<'_, str>>> {
+        let mut rows = vec![self.columns.iter().map(|column| as_text(&column.title)).collect()];
+        for row in &self.rows {
+            let cells = row.cells.iter().zip(&row.exact).map(|(shown, exact)| match (exact, digits) {
+                (None, _) => as_text(shown),
+                (Some(_), Digits::AsShown) => shown.trim_start_matches('+').into(),
+                (Some(exact), Digits::All) => exact.into(),
+            });
+            rows.push(cells.collect());
+        }
+        rows
     }
 
     pub fn csv(&self) -> Vec<u8> {
-        self.delimited(Writer::new(BYTE_ORDER_MARK, b','))
+        self.delimited(Writer::new(BYTE_ORDER_MARK, b','), Digits::All)
     }
 
     /// For the clipboard.
     pub fn tsv(&self) -> String {
-        String::from_utf8_lossy(&self.delimited(Writer::new("", b'\t'))).into()
+        String::from_utf8_lossy(&self.delimited(Writer::new("", b'\t'), Digits::AsShown)).into()
     }
 
-    fn delimited(&self, mut writer: Writer) -> Vec<u8> {
-        for row in self.safe_rows() {
+    fn delimited(&self, mut writer: Writer, digits: Digits) -> Vec<u8> {
+        for row in self.safe_rows(digits) {
             row.iter().for_each(|cell| writer.cell(cell));
             writer.end_row();
         }
@@ -92,7 +110,7 @@ pub fn rows_csv(source: &Source, records: &Records, membership: &Membership, nam
                     while cells.contains(&title.as_str()) {
                         title.push('_');
                     }
-                    writer.cell(&title);
+                    writer.cell(&as_text(&title));
                 }
             }
             Some((_, Some(probabilities))) => {
@@ -131,14 +149,20 @@ fn reason(place: Place, left_out: Option<LeftOut>, l: Language) -> &'static str 
 }
 
 /// In the layout of R's `posterior::as_draws_df`, with cells numbered from 1 as [row, column].
-pub fn draws_csv(findings: &Findings) -> Vec<u8> {
+/// A row that has a name in `row_names` goes by that.
+pub fn draws_csv(findings: &Findings, row_names: &[String]) -> Vec<u8> {
     let (table, draws, mut writer) = (&findings.table, findings.posterior.draws(), Writer::new("", b','));
     let cells: Vec<_> = (0..table.counts.len()).map(|cell| findings.posterior.cell_draws(table, cell)).collect();
     [".chain", ".iteration", ".draw"].into_iter().for_each(|title| writer.cell(title));
+    let row = |i: usize| match row_names.get(i).filter(|name| !name.is_empty()) {
+        // `posterior` reads these three as part of the index.
+        Some(name) => name.replace(['[', ',', ']'], " "),
+        None => (i + 1).to_string(),
+    };
     for name in ["probability", "gap"] {
         (0..cells.len())
             .map(|cell| table.place(cell))
-            .for_each(|(i, j)| writer.cell(&format!("{name}[{},{}]", i + 1, j + 1)));
+            .for_each(|(i, j)| writer.cell(&as_text(&format!("{name}[{},{}]", row(i), j + 1))));
     }
     writer.end_row();
     for draw in 0..draws {
@@ -146,7 +170,7 @@ pub fn draws_csv(findings: &Findings) -> Vec<u8> {
             .into_iter()
             .for_each(|index| writer.cell(&(index + 1).to_string()));
         let values = cells.iter().map(|cell| cell.probability[draw]).chain(cells.iter().map(|cell| cell.gap[draw]));
-        values.for_each(|value| writer.cell(&format!("{value:.7e}")));
+        values.for_each(|value| writer.cell(&format!("{value:e}")));
         writer.end_row();
     }
     writer.finish()

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use tsify::Tsify;
 
+use super::csv::Digits;
 use crate::chart::{Drawing, Theme, guess_width};
 use crate::report::{Block, Card, Document, Language, Point, SectionId, Table, Tone, tr};
 use crate::study::Settings;
@@ -32,7 +33,7 @@ fn element(tag: &str, text: &str) -> String {
 impl Table {
     /// For the clipboard: Word and Excel both paste it as a table.
     pub fn html(&self) -> String {
-        self.html_of(self.safe_rows())
+        self.html_of(self.safe_rows(Digits::AsShown))
     }
 
     fn html_of(&self, rows: Vec<Vec<Cow<str>>>) -> String {

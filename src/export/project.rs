@@ -10,10 +10,10 @@ use strum::IntoStaticStr;
 
 use crate::data::Source;
 use crate::report::{Language, Worded, tr};
-use crate::study::Settings;
+use crate::study::{Settings, SettingsError};
 
 const FORMAT: &str = "latentable";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Browsers take longer addresses, but mail and chat programs cut them.
 pub const MOST_LINK_LETTERS: usize = 32_000;
 const MOST_UNPACKED_BYTES: usize = 40_000_000;
@@ -28,6 +28,8 @@ pub struct Project {
 struct Stored<'a> {
     format: &'a str,
     version: u32,
+    /// The version of Latentable that wrote it.
+    engine: &'a str,
     settings: Value,
     source: &'a Source,
 }
@@ -48,27 +50,39 @@ impl Project {
     }
 
     pub fn write(source: &Source, settings: &Settings) -> Vec<u8> {
-        serde_json::to_vec(&Stored { format: FORMAT, version: VERSION, settings: settings.to_value(), source })
-            .expect("projects are plain data")
+        // The seed is written even where it is the default, which a later version may change.
+        let settings = Settings { seed: Some(settings.seed()), ..settings.clone() }.to_value();
+        let stored = Stored { format: FORMAT, version: VERSION, engine: env!("CARGO_PKG_VERSION"), settings, source };
+        serde_json::to_vec(&stored).expect("projects are plain data")
     }
 
     pub fn read(bytes: &[u8]) -> Result<Project, ProjectError> {
         let text = std::str::from_utf8(bytes).map_err(|_| ProjectError::DamagedProject)?;
         let mut stored: Value =
             serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|_| ProjectError::DamagedProject)?;
-        match stored.get("version").and_then(Value::as_u64) {
-            Some(version) if version == u64::from(VERSION) => {}
-            Some(version) if version > u64::from(VERSION) => return Err(ProjectError::NewerFormat),
-            _ => return Err(ProjectError::DamagedProject),
+        let version = stored
+            .get("version")
+            .and_then(Value::as_u64)
+            .filter(|&version| version > 0)
+            .ok_or(ProjectError::DamagedProject)?;
+        if version > u64::from(VERSION) {
+            return Err(ProjectError::NewerFormat);
         }
-        let (source, settings) = (
-            serde_json::from_value(stored["source"].take()).ok(),
-            Settings::from_value(stored["settings"].take()).ok(),
-        );
-        source.zip(settings).map(|(source, settings)| Project { source, settings }).ok_or(ProjectError::DamagedProject)
+        let mut source: Source =
+            serde_json::from_value(stored["source"].take()).map_err(|error| not_understood(&error.to_string()))?;
+        let mut settings = Settings::from_value(stored["settings"].take()).map_err(|error| match error {
+            SettingsError::UnknownSetting { .. } => ProjectError::NewerFormat,
+            SettingsError::InvalidSetting { detail, .. } => not_understood(&detail),
+            _ => ProjectError::DamagedProject,
+        })?;
+        source.forget_other_sheets();
+        if version == 1 {
+            upgrade_from_version_1(&mut settings);
+        }
+        Ok(Project { source, settings })
     }
 
-    /// `v1.` and then the project file, zlib-compressed, in base64url.
+    /// `v`, the version and a dot; and then the project file, zlib-compressed, in base64url.
     pub fn link(&self) -> String {
         format!(
             "v{VERSION}.{}",
@@ -86,8 +100,20 @@ impl Project {
         let packed = URL_SAFE_NO_PAD.decode(letters).map_err(|_| ProjectError::DamagedLink)?;
         let bytes = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MOST_UNPACKED_BYTES)
             .map_err(|_| ProjectError::DamagedLink)?;
-        Project::read(&bytes).map_err(|_| ProjectError::DamagedLink)
+        Project::read(&bytes)
+            .map_err(|error| if error == ProjectError::NewerFormat { error } else { ProjectError::DamagedLink })
     }
+}
+
+/// Damage breaks the JSON. A name that is well formed but unknown was written by a later version.
+fn not_understood(serde_message: &str) -> ProjectError {
+    if serde_message.starts_with("unknown ") { ProjectError::NewerFormat } else { ProjectError::DamagedProject }
+}
+
+/// Version 1 gave one slope to every covariate of numeric codes that was not listed as a factor.
+fn upgrade_from_version_1(Settings { classes, view, .. }: &mut Settings) {
+    let covariates = classes.covariates.iter().chain(&view.predictors);
+    classes.slopes = covariates.filter(|name| !classes.factors.contains(name)).cloned().collect();
 }
 
 impl Worded for ProjectError {

@@ -1,5 +1,6 @@
 //! A class analysis of one data set: its items, the models to compare, and their fits.
 
+use super::sample::BLANK;
 use super::search::Plan;
 use super::{
     ClassError, ClassNotice, ClassSettings, Covariance, Fit, Fitted, Items, Ladder, MOST_CLASSES, Model, ModelChoice,
@@ -110,6 +111,18 @@ impl Classes {
     /// The sample size of the criteria: the cases, or Kish's effective n.
     pub fn n(&self) -> f64 {
         self.sample().n()
+    }
+
+    /// The share of the analysed cases' answers that are missing.
+    pub fn missing_share(&self) -> f64 {
+        let sample = self.sample();
+        let blanks = |pattern: usize| {
+            sample.codes_of(pattern).iter().filter(|&&code| code == BLANK).count()
+                + sample.values_of(pattern).iter().filter(|value| value.is_nan()).count()
+        };
+        let missing: f64 =
+            sample.masses.iter().enumerate().map(|(pattern, mass)| mass.cases * blanks(pattern) as f64).sum();
+        missing / (self.cases * self.items.names().len() as f64)
     }
 
     pub(super) fn sample(&self) -> &Sample {

@@ -2,16 +2,21 @@
 
 use nalgebra::DVector;
 
-use super::ClassError;
-use super::items::{Scale, levels_by_label};
+use super::items::{Scale, labels_in, levels_by_label};
+use super::steadiness::items_follow;
+use super::{ClassError, ClassSettings, Items};
 use crate::data::{Kind, MISSING, Records};
 
 const MOST_TERMS: usize = 60;
+/// A level with fewer cases may well have none in some class, and then has no finite odds.
+pub const FEW_CASES: f64 = 30.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Covariate {
     pub name: String,
     pub coding: Coding,
+    /// The cases at each level, if it has levels.
+    pub level_cases: Vec<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,22 +28,27 @@ pub enum Coding {
 }
 
 impl Covariate {
-    /// Numeric codes such as a 1 to 7 scale get one slope, as in poLCA.
-    fn new(records: &Records, name: &str, as_levels: bool, rows: &[u32]) -> Result<Self, ClassError> {
-        let constant = || ClassError::ConstantColumn { name: name.into() };
-        let coding = if Self::is_number(records, name, as_levels)? {
-            Coding::Number(Scale::of(records, name, rows)?.ok_or_else(constant)?)
-        } else {
-            let labels = super::items::labels_in(records, name, rows)?;
-            (labels.len() > 1).then_some(Coding::Levels(labels)).ok_or_else(constant)?
-        };
-        Ok(Covariate { name: name.into(), coding })
+    fn number(records: &Records, name: &str, rows: &[u32]) -> Result<Self, ClassError> {
+        let scale = Scale::of(records, name, rows)?.ok_or_else(|| ClassError::ConstantColumn { name: name.into() })?;
+        Ok(Covariate { name: name.into(), coding: Coding::Number(scale), level_cases: Vec::new() })
     }
 
-    fn is_number(records: &Records, name: &str, as_levels: bool) -> Result<bool, ClassError> {
-        let variable = records.variable(name)?;
-        let has_number_labels = || variable.summary.levels.iter().all(|(label, _)| label.parse::<f64>().is_ok());
-        Ok(!as_levels && (variable.kind == Kind::Numeric || (has_number_labels() && records.numbers(name).is_ok())))
+    /// The others are compared with the first level that is not rare, so that one rare level cannot spoil all the odds.
+    fn levels(records: &Records, name: &str, rows: &[u32]) -> Result<Self, ClassError> {
+        let categories = records.categories(name)?;
+        let mut cases = vec![0.0; categories.labels.len()];
+        for row in rows.iter().map(|&row| row as usize) {
+            cases[usize::from(categories.codes[row])] += records.frequency(row);
+        }
+        let (mut labels, mut level_cases): (Vec<String>, Vec<f64>) =
+            categories.labels.into_iter().zip(cases).filter(|&(_, cases)| cases > 0.0).unzip();
+        if labels.len() < 2 {
+            return Err(ClassError::ConstantColumn { name: name.into() });
+        }
+        let base = level_cases.iter().position(|&cases| cases >= FEW_CASES).unwrap_or(0);
+        labels[..=base].rotate_right(1);
+        level_cases[..=base].rotate_right(1);
+        Ok(Covariate { name: name.into(), coding: Coding::Levels(labels), level_cases })
     }
 
     /// Which rows have a value.
@@ -97,15 +107,44 @@ pub(super) fn design(covariates: &[Covariate], values: &[Vec<f64>], rows: &[u32]
     (design, groups)
 }
 
-/// The covariates `names` as `rows` have them. Those in `factors` get a term for each level even if they are numbers.
+/// Whether a column gets one slope. A few whole numbers may be only codes, so they need a reason to get one.
+fn has_slope(
+    records: &Records,
+    name: &str,
+    settings: &ClassSettings,
+    items: &Items,
+    rows: &[u32],
+) -> Result<bool, ClassError> {
+    let (variable, is_listed) = (records.variable(name)?, |list: &[String]| list.iter().any(|listed| listed == name));
+    let has_two_values = labels_in(records, name, rows).is_ok_and(|labels| labels.len() == 2);
+    if has_two_values || is_listed(&settings.factors) {
+        return Ok(false);
+    }
+    if variable.kind == Kind::Numeric {
+        return Ok(true);
+    }
+    if !variable.has_number_labels() || records.numbers(name).is_err() {
+        return Ok(false);
+    }
+    match is_listed(&settings.slopes).then_some(true).or(variable.stated_order) {
+        Some(is_scale) => Ok(is_scale),
+        None => items_follow(records, name, items, rows),
+    }
+}
+
+/// The covariates `names` of a model of `items`. Each of `rows` has a value in all of them.
 pub(super) fn choose(
     records: &Records,
     names: &[String],
-    factors: &[String],
+    settings: &ClassSettings,
+    items: &Items,
     rows: &[u32],
 ) -> Result<Vec<Covariate>, ClassError> {
-    let covariates = names.iter().map(|name| Covariate::new(records, name, factors.contains(name), rows));
-    let covariates = covariates.collect::<Result<Vec<_>, _>>()?;
+    let covariate = |name: &String| match has_slope(records, name, settings, items, rows)? {
+        true => Covariate::number(records, name, rows),
+        false => Covariate::levels(records, name, rows),
+    };
+    let covariates = names.iter().map(covariate).collect::<Result<Vec<_>, _>>()?;
     if covariates.iter().map(Covariate::terms).sum::<usize>() > MOST_TERMS {
         return Err(ClassError::TooManyTerms { most: MOST_TERMS });
     }

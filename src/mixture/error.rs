@@ -88,5 +88,7 @@ pub enum ClassNotice {
     RowsLackCovariates { cases: f64 },
     RowsLackColumn { names: Vec<String>, cases: f64 },
     KishWeights { cases: f64, effective: f64 },
+    AbsentColumns { names: Vec<String> },
+    FarValue { name: String, value: f64 },
     UnseenLevels { name: String, labels: Vec<String> },
 }

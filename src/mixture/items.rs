@@ -1,9 +1,9 @@
 //! Which columns a model uses, and how their answers become codes and standard units.
 
-use super::covariates::{self, Covariate};
+use super::covariates::{self, Coding, Covariate};
 use super::sample::{BLANK, Frame, Mass, Sample};
 use super::{ClassError, ClassNotice, ClassSettings};
-use crate::data::{Categories, MISSING, ReadError, Records};
+use crate::data::{Categories, MISSING, ReadError, Records, Wanted};
 use crate::stats::kish_scale;
 
 pub const MOST_ITEM_LEVELS: usize = 200;
@@ -64,6 +64,12 @@ impl Scale {
         Ok(Some(Scale { centre, sd, step, range: (low, high) }))
     }
 
+    /// A power of ten near the sd, and not under the values' own step: 10,000 for incomes, or 10 for ages.
+    pub fn readable_unit(&self) -> f64 {
+        // The allowance keeps a step of 0.1 from counting as 0.0999….
+        10_f64.powf((self.sd.max(self.step).log10() + 1e-9).floor())
+    }
+
     pub fn standardise(&self, value: f64) -> f64 {
         (value - self.centre) / self.sd
     }
@@ -116,7 +122,7 @@ impl Items {
         }
         notices.extend((!constant.is_empty()).then_some(ClassNotice::ConstantItems { names: constant }));
         notices.extend((!identifiers.is_empty()).then_some(ClassNotice::IdentifierItems { names: identifiers }));
-        items.covariates = covariates::choose(records, &settings.covariates, &settings.factors, &rows)?;
+        items.covariates = covariates::choose(records, &settings.covariates, settings, &items, &rows)?;
         Ok(items)
     }
 
@@ -127,6 +133,15 @@ impl Items {
             .map(|item| item.name.as_str())
             .chain(self.numeric.iter().map(|item| item.name.as_str()))
             .collect()
+    }
+
+    /// The columns that new rows are classified by.
+    pub fn wanted(&self) -> Vec<Wanted<'_>> {
+        let categorical = self.categorical.iter().map(|item| (&item.name, false));
+        let numeric = self.numeric.iter().map(|item| (&item.name, true));
+        let covariates =
+            self.covariates.iter().map(|covariate| (&covariate.name, matches!(covariate.coding, Coding::Number(_))));
+        categorical.chain(numeric).chain(covariates).map(|(name, as_numbers)| Wanted { name, as_numbers }).collect()
     }
 
     /// The patterns of `records`, and each row's place. A level that these items do not have counts as blank.
@@ -240,10 +255,8 @@ pub(super) fn rows_with(records: &Records, columns: &[String]) -> Result<Vec<u32
 /// The rows' frequencies, with their survey weights scaled to Kish's effective n.
 pub(super) fn masses(records: &Records, rows: &[u32]) -> Result<Vec<Mass>, ClassError> {
     let cases = rows.iter().map(|&row| (records.frequency(row as usize), records.weight(row as usize)));
-    match cases.clone().map(|(frequency, _)| frequency).sum::<f64>() {
-        0.0 => return Err(ClassError::NoRows),
-        total if total > MOST_CASES => return Err(ClassError::TooManyCases { most: MOST_CASES }),
-        _ => {}
+    if cases.clone().map(|(frequency, _)| frequency).sum::<f64>() > MOST_CASES {
+        return Err(ClassError::TooManyCases { most: MOST_CASES });
     }
     let (sum, squares) = cases.clone().fold((0.0, 0.0), |(sum, squares), (f, w)| (sum + f * w, squares + f * w * w));
     let scale = kish_scale(sum, squares);
@@ -261,7 +274,7 @@ pub(super) fn labels_in(records: &Records, name: &str, rows: &[u32]) -> Result<V
     Ok(categories.labels.into_iter().zip(is_used).filter_map(|(label, is_used)| is_used.then_some(label)).collect())
 }
 
-/// A column, and the place among `labels` of each of its levels, whatever their case. Those that have none go to `unseen`.
+/// A column, and the place among `labels` of each of its levels. Those that have none go to `unseen`.
 pub(super) fn levels_by_label<'a>(
     records: &'a Records,
     name: &str,
@@ -270,8 +283,7 @@ pub(super) fn levels_by_label<'a>(
 ) -> Result<(Categories<'a>, Vec<Option<u8>>), ClassError> {
     let categories = records.categories(name)?;
     let find = |label: &String| {
-        let loosely = || labels.iter().position(|known| known.to_lowercase() == label.to_lowercase());
-        let level = labels.iter().position(|known| known == label).or_else(loosely);
+        let level = labels.iter().position(|known| known == label);
         unseen.extend(level.is_none().then(|| label.clone()));
         level.map(|level| level as u8)
     };

@@ -2,8 +2,11 @@
 
 use super::fit::posteriors;
 use super::sample::BLANK;
-use super::{ClassError, ClassNotice, Fitted, Place};
-use crate::data::Records;
+use super::{ClassError, ClassNotice, Fitted, NumericItem, Place};
+use crate::data::NewRows;
+
+/// A new value is suspect if it lies outside the fitted ones by so many times their range.
+const FAR: f64 = 5.0;
 
 pub struct Membership {
     pub places: Vec<Place>,
@@ -57,15 +60,26 @@ impl Fitted<'_> {
         }
     }
 
-    /// Applies Bayes' rule to other rows with the same columns. An unseen level is named, and counts as blank.
-    pub fn classify(self, records: &Records) -> Result<Membership, ClassError> {
-        let mut notices = Vec::new();
-        let (sample, places) = self.classes.items.code(records, &mut notices)?;
-        Ok(Membership {
-            places,
-            notices,
-            classes: self.class_count(),
-            posteriors: posteriors(&sample, self.fit.model, &self.solution.theta),
-        })
+    /// Applies Bayes' rule to other rows. An unseen level is named, and counts as blank.
+    pub fn classify(self, NewRows { records, absent, unknown }: &NewRows) -> Result<Membership, ClassError> {
+        let items = &self.classes.items;
+        let mut notices =
+            Vec::from_iter((!absent.is_empty()).then(|| ClassNotice::AbsentColumns { names: absent.clone() }));
+        notices.extend(unknown.iter().cloned().map(|(name, labels)| ClassNotice::UnseenLevels { name, labels }));
+        for NumericItem { name, scale } in &items.numeric {
+            let (low, high) = scale.range;
+            let is_far = |value: &&f64| (low - **value).max(**value - high) > FAR * (high - low);
+            notices.extend(
+                records
+                    .numbers(name)?
+                    .iter()
+                    .find(is_far)
+                    .map(|&value| ClassNotice::FarValue { name: name.clone(), value }),
+            );
+        }
+        let (sample, places) = items.code(records, &mut notices)?;
+        let posteriors =
+            if sample.is_empty() { Vec::new() } else { posteriors(&sample, self.fit.model, &self.solution.theta) };
+        Ok(Membership { places, notices, classes: self.class_count(), posteriors })
     }
 }

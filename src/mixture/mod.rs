@@ -23,11 +23,12 @@ mod settings;
 mod shapes;
 mod simulate;
 mod soundness;
+mod steadiness;
 
 pub use analysis::Classes;
 pub use bootstrap::{Bootstrap, Bootstrapped, MOST_REPLICATES, Replicates, Tally};
 pub use compare::{Chains, ClassMeans, Comparison, Mixing};
-pub use covariates::{Coding, Covariate};
+pub use covariates::{Coding, Covariate, FEW_CASES};
 pub use error::{ClassError, ClassNotice};
 pub use estimates::{Estimates, Trait, is_boundary};
 pub use fit::{Criteria, Fit, Fitted, Solution};

@@ -15,6 +15,8 @@ pub struct ClassSettings {
     pub covariates: Vec<String>,
     /// Covariates whose numbers are only codes: each level gets a term of its own.
     pub factors: Vec<String>,
+    /// Covariates whose few numbers are a scale: they get one slope.
+    pub slopes: Vec<String>,
     /// The numbers of classes to compare; 1 to 6 by default.
     pub classes: Option<Vec<usize>>,
     pub covariance: Option<Vec<Covariance>>,

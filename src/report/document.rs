@@ -5,7 +5,7 @@ use serde_json::Value;
 use strum::EnumString;
 use tsify::Tsify;
 
-use super::{Chart, Language, Worded};
+use super::{Chart, Entry, Language, Worded};
 use crate::study::Mark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, Tsify)]
@@ -175,6 +175,8 @@ pub struct Column {
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
 pub struct Row {
     pub cells: Vec<String>,
+    /// For each cell that is one of our numbers, the same unrounded.
+    pub exact: Vec<Option<String>>,
     pub marked: bool,
     #[serde(default, deserialize_with = "forget")]
     pub change: Option<Change>,
@@ -194,7 +196,7 @@ impl Block {
     }
 
     pub(super) fn obstacle(error: &dyn Worded, language: Language) -> Block {
-        Block::note(Tone::Warning, error.text(language))
+        Block::note(Tone::Warning, error.on_screen(language))
     }
 
     pub(super) fn figure(title: impl Into<String>, caption: impl Into<String>, chart: Chart) -> Block {
@@ -249,18 +251,19 @@ impl Table {
         corner: &str,
         rows: &[String],
         columns: &[String],
-        cell: &dyn Fn(usize, usize) -> String,
+        cell: &dyn Fn(usize, usize) -> Entry,
     ) -> Table {
         let mut table =
             Table::new(title, [Column::text(corner)].into_iter().chain(columns.iter().map(Column::number)).collect());
         for (i, label) in rows.iter().enumerate() {
-            table.push([label.clone()].into_iter().chain((0..columns.len()).map(|j| cell(i, j))).collect());
+            table.push([label.into()].into_iter().chain((0..columns.len()).map(|j| cell(i, j))).collect());
         }
         table
     }
 
-    pub(super) fn push(&mut self, cells: Vec<String>) -> &mut Row {
-        self.rows.push(Row { cells, marked: false, change: None });
+    pub(super) fn push(&mut self, entries: Vec<Entry>) -> &mut Row {
+        let (cells, exact) = entries.into_iter().map(|entry| (entry.shown, entry.exact)).unzip();
+        self.rows.push(Row { cells, exact, marked: false, change: None });
         self.rows.last_mut().expect("a row was just added")
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::document::{Column, Table};
 use super::format::{NONE, number};
+use super::{Entry, entries};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Chart {
@@ -42,7 +43,7 @@ pub struct Grid {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tile {
     pub shade: f64,
-    pub text: String,
+    pub text: Entry,
     /// An arrow that repeats what the colour says: true is up.
     pub arrow: Option<bool>,
     pub hint: String,
@@ -86,7 +87,7 @@ pub struct Dot {
     pub value: f64,
     pub interval: Option<(f64, f64)>,
     /// The value and its interval in words.
-    pub text: String,
+    pub text: Entry,
 }
 
 /// For each item and class, one bar divided among the answers.
@@ -144,6 +145,10 @@ pub enum Shape {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Flow {
     pub stages: Vec<String>,
+    /// By stage, what its classes are called.
+    pub names: Vec<Vec<String>>,
+    /// The stage whose names are in the legend.
+    pub on_view: usize,
     pub passages: Vec<Vec<Vec<f64>>>,
 }
 
@@ -169,7 +174,7 @@ impl Axis {
     }
 
     /// One of its values, with the digits that tell it from its neighbours.
-    pub fn format(&self, value: f64) -> String {
+    pub fn format(&self, value: f64) -> Entry {
         match (self.is_percent, value.abs() >= 10.0) {
             (true, _) => number(100.0 * value) + "%",
             (_, is_large) if is_large || self.is_whole => super::format::amount(value),
@@ -213,7 +218,7 @@ impl Chart {
             Chart::Grid(grid) | Chart::Mosaic(Mosaic { grid, .. }) => {
                 Table::matrix(title, "", &grid.rows, &grid.columns, &|i, j| {
                     let tile = &grid.tiles[i * grid.columns.len() + j];
-                    format!("{}{}", tile.text, tile.arrow.map_or("", |up| if up { " ▲" } else { " ▼" }))
+                    tile.text.clone() + tile.arrow.map_or("", |up| if up { " ▲" } else { " ▼" })
                 })
             }
             Chart::Dots(dots @ Dots { axis, rows, keys, .. }) => {
@@ -238,18 +243,18 @@ impl Chart {
                     Table::new(title, vec![Column::text(""), Column::number(&x.title), Column::number(&y.title)]);
                 for layer in layers.iter().filter(|layer| layer.shape != Shape::Guide) {
                     for (index, point) in layer.points.iter().enumerate() {
-                        table.push(vec![layer.label(index).into(), x.format(point.0), y.format(point.1)]);
+                        table.push(entries![layer.label(index), x.format(point.0), y.format(point.1)]);
                     }
                 }
                 table
             }
-            Chart::Flow(Flow { stages, passages }) => {
+            Chart::Flow(Flow { stages, names, passages, .. }) => {
                 let mut table = Table::new(title, vec![Column::text("→"), Column::number("%")]);
-                for (stages, passage) in stages.windows(2).zip(passages) {
+                for ((stages, names), passage) in stages.windows(2).zip(names.windows(2)).zip(passages) {
                     for (from, shares) in passage.iter().enumerate() {
                         for (to, &part) in shares.iter().enumerate().filter(|(_, part)| **part > 0.0) {
-                            table.push(vec![
-                                format!("{} #{} → {} #{}", stages[0], from + 1, stages[1], to + 1),
+                            table.push(entries![
+                                format!("{}: {} → {}: {}", stages[0], names[0][from], stages[1], names[1][to]),
                                 share(part),
                             ]);
                         }

@@ -49,6 +49,8 @@ macro_rules! terms {
 
 terms! {
     COUNT = "Count" / "度数": "The number of cases." / "該当するケースの数です。";
+    WITH_PRIOR = "With prior" / "事前分布込み": "The count plus the prior's pseudo-count. The columns after it rest on both." / "度数に事前分布の擬似度数を加えた値です。これより右の列は両方にもとづきます。";
+    RAO_SCOTT = "Rao–Scott F" / "Rao–ScottのF": "The test of X² with survey weights. It gives X² and G² their p-values, and both are shown divided by the mean design effect." / "ウェイトがある場合のX²の検定です。X²とG²のp値はこの方法で求め、値は平均デザイン効果で割って示しています。";
     EXPECTED = "Expected" / "期待度数": "The count that the cell would have if rows and columns were unrelated." / "行と列が無関係だった場合に見込まれる度数です。";
     PROBABILITY = "Probability" / "確率": "The estimated share of cases in the cell, within its row or column if their totals were fixed." / "そのセルに入る割合の推定値です。行や列の合計が固定のときは、その行や列の中での割合です。";
     GAP = "Gap (points)" / "乖離（ポイント）": "The cell's probability minus what it would be if rows and columns were unrelated, in percentage points." / "セルの確率から、行と列が無関係な場合の確率を引いた差です（パーセントポイント）。";
@@ -87,8 +89,9 @@ terms! {
     AIC = "AIC" / "AIC": "As BIC with a light penalty, so it tends to choose too many classes." / "BICより罰則が軽く、クラス数を多めに選びがちです。";
     ADJUSTED_BIC = "Adj. BIC" / "調整済みBIC": "BIC with (n + 2)/24 in place of n, which is a lighter penalty." / "nの代わりに(n + 2)/24を使う、罰則の軽いBICです。";
     CAIC = "CAIC" / "CAIC": "BIC plus the number of parameters: a little stricter." / "BICにパラメータ数を加えた、やや厳しい基準です。";
-    AWE = "AWE" / "AWE": "About twice BIC's penalty, so it tends to choose few classes." / "罰則がBICの約2倍で、クラス数を少なめに選びがちです。";
-    ICL = "ICL" / "ICL": "BIC plus a penalty for classes that overlap." / "BICに、クラスの重なりへの罰則を加えた基準です。";
+    AWE = "AWE" / "AWE": "About twice BIC's penalty, so it tends to choose few classes. It is Masyn's -2 LL + 2p(ln n + 1.5); Banfield and Raftery's also has a penalty for overlap." / "罰則がBICの約2倍で、クラス数を少なめに選びがちです。Masynの -2LL + 2p(ln n + 1.5) で、重なりへの罰則も加えるBanfield・Rafteryの定義とは異なります。";
+    ICL = "ICL" / "ICL": "BIC plus a penalty for classes that overlap: twice the entropy of the class probabilities, as in Latent GOLD's ICL-BIC. mclust uses only each case's likeliest class, and the opposite sign." / "BICに、クラスの重なりへの罰則（所属確率のエントロピーの2倍）を加えた基準で、Latent GOLDのICL-BICと同じです。mclustは最も可能性の高いクラスだけを使い、符号も逆です。";
+    MODEL_DF = "df" / "自由度": "The possible patterns of answers, less 1 and the parameters, as in Mplus. poLCA gives fewer where there are fewer cases than patterns." / "ありうる回答パターンの数から1とパラメータ数を引いた値で、Mplusと同じです。ケース数がパターン数より少ないと、poLCAの値はこれより小さくなります。";
     ENTROPY = "Entropy" / "エントロピー": "How clearly cases fall into one class, from 0 to 1; over 0.8 is clear." / "各ケースの所属がどれだけ明確かを表します（0〜1）。0.8以上なら明確です。";
     SMALLEST = "Smallest class" / "最小クラス": "The share of cases in the smallest class." / "最も小さいクラスの構成比です。";
     FOUND = "Times found" / "再現回数": "How many of the finished random starts reached this fit; three or more is reassuring." / "最後まで計算した初期値のうち、この解に達した数です。3回以上なら安心です。";

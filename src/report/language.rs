@@ -73,6 +73,11 @@ pub trait Worded {
 
     fn text(&self, language: Language) -> String;
 
+    /// The same for the page and the report, where settings go by their labels and not by their keys.
+    fn on_screen(&self, language: Language) -> String {
+        self.text(language)
+    }
+
     fn message(&self, language: Language) -> Message {
         Message { code: self.code().into(), message: self.text(language), doubt: false }
     }

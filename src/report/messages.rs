@@ -18,6 +18,27 @@ impl Worded for SettingError {
             "設定{key}が{value}になっています。{low}から{high}までの値にしてください。"
         )
     }
+
+    fn on_screen(&self, l: Language) -> String {
+        let (label, unit) = match self.key {
+            "level" => (l.pick("Interval level (%)", "区間の水準（%）"), 100.0),
+            "cell.size" => (l.pick("Smallest gap that matters (points)", "意味のある差の最小値（ポイント）"), 100.0),
+            "draws" => (l.pick("Posterior draws", "事後サンプル数"), 1.0),
+            "prior" => (l.pick("Prior", "事前分布"), 1.0),
+            "starts" => (l.pick("Random starts", "初期値の数"), 1.0),
+            "iterations" => (l.pick("Most iterations", "反復回数の上限"), 1.0),
+            "classes" => (l.pick("Numbers of classes to compare", "比較するクラス数"), 1.0),
+            _ => return self.text(l),
+        };
+        let [value, low, high] = [self.value, *self.allowed.start(), *self.allowed.end()]
+            .map(|value| fixed(unit * value, 0).exact.unwrap_or_default());
+        tr!(
+            l,
+            "{} is {value}. Choose a value from {low} to {high}.",
+            "{}が{value}になっています。{low}から{high}までの値にしてください。",
+            l.quote(label)
+        )
+    }
 }
 
 impl Worded for SettingsError {

@@ -2,12 +2,14 @@
 
 mod classes;
 mod document;
+mod doubts;
+mod entry;
 pub mod figure;
 pub(crate) mod format;
 mod glossary;
 mod language;
 mod messages;
-mod preparation;
+pub(crate) mod preparation;
 pub mod reading;
 mod table;
 
@@ -15,6 +17,9 @@ pub use classes::{ClassDocument, class_names};
 pub use document::{
     Block, Card, Change, Column, Control, ControlStyle, Document, Heading, Point, Row, SectionId, Table, Tone,
 };
+pub use doubts::WithDoubts;
+pub use entry::Entry;
+pub(crate) use entry::entries;
 pub use figure::Chart;
 pub(crate) use language::tr;
 pub use language::{Language, Message, Worded};

@@ -50,6 +50,10 @@ impl Worded for Failure {
         self.cause().map_or(self.into(), Worded::code)
     }
 
+    fn on_screen(&self, l: Language) -> String {
+        self.cause().map_or_else(|| self.text(l), |cause| cause.on_screen(l))
+    }
+
     fn text(&self, l: Language) -> String {
         match (self.cause(), self) {
             (Some(cause), _) => cause.text(l),

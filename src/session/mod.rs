@@ -13,11 +13,11 @@ pub use sharing::Link;
 pub use taking::{Export, ExportKind};
 
 use crate::crosstab::Progress;
-use crate::data::{self, Dataset, Opened, ReadSettings, Records, Shape, Source};
+use crate::data::{self, Dataset, Opened, Records, Shape, Source, Step};
 use crate::export::Project;
 use crate::mixture::ClassError;
 use crate::report::reading::{self, Preview};
-use crate::report::{ClassDocument, Document, Language, Message, TableDocument, Worded};
+use crate::report::{ClassDocument, Document, Language, Message, TableDocument, WithDoubts, Worded};
 use crate::study::{Analysis, ClassStudy, Compared, Scope, Settings, SettingsError, TableStudy};
 
 /// What a file turned out to be.
@@ -59,7 +59,7 @@ pub struct Session {
     source: Source,
     settings: Settings,
     scope: Scope,
-    dataset: Option<(ReadSettings, Dataset)>,
+    dataset: Option<Dataset>,
     table: Option<TableStudy>,
     classes: Option<ClassStudy>,
 }
@@ -80,18 +80,19 @@ impl Session {
             self.abandon_job();
         }
         let (reading, columns) = (&self.settings.reading, self.settings.named_columns().collect::<Vec<_>>());
-        let still_holds = |(known, dataset): &(ReadSettings, Dataset)| {
-            known == reading && (columns.is_empty() || reading.shape.is_some() || dataset.shape() != Shape::Counts)
+        let still_holds = |dataset: &Dataset| {
+            dataset.settings == *reading
+                && (columns.is_empty() || reading.shape.is_some() || dataset.shape() != Shape::Counts)
         };
         if !self.dataset.as_ref().is_some_and(still_holds) {
             (self.dataset, self.table, self.classes) = (None, None, None);
-            self.dataset = Some((reading.clone(), data::read_for(&self.source, reading, &columns)?));
+            self.dataset = Some(data::read_for(&self.source, reading, &columns)?);
         }
         Ok(())
     }
 
     fn dataset(&self) -> Result<&Dataset, Failure> {
-        self.dataset.as_ref().map(|(_, dataset)| dataset).ok_or(Failure::NothingToExport)
+        self.dataset.as_ref().ok_or(Failure::NothingToExport)
     }
 
     pub fn preview(&self, language: Language) -> Option<Preview> {
@@ -100,7 +101,7 @@ impl Session {
 
     /// Works out a cross table, or plans the jobs of a class analysis; see [`Session::class_jobs`] and [`Session::finish`].
     pub fn analyse(&mut self, progress: Progress) -> Result<(), Failure> {
-        let (Some((_, dataset)), settings) = (&self.dataset, &self.settings) else {
+        let (Some(dataset), settings) = (&self.dataset, &self.settings) else {
             return Err(Failure::NothingToExport);
         };
         match settings.analysis {
@@ -126,7 +127,7 @@ impl Session {
     /// The class analysis on view, for a host that runs its jobs on workers.
     pub fn class_jobs(&mut self) -> Option<(&mut ClassStudy, &Records)> {
         let study = self.classes.as_mut().filter(|_| self.settings.analysis == Analysis::Classes)?;
-        Some((study, records(&self.dataset.as_ref()?.1).ok()?))
+        Some((study, records(self.dataset.as_ref()?).ok()?))
     }
 
     /// Forgets the running job, as when its workers were ended.
@@ -141,23 +142,47 @@ impl Session {
         }
     }
 
+    /// The columns of records that the analysis on view uses, each once.
+    fn used_columns(&self) -> Vec<&str> {
+        let (Settings { analysis, table, classes, view, .. }, Some(records)) =
+            (&self.settings, self.dataset.as_ref().and_then(Dataset::records))
+        else {
+            return Vec::new();
+        };
+        let (mut columns, others): (Vec<&str>, Vec<&String>) = match (analysis, &self.classes) {
+            (Analysis::Classes, Some(study)) => {
+                let others = classes.covariates.iter().chain(view.compared_columns()).chain(&view.predictors);
+                (study.classes.items.names(), others.collect())
+            }
+            _ => (table.side_names(records).into_iter().flatten().collect(), table.split.iter().collect()),
+        };
+        for name in others.into_iter().filter(|name| records.variable(name).is_ok()) {
+            columns.extend((!columns.contains(&name.as_str())).then_some(name.as_str()));
+        }
+        columns
+    }
+
+    /// What was done to the data that the analysis on view uses.
+    fn preparation(&self) -> Vec<Step> {
+        self.dataset.as_ref().map_or(Vec::new(), |dataset| dataset.preparation(&self.used_columns()))
+    }
+
     pub fn document(&self, language: Language) -> Option<Box<dyn Document + '_>> {
-        let settings = &self.settings;
-        Some(match settings.analysis {
+        let (settings, preparation) = (&self.settings, self.preparation());
+        let document: Box<dyn Document> = match settings.analysis {
             Analysis::Describe => return None,
-            Analysis::Crosstab => Box::new(TableDocument {
-                study: self.table.as_ref()?,
-                records: self.dataset().ok()?.records(),
-                settings,
-                language,
-            }),
+            Analysis::Crosstab => {
+                Box::new(TableDocument { study: self.table.as_ref()?, settings, preparation, language })
+            }
             Analysis::Classes => Box::new(ClassDocument {
                 study: self.classes.as_ref()?,
-                records: records(self.dataset().ok()?).ok()?,
+                records: self.dataset.as_ref()?.records()?,
                 settings,
+                preparation,
                 language,
             }),
-        })
+        };
+        Some(Box::new(WithDoubts { document, doubts: self.doubts(language), language }))
     }
 
     /// Reads, analyses on this thread, and gives the command's result. `clock` is any steady time.

@@ -4,21 +4,23 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::{Failure, Session, records};
-use crate::crosstab::TableSettings;
-use crate::data::{ReadSettings, Source};
+use crate::crosstab::{Prior, PriorChoice, TableSettings, Tabulated};
+use crate::data::{History, ReadSettings, Source};
 use crate::export::{MOST_LINK_LETTERS, Project};
 use crate::mixture::ClassSettings;
 use crate::report::format::amount;
-use crate::report::{Language, tr};
+use crate::report::{Language, preparation, tr};
 use crate::study::{Analysis, ClassStudy, Settings, TableStudy, ViewSettings};
 
+/// Many mail and chat programs wrap or cut a longer address.
+const MOST_LETTERS_FOR_MAIL: usize = 2000;
 /// No text longer than this compresses into a link, so it is not tried.
 const MOST_BYTES: usize = 8_000_000;
 
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Link {
     pub fragment: String,
-    /// What it holds, in words.
+    /// What it holds and what it leaves out, in words.
     pub contents: String,
 }
 
@@ -33,31 +35,53 @@ impl Session {
         };
         let fragment =
             Some(project).filter(|project| project.source.text().len() < MOST_BYTES).map(|project| project.link());
-        Ok(Link {
-            fragment: fragment.filter(|fragment| fragment.len() <= MOST_LINK_LETTERS).ok_or(Failure::LinkTooLong)?,
-            contents,
-        })
+        let fragment = fragment.filter(|fragment| fragment.len() <= MOST_LINK_LETTERS).ok_or(Failure::LinkTooLong)?;
+        let sentences = [contents].into_iter().chain(self.link_notes(fragment.len(), language));
+        Ok(Link { contents: sentences.collect::<Vec<_>>().join(language.pick(" ", "")), fragment })
+    }
+
+    fn link_notes(&self, letters: usize, l: Language) -> impl Iterator<Item = String> {
+        let prepared = preparation::sentences(&self.preparation(), l).join(l.pick(" ", ""));
+        let prepared = (!prepared.is_empty()).then(|| {
+tr!(
+l,
+"It holds the data as you prepared them, and says so: “{prepared}” The rows and answers that you left out are not in it.",
+"データは加工後の状態で、次の説明も含まれます:「{prepared}」除いた行や回答は含まれません。"
+)
+});
+        let scan = (self.settings.analysis == Analysis::Crosstab && self.settings.table.scan).then(|| {
+            tr!(l, "The comparison with every other column is left out.", "他のすべての列との関連は含まれません。")
+        });
+        let length = (letters > MOST_LETTERS_FOR_MAIL).then(|| {
+tr!(
+l,
+"At {} letters it is too long for some mail and chat programs. If it arrives broken, send the project file.",
+"長さが{}文字あり、メールやチャットでは途中で切れることがあります。その場合はプロジェクトファイルを送ってください。",
+amount(letters as f64)
+)
+});
+        [prepared, scan, length].into_iter().flatten()
     }
 
     fn shared_table(&self, study: &TableStudy, bare: Settings, l: Language) -> Result<(Project, String), Failure> {
-        let (counts, own) = (&study.tabulated.counts, &self.settings);
+        let (Tabulated { counts, effects, weighting, blank_cases, .. }, own) = (&study.tabulated, &self.settings);
         let view = ViewSettings {
             cell: own.view.cell.clone(),
             contrast: own.view.contrast.clone(),
             ..ViewSettings::default()
         };
-        if let (Some(split), Some(records)) = (&own.table.split, self.dataset()?.records()) {
+        let prior = shared_prior(study);
+        if let (Some(_), Some(records)) = (&own.table.split, self.dataset()?.records()) {
             let [rows, columns] = own.table.side_names(records).map(|name| name.map(String::from));
-            let (source, reading, contents) =
-                self.patterns(rows.iter().chain(&columns).chain([split]).cloned().collect(), l)?;
-            let table = TableSettings { rows, columns, scan: false, ..own.table.clone() };
+            let (source, reading, contents) = self.patterns(l)?;
+            let table = TableSettings { rows, columns, prior, scan: false, ..own.table.clone() };
             return Ok((Project { source, settings: Settings { reading, table, view, ..bare } }, contents));
         }
         let table = TableSettings {
             fixed: own.table.fixed,
-            prior: own.table.prior.clone(),
+            prior,
             margins: own.table.margins,
-            design_effects: study.tabulated.effects.clone(),
+            design_effects: if weighting.is_some() { Default::default() } else { effects.clone() },
             ..TableSettings::default()
         };
         let (height, width) = (counts.rows.labels.len(), counts.columns.labels.len());
@@ -66,47 +90,80 @@ impl Session {
             "The link holds the {height} × {width} table of counts with its labels, and the settings. It holds no rows of records.",
             "リンクに含まれるのは、{height}行 × {width}列の度数とラベル、設定だけです。個々の行のデータは含まれません。"
         );
-        Ok((Project { source: Source::from_counts(counts), settings: Settings { table, view, ..bare } }, contents))
+        let history = History { steps: self.preparation(), blank_cases: *blank_cases, weighting: weighting.clone() };
+        Ok((
+            Project { source: Source::from_counts(counts, history), settings: Settings { table, view, ..bare } },
+            contents,
+        ))
     }
 
     fn shared_classes(&self, study: &ClassStudy, bare: Settings, l: Language) -> Result<(Project, String), Failure> {
         let (items, own) = (&study.classes.items, &self.settings);
-        let mut columns: Vec<String> = items.names().into_iter().map(String::from).collect();
-        let (categorical, numeric) = columns.split_at(items.categorical.len());
-        let (categorical, numeric) = (Some(categorical.to_vec()), Some(numeric.to_vec()));
-        let (records, compared) = (records(self.dataset()?)?, own.view.compared_columns());
-        let others = own.classes.covariates.iter().chain(&compared).chain(&own.view.predictors);
-        for name in others.filter(|name| records.variable(name).is_ok()) {
-            columns.extend((!columns.contains(name)).then(|| name.clone()));
+        let names: Vec<String> = items.names().into_iter().map(String::from).collect();
+        let (categorical, numeric) = names.split_at(items.categorical.len());
+        let columns = self.used_columns();
+        let used = |names: &[String]| names.iter().filter(|name| columns.contains(&name.as_str())).cloned().collect();
+        let classes = ClassSettings {
+            categorical: Some(categorical.to_vec()),
+            numeric: Some(numeric.to_vec()),
+            factors: used(&own.classes.factors),
+            slopes: used(&own.classes.slopes),
+            ..own.classes.clone()
+        };
+        // Names that were carried over from an earlier fit go as this fit's own.
+        let mut names = own.view.names.clone();
+        let mut named_fits = own.view.named_fits.clone();
+        for fitted in study.classes.solved() {
+            let given = own.view.names_of(fitted);
+            if given.are_carried {
+                names.insert(fitted.fit.choice.key(), given.names);
+                named_fits.insert(fitted.fit.choice.key(), fitted.solution.log_likelihood);
+            }
         }
-        let used = |names: &[String]| names.iter().filter(|name| columns.contains(name)).cloned().collect();
-        let classes =
-            ClassSettings { categorical, numeric, factors: used(&own.classes.factors), ..own.classes.clone() };
         let view = ViewSettings {
             cell: Default::default(),
             contrast: Default::default(),
             plotted: used(&own.view.plotted),
+            names,
+            named_fits,
             // They may tell of columns that the link leaves out.
             named_marks: Default::default(),
             ..own.view.clone()
         };
-        let (source, reading, contents) = self.patterns(columns, l)?;
+        let (source, reading, contents) = self.patterns(l)?;
         Ok((Project { source, settings: Settings { reading, classes, view, ..bare } }, contents))
     }
 
-    /// These columns and the weight, with equal rows merged and sorted.
-    fn patterns(&self, mut columns: Vec<String>, l: Language) -> Result<(Source, ReadSettings, String), Failure> {
-        let (source, reading) = self.dataset()?.extract(&columns)?;
-        columns.extend(reading.weight.clone());
+    /// The columns in use and the weight, with equal rows merged and sorted.
+    fn patterns(&self, l: Language) -> Result<(Source, ReadSettings, String), Failure> {
+        let (records, mut columns) = (records(self.dataset()?)?, self.used_columns());
+        let (source, reading) = records.extract(&columns, self.preparation())?;
+        columns.extend(records.weight_column());
         let (names, cases) = (
             columns.iter().map(|name| l.quote(name)).collect::<Vec<_>>().join(l.pick(", ", "、")),
             amount(self.dataset()?.cases()),
         );
         let contents = tr!(
             l,
-            "The link holds the settings, and the answers of {cases} cases in these columns only: {names}. Equal rows are merged, and the order of the rows is gone.",
-            "リンクに含まれるのは、設定と、{cases}件の次の列の値だけです: {names}。同じ内容の行はまとめられ、行の順序は残りません。"
+            "The link holds the settings, and the answers of {cases} cases in these columns only: {names}. The other columns are left out, equal rows are merged, and the order of the rows is gone.",
+            "リンクに含まれるのは、設定と、{cases}件の次の列の値だけです: {names}。他の列は含まれません。同じ内容の行はまとめられ、行の順序は残りません。"
         );
         Ok((source, reading, contents))
     }
+}
+
+/// A pasted prior stays as it is, unless it needs the settings of reading, which a link has applied already.
+fn shared_prior(study: &TableStudy) -> Option<PriorChoice> {
+    let (Some(PriorChoice::Pasted(_)), Ok(crosstab)) = (&study.settings.prior, &study.crosstab) else {
+        return study.settings.prior.clone();
+    };
+    let (counts, table) = (&study.tabulated.counts, &crosstab.findings.table);
+    if Prior::new(&study.settings, &counts.clone().into(), table).is_ok_and(|plain| plain == crosstab.prior) {
+        return study.settings.prior.clone();
+    }
+    let given: Vec<f64> = crosstab.prior.given().collect();
+    let row = |row: &String| {
+        counts.columns.labels.iter().map(|column| table.find((row, column)).map_or(0.0, |cell| given[cell])).collect()
+    };
+    Some(PriorChoice::Counts(counts.rows.labels.iter().map(row).collect()))
 }

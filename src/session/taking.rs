@@ -6,7 +6,7 @@ use tsify::Tsify;
 
 use super::{Failure, Session, records};
 use crate::crosstab::{Crosstab, Findings};
-use crate::data::{self, ReadSettings, Source};
+use crate::data::Source;
 use crate::export::{Project, ReportOptions, class_script, draws_csv, report_html, rows_csv, table_script};
 use crate::mixture::Fitted;
 use crate::report::{Language, Message, Worded, class_names};
@@ -94,29 +94,23 @@ impl Session {
                 if findings.cells.len() > MOST_SAVED_DRAWS / findings.posterior.draws() {
                     return Err(Failure::TooManyDrawsToSave { most: MOST_SAVED_DRAWS });
                 }
-                draws_csv(findings)
+                let named = |fitted| {
+                    let given = self.settings.view.names_of(fitted).names;
+                    let names = class_names(&self.settings.view, fitted, language).into_iter().zip(given);
+                    names.map(|(name, given)| if given.is_empty() { given } else { name }).collect()
+                };
+                draws_csv(findings, &self.fitted().map_or(Vec::new(), named))
             }
         })
     }
 
-    /// Classifies other rows with the model on view. They are read with the same missing codes and merged levels.
+    /// Classifies other rows with the model on view. They are read exactly as the fitted ones were.
     pub fn classify(&self, source: &Source, language: Language) -> Result<Export, Failure> {
-        let (fitted, own) = (self.fitted()?, &self.settings.reading);
-        let reading = ReadSettings {
-            shape: Some(data::Shape::Records),
-            missing: own.missing.clone(),
-            variables: own.variables.clone(),
-            ..ReadSettings::default()
-        };
-        let dataset = data::read(source, &reading)?;
-        let membership = fitted.classify(records(&dataset)?)?;
-        let bytes = rows_csv(
-            source,
-            records(&dataset)?,
-            &membership,
-            &class_names(&self.settings.view, fitted, language),
-            language,
-        );
+        let fitted = self.fitted()?;
+        let rows = self.dataset()?.read_new_rows(&self.source, source, &fitted.classes.items.wanted())?;
+        let membership = fitted.classify(&rows)?;
+        let bytes =
+            rows_csv(source, &rows.records, &membership, &class_names(&self.settings.view, fitted, language), language);
         Ok(Export { bytes, notices: membership.notices.iter().map(|notice| notice.message(language)).collect() })
     }
 }

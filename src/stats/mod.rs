@@ -12,7 +12,7 @@ pub use job::{Job, Work, run_here};
 pub use random::{Random, Seed, binomial, fill_gamma, gamma, hypergeometric, pick};
 pub use sampling::{Level, Sampling, SettingError};
 pub use summary::{Estimate, Summariser, Summary, density, mean};
-pub use tails::{holm, ln_chi_square_tail, monte_carlo_p, normal_quantile};
+pub use tails::{holm, ln_chi_square_tail, ln_f_tail, monte_carlo_p, normal_quantile};
 
 /// x ln(x / y), which is 0 at x = 0.
 pub fn x_ln_ratio(x: f64, y: f64) -> f64 {

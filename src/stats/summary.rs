@@ -59,6 +59,12 @@ impl Estimate {
         })
     }
 
+    /// In another unit; `factor` is positive.
+    pub fn times(self, factor: f64) -> Self {
+        let interval = self.interval.map(|(lower, upper)| (factor * lower, factor * upper));
+        Estimate { value: factor * self.value, se: self.se.map(|se| factor * se), interval }
+    }
+
     fn through(value: f64, variance: f64, interval: impl FnOnce(f64) -> (f64, f64)) -> Self {
         let se = (variance > 0.0 && variance.is_finite()).then(|| variance.sqrt());
         Estimate { value, se, interval: se.map(interval) }

@@ -1,5 +1,6 @@
 //! Tail areas, and the allowance for many tests.
 
+use statrs::function::beta::{checked_beta_reg, ln_beta};
 use statrs::function::erf::erfc_inv;
 use statrs::function::gamma::{checked_gamma_ur, ln_gamma};
 
@@ -24,6 +25,18 @@ pub fn ln_chi_square_tail(statistic: f64, df: f64) -> f64 {
         series += term;
     }
     (a - 1.0) * x.ln() - x - ln_gamma(a) + series.ln()
+}
+
+/// ln P(F with these degrees of freedom > `statistic`), also where the probability underflows.
+pub fn ln_f_tail(statistic: f64, [numerator, denominator]: [f64; 2]) -> f64 {
+    // From here on F is a chi-square over its degrees of freedom, and the beta function converges slowly.
+    if denominator > 1e5 {
+        return ln_chi_square_tail(statistic * numerator, numerator);
+    }
+    let (a, b, x) = (denominator / 2.0, numerator / 2.0, denominator / (denominator + numerator * statistic));
+    let tail = checked_beta_reg(a, b, x).unwrap_or(1.0);
+    // Far out, the first term of the incomplete beta function's series is enough.
+    if tail > 1e-250 { tail.ln() } else { a * x.ln() + (b - 1.0) * (1.0 - x).ln() - a.ln() - ln_beta(a, b) }
 }
 
 /// (1 + simulated statistics at least as large) / (B + 1). Ties count, rounding error apart.

@@ -124,7 +124,7 @@ impl ClassStudy {
 
     /// `None` without predictors.
     pub fn third_step(&self, fitted: Fitted, records: &Records) -> Option<&ThirdStep> {
-        let fit = || fitted.third_step(records, &self.view.predictors, &self.settings.factors);
+        let fit = || fitted.third_step(records, &self.view.predictors, &self.settings);
         (!self.view.predictors.is_empty()).then(|| self.extras[fitted.index].third_step.get_or_init(fit))
     }
 
@@ -169,7 +169,7 @@ impl ClassStudy {
             return;
         }
         for fit in self.in_scope().iter().map(|fitted| fitted.index).collect::<Vec<_>>() {
-            let columns = self.view.compared_columns();
+            let columns: Vec<String> = self.view.compared_columns().into_iter().cloned().collect();
             if columns.into_iter().any(|column| self.plan_comparison(records, fit, column)) || self.plan_bootstrap(fit)
             {
                 return;

@@ -3,6 +3,7 @@
 mod classes;
 mod defaults;
 mod hosting;
+mod naming;
 mod results;
 mod settings;
 mod table;
@@ -10,5 +11,6 @@ mod table;
 pub use classes::{ClassStudy, Compared, Scope};
 pub use defaults::Defaults;
 pub use hosting::{Phase, Workload};
-pub use settings::{Analysis, Columns, Mark, ProfileView, Settings, SettingsError, ViewSettings};
+pub use naming::{GivenNames, Mark, marks};
+pub use settings::{Analysis, Columns, ProfileView, Settings, SettingsError, ViewSettings};
 pub use table::TableStudy;

@@ -50,11 +50,12 @@ fn findings(findings: &Findings, detail: bool) -> Object {
 
 fn crosstab(crosstab: &Crosstab, detail: bool) -> Object {
     let (found, mut result) = (&crosstab.findings, findings(&crosstab.findings, detail));
-    put!(result, "logBayesFactor": crosstab.ln_bayes_factor, "classical": crosstab.classical, "strength": found.table.strength());
+    put!(result, "logBayesFactor": crosstab.ln_bayes_factor, "classical": crosstab.classical, "strength": found.basis.strength(), "trend": found.trend(), "cases": crosstab.cases);
     if detail {
+        let residuals = found.table.adjusted_residuals();
         let sides = crosstab.side_by_side(&(0..found.cells.len()).collect::<Vec<_>>());
         put!(result,
-            "adjustedResiduals": by_cell(found, |cell| found.table.adjusted_residual(cell)),
+            "adjustedResiduals": by_cell(found, |cell| residuals[cell]),
             "predicted": by_cell(found, |cell| found.describe(&crosstab.predicted(cell))),
             "sideBySide": by_cell(found, |cell| sides[cell]),
             "priorSensitiveCells": crosstab.prior.sensitive_cells(&found.table, found.level),
@@ -79,7 +80,7 @@ impl TableStudy {
                 put!(group, "label": label, "result": analysis.as_ref().ok().map(|analysis| crosstab(analysis, detail)));
                 group
             };
-            put!(result, "groups": self.groups.iter().map(group).collect::<Vec<_>>());
+            put!(result, "groups": self.groups.iter().map(group).collect::<Vec<_>>(), "reversal": self.reversal);
         }
         if self.settings.scan {
             put!(result, "scan": self.scanned);

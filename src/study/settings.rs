@@ -8,9 +8,10 @@ use serde_json::{Map, Value};
 use strum::IntoStaticStr;
 use tsify::Tsify;
 
+use super::Mark;
 use crate::crosstab::{CellChoice, ContrastChoice, TableSettings};
 use crate::data::ReadSettings;
-use crate::mixture::{ClassSettings, Fitted, ModelChoice};
+use crate::mixture::{ClassSettings, ModelChoice};
 use crate::stats::{Level, Sampling, SettingError};
 
 /// Confidence intervals are 95% by custom.
@@ -59,8 +60,8 @@ pub struct ViewSettings {
     /// The classes' names, by model: "3", or "3 VVV" with numeric items.
     #[tsify(type = "Record<string, string[]>")]
     pub names: BTreeMap<String, Vec<String>>,
-    /// By model, the log-likelihood of the fit that was named. Names are not shown on any other, whose
-    /// classes may be different ones.
+    /// By model, the log-likelihood of the fit that was named. The classes of any other fit may be different
+    /// ones, so they get the names only by `named_marks`.
     #[tsify(type = "Record<string, number>")]
     pub named_fits: BTreeMap<String, f64>,
     /// By model and class, what set it apart when it was named, by which it is found again in another fit.
@@ -80,10 +81,6 @@ pub struct ViewSettings {
     /// The class, from 1, against which odds are given.
     pub reference: Option<usize>,
 }
-
-/// An item, its answer or nothing for a number, and whether the class is above everyone on it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-pub struct Mark(pub String, pub String, pub bool);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(untagged, expecting = "expected a column's name, or a list of names")]
@@ -172,33 +169,12 @@ impl Settings {
 
 impl ViewSettings {
     /// Each once.
-    pub fn compared_columns(&self) -> Vec<String> {
+    pub fn compared_columns(&self) -> Vec<&String> {
         let names = match &self.compare {
             None => &[],
             Some(Columns::One(name)) => std::slice::from_ref(name),
             Some(Columns::Several(names)) => &names[..],
         };
-        names
-            .iter()
-            .enumerate()
-            .filter(|(at, name)| !names[..*at].contains(name))
-            .map(|(_, name)| name.clone())
-            .collect()
-    }
-
-    /// The names that were given to this very fit's classes.
-    pub fn names_of(&self, fitted: Fitted) -> &[String] {
-        let key = fitted.fit.choice.key();
-        let is_same_fit =
-            self.named_fits.get(&key).is_none_or(|named| (named - fitted.solution.log_likelihood).abs() < 0.01);
-        self.names.get(&key).filter(|_| is_same_fit).map_or(&[], Vec::as_slice)
-    }
-}
-
-impl ModelChoice {
-    /// Its key in [`ViewSettings::names`].
-    pub fn key(self) -> String {
-        self.covariance
-            .map_or(self.classes.to_string(), |covariance| format!("{} {}", self.classes, <&str>::from(covariance)))
+        names.iter().enumerate().filter(|(at, name)| !names[..*at].contains(name)).map(|(_, name)| name).collect()
     }
 }

@@ -1,7 +1,8 @@
 //! A cross table of a data set.
 
 use crate::crosstab::{
-    Crosstab, Progress, Scanned, TableError, TableNotice, TableSettings, Tabulated, scan, tabulate, tabulate_groups,
+    Crosstab, Findings, PriorChoice, Progress, Reversal, Scanned, TableError, TableNotice, TableSettings, Tabulated,
+    reversal, scan, tabulate, tabulate_groups,
 };
 use crate::data::{Dataset, Kind};
 use crate::stats::Sampling;
@@ -16,6 +17,8 @@ pub struct TableStudy {
     pub groups: Vec<(String, Result<Crosstab, TableError>)>,
     /// The cases that left that column blank, and so are in no group.
     pub ungrouped: f64,
+    /// Where the groups tell another story than the whole table.
+    pub reversal: Option<Reversal>,
     pub scanned: Vec<Scanned>,
     /// The numeric columns, which a scan passes over.
     pub unscanned: Vec<String>,
@@ -31,14 +34,19 @@ impl TableStudy {
     ) -> Result<Self, TableError> {
         let (tabulated, groups) = (tabulate(dataset, settings)?, tabulate_groups(dataset, settings)?);
         let tables = (groups.len() + 1) as f64;
-        let mut analyse = |table: &Tabulated, index: usize, sampling| {
+        let mut analyse = |table: &Tabulated, settings, index: usize| {
             Crosstab::new(table, settings, sampling, &mut |done| progress((index as f64 + done) / tables))
         };
-        let crosstab = analyse(&tabulated, 0, sampling);
-        let group = |((label, table), index): ((String, Tabulated), usize)| {
-            (label, analyse(&table, index, sampling.with_seed(sampling.seed.at(index))))
-        };
-        let groups = groups.into_iter().zip(1..).map(group).collect();
+        let crosstab = analyse(&tabulated, settings, 0);
+        // A prior table describes all the cases together, and says nothing of any one group.
+        let prior = settings.prior.clone().filter(|prior| matches!(prior, PriorChoice::PerCell(_)));
+        let group_settings = TableSettings { prior, ..settings.clone() };
+        let group =
+            |((label, table), index): ((String, Tabulated), usize)| (label, analyse(&table, &group_settings, index));
+        let groups: Vec<(String, Result<Crosstab, TableError>)> = groups.into_iter().zip(1..).map(group).collect();
+        let analysed: Vec<(&str, &Findings)> =
+            groups.iter().filter_map(|(label, group)| Some((label.as_str(), &group.as_ref().ok()?.findings))).collect();
+        let reversal = crosstab.as_ref().ok().and_then(|whole| reversal(&whole.findings, &analysed));
         let ungrouped = match (dataset.records(), &settings.split) {
             (Some(records), Some(name)) if !settings.blanks => records.variable(name)?.summary.missing,
             _ => 0.0,
@@ -56,13 +64,14 @@ impl TableStudy {
             crosstab,
             groups,
             ungrouped,
+            reversal,
             scanned,
             unscanned,
             sampling,
         })
     }
 
-    pub fn notices(&self) -> impl Iterator<Item = &TableNotice> {
-        self.tabulated.notices.iter().chain(self.crosstab.iter().flat_map(|crosstab| &crosstab.notices))
+    pub fn notices(&self) -> impl Iterator<Item = TableNotice> {
+        self.tabulated.notices().into_iter().chain(self.crosstab.iter().flat_map(|crosstab| crosstab.notices.clone()))
     }
 }

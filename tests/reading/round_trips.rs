@@ -59,7 +59,7 @@ fn column(rows: usize) -> impl Strategy<Value = Vec<String>> {
 }
 
 /// Each row in use as the labels of these columns and its weight, with its total frequency.
-fn patterns(records: &Records, columns: &[String]) -> std::collections::BTreeMap<String, f64> {
+fn patterns(records: &Records, columns: &[&str]) -> std::collections::BTreeMap<String, f64> {
     let mut patterns = std::collections::BTreeMap::new();
     let columns: Vec<_> =
         columns.iter().map(|name| (records.categories(name).unwrap(), records.numbers(name).ok())).collect();
@@ -81,13 +81,16 @@ fn check_extract(source: &Source, settings: &ReadSettings) {
     let Ok(dataset) = read(source, settings) else { return };
     let records = match &dataset.content {
         Content::Counts(table) => {
-            return assert_eq!(as_counts(read(&stored(&Source::from_counts(table)), &ReadSettings::default())), *table);
+            return assert_eq!(
+                as_counts(read(&stored(&Source::from_counts(table, Default::default())), &ReadSettings::default())),
+                *table
+            );
         }
         Content::Records(records) => records,
     };
     let items = records.variables().iter().filter(|variable| variable.kind != Kind::Ignored);
-    let columns: Vec<String> = items.clone().map(|variable| variable.name.clone()).collect();
-    let (extract, settings) = dataset.extract(&columns).unwrap();
+    let columns: Vec<&str> = items.clone().map(|variable| variable.name.as_str()).collect();
+    let (extract, settings) = records.extract(&columns, Vec::new()).unwrap();
     let again = as_records(read(&stored(&extract), &settings));
     assert_eq!(again.variables().len(), columns.len() + 1 + usize::from(records.is_weighted()));
     for (before, after) in items.zip(again.variables()) {
@@ -187,7 +190,7 @@ fn extracts_of_the_samples_read_back_exactly() {
 fn an_extract_holds_nothing_but_the_chosen_columns_of_the_rows_in_use() {
     let extract = |text: &str| {
         let dataset = read_with(text, json!({ "filters": [{ "column": "count", "keep": ["a", "b"] }] })).unwrap();
-        serde_json::to_value(dataset.extract(&["count".into()]).unwrap()).unwrap()
+        serde_json::to_value(dataset.records().unwrap().extract(&["count"], Vec::new()).unwrap()).unwrap()
     };
     let found = extract("mail,count\nx@example.org,b\ny@example.org,a\nz@example.org,b\nw@example.org,secret");
     assert_eq!(found, extract("mail,count\nq,a\nr,b\ns,b"));

@@ -243,34 +243,3 @@ fn the_largest_model_tried_is_not_called_the_best_there_is() {
     let report = report(&election, json!({ "analysis": "classes", "categorical": items, "classes": [1, 2] }));
     assert_says(&report, &["at least 2 hidden groups"]);
 }
-
-#[test]
-fn names_follow_their_classes_when_the_order_changes() {
-    let text = format!("a,b,c,site\n{}{}{}", "x,x,x,1\n".repeat(40), "x,x,x,2\n".repeat(50), "y,y,y,1\n".repeat(60));
-    let mut settings = json!({ "analysis": "classes", "categorical": ["a", "b", "c"], "classes": [2] });
-    let cards = |settings: &serde_json::Value| {
-        let cards = blocks(&run(&text, settings.clone()), Language::En).into_iter().find_map(|block| match block {
-            Block::Classes { fit, cards, .. } => Some((fit, cards)),
-            _ => None,
-        });
-        cards.unwrap()
-    };
-    let (fit, named) = cards(&settings);
-    settings["names"] = json!({ "2": ["All x", "All y"] });
-    settings["namedFits"] = json!({ "2": fit });
-    settings["namedMarks"] = json!({ "2": named.iter().map(|card| &card.marks).collect::<Vec<_>>() });
-    // The class of x is now the smaller one.
-    settings["filters"] = json!([{ "column": "site", "keep": [1] }]);
-    let offer = blocks(&run(&text, settings.clone()), Language::En).into_iter().find_map(|block| match block {
-        Block::Controls { controls } => {
-            controls[0].options.iter().find(|option| option.label.contains("names")).cloned()
-        }
-        _ => None,
-    });
-    offer.unwrap().settings.as_object().unwrap().iter().for_each(|(key, value)| settings[key] = value.clone());
-    let (_, renamed) = cards(&settings);
-    assert_eq!(
-        (renamed[0].name.as_str(), renamed[0].marks[0].1.as_str(), renamed[1].name.as_str()),
-        ("All y", "y", "All x")
-    );
-}

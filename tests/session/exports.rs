@@ -1,3 +1,4 @@
+use latentable::report::{Block, SectionId};
 use latentable::session::ExportKind;
 use serde_json::json;
 
@@ -51,4 +52,20 @@ fn no_label_can_leave_its_string_in_the_r_script() {
     let script =
         export(&run(",\"\"\"); q(\"\"\",日\\\na,6,4\nb,4,6", json!({ "analysis": "crosstab" })), ExportKind::Script);
     assert!(script.contains(r#"c("\"); q(\"", "\U{65e5}\\")"#), "{script}");
+}
+
+#[test]
+fn users_text_is_neutralised_and_our_numbers_are_not() {
+    let session = run(",\"x;=1+1\",\"-2.4 [-8.9, +4.8]\"\na,30,70\nb,60,40", json!({ "analysis": "crosstab" }));
+    let Some(Block::Table { table }) = section(&session, SectionId::Cells).into_iter().next() else {
+        panic!("no cells")
+    };
+    assert_says(&String::from_utf8(table.csv()).unwrap(), &["a,x;'=1+1,30,", "a,\"'-2.4 [-8.9, +4.8]\",70,"]);
+    let Some(Block::Figure { chart, .. }) = section(&session, SectionId::Ranking).pop() else { panic!("no gaps") };
+    let gaps = chart.table("");
+    assert!(
+        gaps.tsv().contains("\t-7.") && !gaps.tsv().contains("\t'") && !gaps.html().contains(">'-7."),
+        "{}",
+        gaps.tsv()
+    );
 }

@@ -68,3 +68,41 @@ fn filters_recodes_and_exclusions_are_stated() {
         report(",a,b\nx,5,10\ny,15,20\nz,9,1", json!({ "analysis": "crosstab", "rowLevels": { "leaveOut": ["z"] } }));
     assert_says(&counts, &["From the rows we left out “z”."]);
 }
+
+#[test]
+fn the_share_of_missing_answers_is_of_the_analysed_cases() {
+    let text = format!(
+        "id,a,b\n{}{}{}{}",
+        "p,x,x\n".repeat(45),
+        "p,y,y\n".repeat(45),
+        "p,x,\n".repeat(10),
+        "p,,\n".repeat(50)
+    );
+    let session = run(&text, json!({ "analysis": "classes", "categorical": ["a", "b"], "classes": [1] }));
+    assert_says(&words(&session, SectionId::Methods), &["n = 100", "5.0% were blank"]);
+}
+
+#[test]
+fn tests_of_the_model_are_in_the_results_and_the_trust_checks() {
+    let gss = fixture("reference/mixtures/gss82.csv");
+    let session = run(&gss, json!({ "analysis": "classes", "classes": [1, 2, 9], "model": { "classes": 2 } }));
+    // poLCA gives G² = 79.34 on 22 df.
+    assert_says(
+        &words(&session, SectionId::Methods),
+        &["rejected the model (G² = 79.34 on 22 df, p <0.001)", "9 classes, not identified"],
+    );
+    assert_says(&words(&session, SectionId::Trust), &["The test of fit rejects it", "9 classes, not identified"]);
+
+    let session = run(&gss, json!({ "analysis": "classes", "classes": [1, 2], "bootstrap": 19 }));
+    assert_says(
+        &words(&session, SectionId::Methods),
+        &["favoured 2 classes over 1", "bootstrap p ≤0.050 from 19 replicates"],
+    );
+    assert_says(&words(&session, SectionId::Trust), &["The last class is needed"]);
+}
+
+#[test]
+fn criteria_that_differ_between_programs_name_their_convention() {
+    let report = report(&fixture("reference/mixtures/gss82.csv"), json!({ "analysis": "classes", "classes": [1, 2] }));
+    assert_says(&report, &["Banfield and Raftery", "mclust uses only", "poLCA gives fewer"]);
+}

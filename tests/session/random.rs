@@ -14,7 +14,7 @@ use crate::common::*;
 
 /// A NaN would be written as null, so only these may be.
 const MAY_BE_NULL: &str = "entropy covariance comparison lift se interval logBayesFactor classical fisherLogP gamma tauB rhat essBulk \
-    essTail against recommended goodness logP result ratio gSquare chiSquare coefficients thirdStep covariate level logOdds sds";
+    essTail against recommended goodness logP result ratio gSquare chiSquare coefficients thirdStep covariate level logOdds sds reversal";
 
 fn assert_defined(value: &Value, key: &str) {
     match value {

@@ -36,10 +36,10 @@ fn damaged_and_newer_ones_are_told_apart() {
     let (project, link) = (fixture("stored/v1.latentable"), fixture("stored/v1-table.link"));
     assert_eq!(Project::read(&project.as_bytes()[..900]), Err(ProjectError::DamagedProject));
     assert_eq!(
-        Project::read(project.replace(r#""version":1"#, r#""version":2"#).as_bytes()),
+        Project::read(project.replace(r#""version":1"#, r#""version":3"#).as_bytes()),
         Err(ProjectError::NewerFormat)
     );
-    assert_eq!(Project::from_link(&link.replacen("v1.", "v2.", 1)), Err(ProjectError::NewerFormat));
+    assert_eq!(Project::from_link(&link.replacen("v1.", "v3.", 1)), Err(ProjectError::NewerFormat));
     for end in 0..link.trim().len() - 1 {
         assert_eq!(Project::from_link(&link[..end]), Err(ProjectError::DamagedLink));
     }

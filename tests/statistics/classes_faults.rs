@@ -1,6 +1,6 @@
 //! Small inputs that other tools get wrong.
 
-use latentable::mixture::{ClassError, ClassNotice, Classes, Place, Solution};
+use latentable::mixture::{ClassError, ClassNotice, Classes, Solution};
 use latentable::stats::{Job, Level, Seed, Work, pick};
 use rand_distr::{Distribution, Normal};
 use serde_json::{Value, from_value, json};
@@ -285,15 +285,6 @@ fn each_item_sums_to_one_in_each_class() {
 }
 
 #[test]
-fn new_rows_are_classified_and_unseen_levels_named() {
-    let classes = fit(&table("x,x,x x60 / y,y,y x30 / x,y,x x5 / y,x,y x5 / x,x,y x5"), json!({ "classes": [2] }));
-    let fitted = classes.fitted(0).unwrap();
-    let new = fitted.classify(&table("y,y,y / z,y,y / _,y,y / z,_,_")).unwrap();
-    assert_eq!((new.of(0), new.of(1), new.places[3]), (fitted.membership().of(60), new.of(2), Place::NoAnswers));
-    assert_eq!(new.notices, [ClassNotice::UnseenLevels { name: "a".into(), labels: vec!["z".into()] }]);
-}
-
-#[test]
 fn unusable_covariates_are_named() {
     let text: Vec<String> = (0..120)
         .map(|row| format!("{0},{0},{1},7,{2},{3},{0}", row % 2, (row + row / 110) % 2, row % 7, 2 * (row % 7) + 1))
@@ -305,7 +296,7 @@ fn unusable_covariates_are_named() {
     assert!(matches!(fit_error(&records, with(&["a"])), ClassError::ColumnUsedTwice { name } if name == "a"));
 
     let (inside, plain, level) = (fit(&records, with(&["g"])), fit(&records, with(&[])), Level::new(0.95).unwrap());
-    let third = plain.fitted(0).unwrap().third_step(&records, &["g".into()], &[]).unwrap().0;
+    let third = plain.fitted(0).unwrap().third_step(&records, &["g".into()], &Default::default()).unwrap().0;
     for regression in [inside.fitted(0).unwrap().estimates(level).regression.unwrap(), third] {
         assert!(
             regression.coefficients(0, level).iter().all(|coefficient| coefficient.log_odds.is_none()),

@@ -193,7 +193,7 @@ fn third_steps_match_stepmix() {
         |_| 0.05,
         "BCH variances",
     );
-    let (regression, _) = fitted.third_step(&records, &["PARTY".into()], &[]).unwrap();
+    let (regression, _) = fitted.third_step(&records, &["PARTY".into()], &Default::default()).unwrap();
     assert_all_near(
         log_odds(&regression).iter().map(|estimate| estimate.value),
         &case["covariate"]["ML"]["coefficients"],

@@ -121,3 +121,24 @@ fn the_overview_ranks_related_columns_first() {
     assert_eq!(overview.iter().map(|column| column.associated).collect::<Vec<_>>(), [true, false, false]);
     assert_eq!(overview[0].column, "x");
 }
+
+/// 30 of 600 cases weigh five times as much as the others, and they are all of level "a".
+#[test]
+fn a_comparison_covers_the_gap_of_a_group_that_was_weighted_up() {
+    let (total, mut covered) = (400, 0);
+    for run in 0..total {
+        let mut random = Seed::new(run).named("weighted up").random();
+        let mut row = |case: usize| {
+            let class = pick(&mut random, &[0.6, 0.4]);
+            let answers = ITEMS.map(|_| ["yes", "no"][(class + pick(&mut random, &[0.8, 0.2])) % 2]).join(",");
+            format!("{answers},{}\n", if case < 30 { "a,5" } else { ["b,1", "c,1"][case % 2] })
+        };
+        let text = format!("{},g,w\n{}", ITEMS.join(","), (0..600).map(&mut row).collect::<String>());
+        let records = records_with(&text, json!({ "weight": "w" }));
+        let settings = from_value(json!({ "categorical": ITEMS, "classes": [2], "starts": 5 })).unwrap();
+        let classes =
+            Classes::fit(&records, &settings, latentable::stats::Sampling::new(run, 0.9, 1000).unwrap()).unwrap();
+        covered += usize::from(!compare(classes.fitted(0).unwrap(), &records, "g").findings.cells[0].gap.excludes(0.0));
+    }
+    assert_exact_rate("90% interval of the gap of a group weighted fivefold", covered, total as usize, (0.85, 0.95));
+}

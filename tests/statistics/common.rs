@@ -121,3 +121,11 @@ pub fn assert_rate(what: &str, hits: usize, trials: usize, (lowest, highest): (f
         "{what}: {rate} is outside {lowest} to {highest}"
     );
 }
+
+/// The same for a simulation that always runs in full, with no allowance.
+#[track_caller]
+pub fn assert_exact_rate(what: &str, hits: usize, trials: usize, (lowest, highest): (f64, f64)) {
+    let rate = hits as f64 / trials as f64;
+    println!("{what}: {:.1}% of {trials}", 100.0 * rate);
+    assert!((lowest..=highest).contains(&rate), "{what}: {rate} is outside {lowest} to {highest}");
+}

@@ -58,7 +58,7 @@ fn unlabelled_sums_on_both_axes_are_totals_unless_that_is_undone() {
 #[test]
 fn fractional_counts_are_used_as_they_are() {
     let tabulated = tabulate(&dataset(&rows("8.9,2.9 / 2.9,8.9"), json!({})), &TableSettings::default()).unwrap();
-    assert_eq!(tabulated.notices, [TableNotice::FractionalCounts]);
+    assert_eq!(tabulated.notices(), [TableNotice::FractionalCounts]);
     assert_eq!(of("8.9,2.9 / 2.9,8.9").findings.table.counts, [8.9, 2.9, 2.9, 8.9]);
 }
 
@@ -153,7 +153,7 @@ fn numbers_sort_as_numbers_and_a_pasted_table_keeps_its_order() {
 fn records_can_show_blanks_and_be_split() {
     let data = dataset(&rows("p,q,g / a,x,m x9 / a,y,f x4 / b,x,f x3 / b,y,m x8 / _,y,m x2"), json!({}));
     let table = |settings| tabulate(&data, &from_value(settings).unwrap()).unwrap();
-    assert_eq!(table(json!({})).notices, [TableNotice::BlanksLeftOut { cases: 2.0 }]);
+    assert_eq!(table(json!({})).notices(), [TableNotice::BlanksLeftOut { cases: 2.0 }]);
     assert_eq!(table(json!({ "blanks": true })).counts.counts, [9.0, 4.0, 3.0, 8.0, 0.0, 2.0]);
     let groups = tabulate_groups(&data, &from_value(json!({ "split": "g" })).unwrap()).unwrap();
     let groups: Vec<_> = groups.iter().map(|(label, table)| (label.as_str(), table.counts.counts.clone())).collect();

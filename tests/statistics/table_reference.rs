@@ -155,12 +155,7 @@ fn classical_statistics_and_measures_match_r() {
         for (key, value) in values {
             assert_all_near([value], &case["classical"][key], |_| 1e-8, &format!("{name} {key}"));
         }
-        assert_all_near(
-            (0..table.counts.len()).map(|cell| table.adjusted_residual(cell)),
-            &case["classical"]["adjusted_residuals"],
-            |_| 1e-9,
-            name,
-        );
+        assert_all_near(table.adjusted_residuals(), &case["classical"]["adjusted_residuals"], |_| 1e-9, name);
         let gamma = measures.gamma.unwrap();
         assert!(!gamma.posterior.excludes(gamma.observed), "{name}");
     }
@@ -229,4 +224,24 @@ fn a_contrast_matches_two_betas_and_woolfs_interval() {
         .detail(&CellChoice { row: Some("1".into()), column: Some("1".into()), size: Some(size) })
         .unwrap();
     assert_eq!((detail.above, detail.below), (0.5, 0.0));
+}
+
+/// The values are from `svychisq` in R's survey 4.1.1, with `svydesign(~1, weights = ...)`.
+#[test]
+fn weighted_tests_match_rao_and_scott() {
+    let cases = [
+        ("weighted_chisq.csv", ["g", "q1", "w"], [4.391_266_578_89, 1.0, 599.0, 0.036_542_658_85]),
+        (
+            "weighted.csv",
+            ["Region", "Satisfaction", "wt"],
+            [2.792_906_308, 8.992_932_77, 8_084.646_56, 0.002_862_482_886],
+        ),
+    ];
+    for (file, [rows, columns, weight], expected) in cases {
+        let settings = json!({ "rows": rows, "columns": columns, "weight": weight });
+        let classical = crosstab(&fixture(&format!("../faults/{file}")), settings).unwrap().classical;
+        let test = classical.rao_scott.unwrap();
+        let found = [test.f, test.df[0], test.df[1], classical.log_p.exp()];
+        assert_all_near(found, &json!(expected), |value| 1e-8 * value, file);
+    }
 }

@@ -116,3 +116,28 @@ fn groups_that_were_weighted_up_do_not_raise_alarms() {
     assert_rate("independent, small groups weighted fivefold", alarms, total_runs as usize, (0.0, 0.12));
     assert_rate("… a small group's gap covered", covered, total_runs as usize, (0.85, 0.95));
 }
+
+/// 30 of 600 cases weigh five times as much as the others: those of one row, or any 30.
+#[test]
+fn classical_tests_and_the_bayes_factor_hold_their_level_under_weights() {
+    for (name, is_one_row) in [("one row", true), ("any cases", false)] {
+        let (total_runs, mut rejected, mut favoured) = (1000, [0, 0], 0);
+        for run in 0..total_runs {
+            let mut random = Seed::new(run).named(name).random();
+            let mut row = |case: usize| {
+                let group =
+                    if is_one_row && case < 30 { 0 } else { usize::from(is_one_row) + pick(&mut random, &[1.0; 2]) };
+                let answer = ["yes", "no"][pick(&mut random, &[0.55, 0.45])];
+                format!("{},{answer},{}\n", ["a", "b", "c"][group], if case < 30 { 5 } else { 1 })
+            };
+            let text = format!("group,answer,w\n{}", (0..600).map(&mut row).collect::<String>());
+            let analysis = crosstab(&text, json!({ "weight": "w" })).unwrap();
+            rejected[0] += usize::from(analysis.classical.log_p.exp() < 0.05);
+            rejected[1] += usize::from(analysis.classical.g_square_log_p.exp() < 0.05);
+            favoured += usize::from(analysis.ln_bayes_factor.unwrap().exp() > 3.0);
+        }
+        assert_exact_rate(&format!("X² at 5%, {name} weighted"), rejected[0], total_runs as usize, (0.025, 0.08));
+        assert_exact_rate(&format!("G² at 5%, {name} weighted"), rejected[1], total_runs as usize, (0.025, 0.08));
+        assert_exact_rate(&format!("Bayes factor over 3, {name} weighted"), favoured, total_runs as usize, (0.0, 0.03));
+    }
+}

@@ -83,17 +83,25 @@ fn fifths(values: &[f64], masses: &[Mass]) -> Vec<u32> {
 
 impl Crossing {
     /// The table of classes by levels that has `counts`.
-    pub fn table(&self, counts: Vec<f64>) -> Table {
+    fn table(&self, counts: Vec<f64>) -> Table {
         let labels = (1..=counts.len() / self.axis.labels.len()).map(|class| class.to_string()).collect();
         Table::unchecked(Axis { name: None, labels, ordered: false }, self.axis.clone(), counts)
     }
 
-    /// Class by class, the sum of its probabilities within each level.
-    pub fn sums(&self, posteriors: &[f64], classes: usize) -> Vec<f64> {
+    /// The table of the summed class probabilities, with the design effects of its classes and levels.
+    pub fn expected_table(&self, posteriors: &[f64], classes: usize) -> Table {
+        let squares = self.sums(posteriors, classes, |mass| mass.squares);
+        self.table(self.sums(posteriors, classes, |mass| mass.weight)).with_squared_weights(&squares)
+    }
+
+    /// Class by class, the sum within each level of the class's probabilities times `weight`.
+    pub fn sums(&self, posteriors: &[f64], classes: usize, weight: fn(&Mass) -> f64) -> Vec<f64> {
         let mut sums = vec![0.0; classes * self.axis.labels.len()];
         for unit in &self.units {
             let cells = sums.iter_mut().skip(unit.level as usize).step_by(self.axis.labels.len());
-            cells.zip(&posteriors[unit.pattern as usize * classes..]).for_each(|(sum, p)| *sum += unit.mass.weight * p);
+            cells
+                .zip(&posteriors[unit.pattern as usize * classes..])
+                .for_each(|(sum, p)| *sum += weight(&unit.mass) * p);
         }
         sums
     }

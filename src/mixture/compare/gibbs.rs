@@ -1,14 +1,14 @@
 //! The table of classes by a categorical column, sampled together with each case's class.
 //!
 //! With the item likelihoods fixed, each sweep draws the classes in proportion to
-//! P(answers | class) x table[class, level], and then the table from its Dirichlet.
+//! P(answers | class) x table[class, level], and then the table from its Dirichlet. With survey weights a cell
+//! is drawn from its count over its design effect, and scaled back, as in an observed table.
 
 use serde::{Deserialize, Serialize};
 
-use super::crossing::Crossing;
 use super::group::Group;
 use super::shuffle::shuffle;
-use crate::crosstab::{Findings, Fixed, Posterior, Prior, Verdict};
+use crate::crosstab::{Findings, Fixed, Posterior, Prior, Table, Verdict};
 use crate::data::Records;
 use crate::mixture::{ClassError, ClassNotice, Fitted, MOST_CLASSES};
 use crate::stats::{CHAINS, Convergence, Job, Level, Seed, SettingError, Work, gamma};
@@ -27,6 +27,7 @@ pub struct Mixing {
     /// Class by class.
     prior: Vec<f64>,
     start: Vec<f64>,
+    effects: Vec<f64>,
     draws_each: usize,
     seed: Seed,
 }
@@ -68,7 +69,8 @@ impl Comparison {
 /// The job.
 pub struct Chains {
     pub result: Option<Comparison>,
-    crossing: Crossing,
+    expected: Table,
+    notice: Option<ClassNotice>,
     verdict: Verdict,
     level: Level,
     thinning: usize,
@@ -88,8 +90,8 @@ impl Fitted<'_> {
         )?;
         let shuffled = shuffle(&crossing, &posteriors, classes, sampling.level.simulations(999), seed.named("shuffle"));
         let verdict = Verdict::new(shuffled.statistic, shuffled.scores, &shuffled.null, sampling.level);
-        let soft = crossing.table(crossing.sums(&posteriors, classes));
-        let mut levels = vec![Group::default(); soft.width()];
+        let expected = crossing.expected_table(&posteriors, classes);
+        let mut levels = vec![Group::default(); expected.width()];
         for unit in &crossing.units {
             let posterior = &posteriors[unit.pattern as usize * classes..][..classes];
             levels[unit.level as usize].add(
@@ -99,13 +101,23 @@ impl Fitted<'_> {
         }
         // A rare level gets one pseudo-case in all. With less, a case or two would look like certainty.
         let prior =
-            Prior::default_for(&soft).pseudo_counts.iter().map(|count| count.max(1.0 / classes as f64)).collect();
-        let work = Mixing { classes, levels, prior, start: soft.counts, draws_each: sampling.draws() / CHAINS, seed };
+            Prior::default_for(&expected).pseudo_counts.iter().map(|count| count.max(1.0 / classes as f64)).collect();
+        let effects = (0..expected.counts.len()).map(|cell| expected.effect(cell)).collect();
+        let work = Mixing {
+            classes,
+            levels,
+            prior,
+            start: expected.counts.clone(),
+            effects,
+            draws_each: sampling.draws() / CHAINS,
+            seed,
+        };
         Ok((
             work,
             Chains {
                 result: None,
-                crossing,
+                expected,
+                notice: crossing.notice,
                 verdict,
                 level: sampling.level,
                 thinning: 1,
@@ -135,7 +147,8 @@ impl Work for Mixing {
                 let mut counts = [0.0; MOST_CLASSES];
                 level.draw_counts(&column, &mut random, &mut counts);
                 for (class, weight) in column.iter_mut().enumerate() {
-                    *weight = gamma(&mut random, counts[class] + self.prior[cell(class)]);
+                    let effect = self.effects[cell(class)];
+                    *weight = effect * gamma(&mut random, counts[class] / effect + self.prior[cell(class)]);
                     if sweep >= WARM_UP * thinning && sweep % thinning == 0 {
                         sampled.draws[cell(class)].push(*weight);
                         sampled.mean_counts[cell(class)] += counts[class] / self.draws_each as f64;
@@ -178,7 +191,7 @@ impl Chains {
         let mut chains = std::mem::take(&mut self.sampled);
         chains.sort_unstable_by_key(|chain| chain.number);
         let cells = 0..work.prior.len();
-        let table = self.crossing.table(
+        let table = self.expected.with_counts(
             cells
                 .clone()
                 .map(|cell| chains.iter().map(|chain| chain.mean_counts[cell] / CHAINS as f64).sum::<f64>().max(1e-9))
@@ -200,7 +213,7 @@ impl Chains {
                 ess_tail: worst(|check| check.ess_tail, f64::min),
             },
             sweeps: CHAINS * work.draws_each * self.thinning,
-            notices: Vec::from_iter(self.crossing.notice.clone()),
+            notices: Vec::from_iter(self.notice.clone()),
         }
     }
 }

@@ -43,6 +43,9 @@ impl Fitted<'_> {
         };
         let (rows, patterns): (Vec<u32>, Vec<u32>) =
             rows_with(records, columns)?.into_iter().filter_map(fitted).unzip();
+        if rows.is_empty() {
+            return Err(ClassError::NoRows);
+        }
         let masses = masses(records, &rows)?;
         let cases = self.classes.cases - masses.iter().map(|mass| mass.cases).sum::<f64>();
         let notice = (cases > 1e-6).then(|| ClassNotice::RowsLackColumn { names: columns.to_vec(), cases });

@@ -42,7 +42,7 @@ pub fn shuffle(crossing: &Crossing, posteriors: &[f64], classes: usize, shuffles
         weights[unit.level as usize] += unit.mass.weight;
         squares[unit.level as usize] += unit.mass.squares;
     }
-    let (sums, total) = (crossing.sums(posteriors, classes), weights.iter().sum::<f64>());
+    let (sums, total) = (crossing.sums(posteriors, classes, |mass| mass.weight), weights.iter().sum::<f64>());
     let shares: Vec<f64> = sums.chunks(levels).map(|sums| sums.iter().sum::<f64>() / total).collect();
     // The probabilities sum to 1, so their covariance is singular; the ridge touches only that empty direction.
     let mut covariance = DMatrix::from_diagonal_element(classes, classes, 1e-10);

@@ -5,20 +5,22 @@
 use crate::data::Records;
 use crate::mixture::em::{Effort, Pass, climb};
 use crate::mixture::information::Uncertainty;
-use crate::mixture::{ClassError, ClassNotice, Fitted, Frame, Model, ModelChoice, Regression, Sample, covariates};
+use crate::mixture::{
+    ClassError, ClassNotice, ClassSettings, Fitted, Frame, Model, ModelChoice, Regression, Sample, covariates,
+};
 use crate::stats::largest;
 
 impl Fitted<'_> {
-    /// `factors` are the covariates whose numbers are only codes. The errors take the classes as known.
+    /// `settings` says which numbers are only codes. The errors take the classes as known.
     pub fn third_step(
         self,
         records: &Records,
         names: &[String],
-        factors: &[String],
+        settings: &ClassSettings,
     ) -> Result<(Regression, Option<ClassNotice>), ClassError> {
         let (overlap, classes) = (self.overlap_with(records, names)?, self.class_count());
         let (errors, _) = self.assignment_errors()?;
-        let covariates = covariates::choose(records, names, factors, &overlap.rows)?;
+        let covariates = covariates::choose(records, names, settings, &self.classes.items, &overlap.rows)?;
         let values = covariates
             .iter()
             .map(|covariate| covariate.values(records, &mut Vec::new()))

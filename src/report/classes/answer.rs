@@ -2,12 +2,14 @@
 
 use serde_json::json;
 
+use super::naming::numbered;
 use super::profiles::yes_level;
-use super::{Writer, model_name, numbered};
+use super::{Writer, model_name};
 use crate::mixture::{Estimates, MOST_CLASSES, ModelChoice, Trait};
 use crate::report::document::{Block, Card, Change, Control, ControlStyle, Point, Tone};
 use crate::report::format::{amount, decimals, fixed, percent};
 use crate::report::tr;
+use crate::study::marks;
 
 impl Writer<'_> {
     pub(super) fn answer(self) -> Vec<Block> {
@@ -59,13 +61,13 @@ impl Writer<'_> {
                 ),
             ));
         }
-        blocks.extend(self.offer_of_earlier_names());
+        blocks.extend(self.carried_names());
         if count > 1 {
-            let estimates = self.fitted.point_estimates();
+            let (estimates, given) = (self.fitted.point_estimates(), self.study.view.names_of(self.fitted).names);
             blocks.push(Block::Classes {
                 key: self.fitted.fit.choice.key(),
                 fit: self.fitted.solution.log_likelihood,
-                cards: (0..count).map(|class| self.card(&estimates, class)).collect(),
+                cards: (0..count).map(|class| self.card(&estimates, class, !given[class].is_empty())).collect(),
             });
         }
         blocks.extend(classes.notices.iter().map(|notice| Block::notice(notice, l)));
@@ -160,7 +162,7 @@ impl Writer<'_> {
 
     pub(super) fn share(self, class: usize) -> String {
         let share = self.fitted.solution.shares[class];
-        percent(share, usize::from(share < 0.01))
+        percent(share, usize::from(share < 0.01)).shown
     }
 
     /// What sets the class apart most. "18% ticked it" is clearer than "82% gave 0".
@@ -173,7 +175,7 @@ impl Writer<'_> {
         estimates.traits(class).into_iter().map(as_yes)
     }
 
-    fn card(self, estimates: &Estimates, class: usize) -> Card {
+    fn card(self, estimates: &Estimates, class: usize, is_named: bool) -> Card {
         let (items, l, titles) = (&self.study.classes.items, self.l, self.item_titles());
         let point = |Trait { item, level, in_class, overall }| {
             let text = match level {
@@ -206,13 +208,13 @@ impl Writer<'_> {
         let traits: Vec<Point> = self.traits(estimates, class).take(4).map(point).collect();
         Card {
             number: numbered(class, l),
-            name: self.study.view.names_of(self.fitted).get(class).cloned().unwrap_or_default(),
+            name: if is_named { self.names[class].clone() } else { String::new() },
             share: self.share(class),
             remark: traits.is_empty().then(|| {
                 l.pick("Close to the overall average on every item.", "どの項目も全体の平均に近いクラスです。").into()
             }),
             traits,
-            marks: self.marks(estimates, class),
+            marks: marks(self.fitted, estimates, class),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Writer;
 use crate::report::document::{Block, Column, Table};
 use crate::report::format::{fixed, optional, percent};
-use crate::report::glossary;
+use crate::report::{entries, glossary};
 
 impl Writer<'_> {
     pub(super) fn assignment(self) -> Vec<Block> {
@@ -18,8 +18,8 @@ impl Writer<'_> {
         for (class, certainty) in solution.average_posteriors().into_iter().enumerate() {
             let assigned = solution.classification.iter().map(|row| row[class]).sum::<f64>() * self.study.classes.cases
                 / self.study.classes.n();
-            sizes.push(vec![
-                self.names[class].clone(),
+            sizes.push(entries![
+                &self.names[class],
                 percent(solution.shares[class], 1),
                 fixed(assigned, 0),
                 optional(certainty, |p| percent(p, 0)),

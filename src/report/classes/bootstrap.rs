@@ -5,16 +5,11 @@ use serde_json::json;
 use super::Writer;
 use crate::mixture::{Bootstrapped, Tally};
 use crate::report::document::{Block, Change, Column, Table, Tone};
-use crate::report::format::{NONE, fixed};
-use crate::report::{glossary, tr};
+use crate::report::format::{amount, fixed, monte_carlo_p, optional};
+use crate::report::{Entry, entries, glossary, tr};
 
-/// With no replicate as large, the p-value is only a bound.
-pub(super) fn bootstrap_p(tally: &Tally) -> String {
-    match (tally.replicates, tally.exceedances) {
-        (0, _) => NONE.into(),
-        (_, 0) => format!("≤{}", fixed(tally.p().max(0.001), 3)),
-        _ => fixed(tally.p(), 3),
-    }
+pub(super) fn bootstrap_p(tally: &Tally) -> Entry {
+    optional((tally.replicates > 0).then(|| tally.p()), |p| monte_carlo_p(p, tally.exceedances == 0))
 }
 
 impl Writer<'_> {
@@ -71,12 +66,12 @@ impl Writer<'_> {
             .iter()
             .map(|tally| (tr!(l, "{count} against {fewer} classes", "{count}クラス 対 {fewer}クラス"), tally));
         for (name, tally) in ratio.chain(["G²", "X²"].map(String::from).into_iter().zip(&result.goodness)) {
-            table.push(vec![
+            table.push(entries![
                 name,
                 fixed(tally.statistic, 2),
                 share(tally),
                 bootstrap_p(tally),
-                (result.requested - tally.replicates).to_string(),
+                amount((result.requested - tally.replicates) as f64),
             ]);
         }
         table.note = (!result.residuals.is_empty()).then(|| {
@@ -86,45 +81,16 @@ impl Writer<'_> {
                 "項目の組ごとのp値は「項目間に残る関連」にあります。"
             )
         });
-        let verdict = match &result.ratio {
-            Some(tally) if tally.replicates == 0 => Some(tr!(
+        let lacks_smaller = (result.ratio.is_none() && fewer > 0).then(|| {
+            tr!(
                 l,
-                "No replicate had a sound fit, so there is no test.",
-                "適切な解が得られた反復がなく、検定できません。"
-            )),
-            Some(tally) if tally.p() <= 0.05 => Some(tr!(
-                l,
-                "{count} classes fit clearly better than {fewer}: chance gave as large a gain in {}.",
-                "{count}クラスは{fewer}クラスより明らかによく当てはまります。偶然で同程度の改善が出たのは{}でした。",
-                share(tally)
-            )),
-            Some(tally) => Some(tr!(
-                l,
-                "There is no clear evidence for {count} classes over {fewer}: chance gave as large a gain in {}.",
-                "{count}クラスが{fewer}クラスよりよいとは言えません。偶然で同程度の改善が出たのは{}でした。",
-                share(tally)
-            )),
-            None => (fewer > 0).then(|| {
-                tr!(
-                    l,
-                    "To test the last class, the models compared must include a sound one with {fewer} classes.",
-                    "最後の1クラスを検定するには、比較するモデルに{fewer}クラスの適切な解が必要です。"
-                )
-            }),
-        };
-        let fit = result.goodness.first().filter(|tally| tally.replicates > 0).map(|tally| match tally.p() <= 0.05 {
-            true => tr!(
-                l,
-                "The model does not reproduce the answers fully (G²). See “Pairs of items” for where.",
-                "このモデルは回答パターンを十分には再現できていません（G²）。どこが合わないかは「項目間に残る関連」を見てください。"
-            ),
-            false => tr!(l, "The model reproduces the answers as well as chance allows (G²).", "このモデルは、偶然の範囲内で回答パターンを再現できています（G²）。"),
+                "To test the last class, the models compared must include a sound one with {fewer} classes.",
+                "最後の1クラスを検定するには、比較するモデルに{fewer}クラスの適切な解が必要です。"
+            )
         });
-        verdict
-            .into_iter()
-            .chain(fit)
-            .map(|text| Block::note(Tone::Info, text))
-            .chain((!table.rows.is_empty()).then(|| table.into()))
-            .collect()
+        let mut blocks: Vec<Block> = self.fit_tests().into_iter().map(|test| test.check(l)).collect();
+        blocks.extend(lacks_smaller.map(|text| Block::note(Tone::Info, text)));
+        blocks.extend((!table.rows.is_empty()).then(|| table.into()));
+        blocks
     }
 }

@@ -10,7 +10,7 @@ use crate::report::document::{Block, Change, Column, Control, ControlStyle, Tabl
 use crate::report::figure::{Axis, Chart, Dot, Dots, Ink};
 use crate::report::format::{self, amount, decimals, fixed, optional, p_value};
 use crate::report::table::{FindingsView, scan_table};
-use crate::report::{glossary, tr};
+use crate::report::{entries, glossary, tr};
 use crate::stats::descending;
 use crate::study::Compared;
 
@@ -32,7 +32,8 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn compare(self) -> Vec<Block> {
-        let (l, chosen, others) = (self.l, &self.study.view.compared_columns(), self.other_columns());
+        let (l, others) = (self.l, self.other_columns());
+        let chosen: &Vec<String> = &self.study.view.compared_columns().into_iter().cloned().collect();
         // A chosen column that has since become an item, or is gone, stays listed so that it can be unticked.
         let lost = chosen.iter().filter(|&name| others.iter().all(|other| other.name != *name));
         if others.is_empty() && chosen.is_empty() {
@@ -136,10 +137,10 @@ impl<'a> Writer<'a> {
                     ink: Ink::Series(class),
                     value: mean.value,
                     interval: mean.interval,
-                    text: format!("{} {}", cells[0], cells[2]),
+                    text: cells[0].clone() + " " + cells[2].clone(),
                 }],
             ));
-            table.push([vec![name.clone()], cells, vec![optional(means.sds[class], |sd| fixed(sd, digits))]].concat());
+            table.push([entries![name], cells, vec![optional(means.sds[class], |sd| fixed(sd, digits))]].concat());
         }
         table.note = means.log_p.map(|ln_p| {
             tr!(
@@ -158,7 +159,7 @@ impl<'a> Writer<'a> {
                 format!("{} − {}", self.names[difference.classes.0], self.names[difference.classes.1]),
                 difference.estimate,
             );
-            differences.push([vec![label], cells(estimate, digits)].concat()).marked =
+            differences.push([entries![label], cells(estimate, digits)].concat()).marked =
                 estimate.interval.is_some_and(|(lower, upper)| lower * upper > 0.0);
         }
         let caption = tr!(

@@ -4,17 +4,22 @@ use super::Writer;
 use crate::mixture::is_boundary;
 use crate::report::document::{Block, Column, Table};
 use crate::report::format::{decimals, fixed, interval, optional};
-use crate::report::{glossary, tr};
+use crate::report::{Entry, entries, glossary, tr};
 use crate::stats::Estimate;
 
 /// The value, the standard error and the interval.
-pub(super) fn cells(estimate: Estimate, digits: usize) -> Vec<String> {
+pub(super) fn cells(estimate: Estimate, digits: usize) -> Vec<Entry> {
     let format = |value| fixed(value, digits);
     vec![
         format(estimate.value),
         optional(estimate.se, format),
         optional(estimate.interval, |(lower, upper)| interval(lower, upper, format)),
     ]
+}
+
+/// The same, with more than `digits` decimals where the standard error would otherwise read as 0.
+fn precise_cells(estimate: Estimate, digits: usize) -> Vec<Entry> {
+    cells(estimate, estimate.se.map_or(digits, |se| digits.max(decimals(se, 1).min(digits + 4))))
 }
 
 impl Writer<'_> {
@@ -37,7 +42,7 @@ impl Writer<'_> {
             [class_column.clone(), self.estimate_columns(glossary::SHARE.name(l))].concat(),
         );
         for (name, &share) in self.names.iter().zip(&estimates.shares) {
-            shares.push([vec![name.clone()], cells(share, 3)].concat());
+            shares.push([entries![name], precise_cells(share, 3)].concat());
         }
 
         let by_class = self.names.iter().flat_map(|name| self.estimate_columns(name)).collect();
@@ -48,14 +53,13 @@ impl Writer<'_> {
         for (item, by_class) in items.categorical.iter().zip(&estimates.probabilities) {
             for (level, label) in item.labels.iter().enumerate() {
                 let values = by_class.iter().flat_map(|levels| {
-                    let mut cells = cells(levels[level], 3);
+                    let mut cells = precise_cells(levels[level], 3);
                     if is_boundary(levels[level].value) {
                         cells[1] = l.pick("boundary", "境界").into();
                     }
                     cells
                 });
-                answers
-                    .push([self.records.title(&item.name).into(), label.clone()].into_iter().chain(values).collect());
+                answers.push(entries![self.records.title(&item.name), label].into_iter().chain(values).collect());
             }
         }
         answers.note = (estimates.boundary_count() > 0).then(|| {
@@ -78,12 +82,12 @@ impl Writer<'_> {
             let (means, variances) = (&estimates.means[index], &estimates.variances[index]);
             let smallest = variances.iter().map(|variance| variance.value).fold(f64::INFINITY, f64::min);
             for (class, name) in self.names.iter().enumerate() {
-                let labels = vec![self.records.title(&item.name).into(), name.clone()];
+                let labels = entries![self.records.title(&item.name), name];
                 numbers.push(
                     [
                         labels,
-                        cells(means[class], decimals(smallest.sqrt(), 3)),
-                        cells(variances[class], decimals(smallest, 4)),
+                        precise_cells(means[class], decimals(smallest.sqrt(), 3)),
+                        precise_cells(variances[class], decimals(smallest, 4)),
                     ]
                     .concat(),
                 );

@@ -52,6 +52,18 @@ impl Worded for ClassNotice {
                 )
             }
             Self::KishWeights { cases, effective } => kish(*cases, *effective, l),
+            Self::AbsentColumns { names } => tr!(
+                l,
+                "The new rows have no column {}, which was taken as blank in all of them.",
+                "新しい行には{}の列がないため、すべて空欄として扱いました。",
+                l.quote_all(names)
+            ),
+            Self::FarValue { name, value } => tr!(
+                l,
+                "In {} the value {value} is far outside those that were fitted, so its row's class means little. Check its unit and decimal mark.",
+                "{}の値{value}は推定に使った範囲から大きく外れており、その行のクラスは当てになりません。単位と小数点を確認してください。",
+                l.quote(name)
+            ),
             Self::UnseenLevels { name, labels } => {
                 tr!(
                     l,
@@ -71,6 +83,18 @@ impl Worded for ClassError {
             Self::Read(error) => error.code(),
             Self::Setting(error) => error.code(),
             _ => self.into(),
+        }
+    }
+
+    fn on_screen(&self, l: Language) -> String {
+        match self {
+            Self::Setting(error) => error.on_screen(l),
+            Self::EmptyList { key: "covariance" } => tr!(
+                l,
+                "Tick at least one shape of the classes to compare.",
+                "比較するクラスの形を1つ以上選んでください。"
+            ),
+            _ => self.text(l),
         }
     }
 

@@ -100,19 +100,12 @@ impl Writer<'_> {
     /// Who was left out, how much was missing, and how the cases were weighted.
     fn sample_methods(self) -> Vec<String> {
         let (classes, l) = (&self.study.classes, self.l);
-        let blanks: Vec<f64> = classes
-            .items
-            .names()
-            .iter()
-            .flat_map(|name| self.records.variable(name))
-            .map(|item| item.summary.missing)
-            .collect();
-        let share = crate::stats::mean(&blanks) / self.records.cases();
+        let share = classes.missing_share();
         let missing = (share > 0.0).then(|| {
             tr!(
                 l,
-                "Of the answers to the items, {} were blank or coded as missing, and were taken as missing at random.",
-                "項目への回答のうち{}は無回答または欠損コードであり、ランダムな欠損（MAR）と仮定した。",
+                "Of the analysed cases' answers to the items, {} were blank or coded as missing, and were taken as missing at random.",
+                "分析したケースの項目への回答のうち{}は無回答または欠損コードであり、ランダムな欠損（MAR）と仮定した。",
                 percent(share, decimals(100.0 * share, 1).max(1))
             )
         });
@@ -138,13 +131,7 @@ impl Writer<'_> {
             ),
             _ => None,
         });
-        let (view, compared) = (&self.study.view, self.study.view.compared_columns());
-        let mut used = classes.items.names();
-        for name in self.study.settings.covariates.iter().chain(&view.predictors).chain(&compared) {
-            used.extend((!used.contains(&name.as_str())).then_some(name.as_str()));
-        }
-        let used: Vec<_> = used.into_iter().map(|name| (name, self.records.title(name).into())).collect();
-        preparation::of_records(&self.settings.reading, &used, l).into_iter().chain(missing).chain(noted).collect()
+        preparation::sentences(self.preparation, l).into_iter().chain(missing).chain(noted).collect()
     }
 
     fn counted(self, count: usize, noun: &str, counter: &str) -> String {

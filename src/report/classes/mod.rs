@@ -7,26 +7,32 @@ mod compare;
 mod covariates;
 mod densities;
 mod estimates;
+mod fit_tests;
 mod messages;
 mod methods;
 mod models;
 mod naming;
+mod odds;
 mod profiles;
 mod residuals;
 mod results;
 mod search;
 mod trust;
 
+pub use naming::class_names;
+
 use super::document::{Block, Document, Heading, SectionId};
 use super::{Language, tr};
-use crate::data::Records;
+use crate::data::{Records, Step};
 use crate::mixture::{Covariance, Estimates, Fitted, ModelChoice};
-use crate::study::{ClassStudy, Settings, ViewSettings};
+use crate::study::{ClassStudy, Settings};
 
 pub struct ClassDocument<'a> {
     pub study: &'a ClassStudy,
     pub records: &'a Records,
     pub settings: &'a Settings,
+    /// What was done to the data that the analysis uses.
+    pub preparation: Vec<Step>,
     pub language: Language,
 }
 
@@ -36,25 +42,16 @@ struct Writer<'a> {
     study: &'a ClassStudy,
     records: &'a Records,
     settings: &'a Settings,
+    preparation: &'a [Step],
     fitted: Fitted<'a>,
     names: &'a [String],
     l: Language,
-}
-
-/// What each class is called everywhere: the user's name for it, or its number.
-pub fn class_names(view: &ViewSettings, fitted: Fitted, l: Language) -> Vec<String> {
-    let given = |class: usize| view.names_of(fitted).get(class).map(|name| name.trim()).filter(|name| !name.is_empty());
-    (0..fitted.class_count()).map(|class| given(class).map_or_else(|| numbered(class, l), String::from)).collect()
 }
 
 /// The list with `name` put in or taken out.
 fn toggled(list: &[String], name: &String) -> Vec<String> {
     let others = list.iter().filter(|&other| other != name).cloned();
     others.chain((!list.contains(name)).then(|| name.clone())).collect()
-}
-
-fn numbered(class: usize, l: Language) -> String {
-    tr!(l, "Class {}", "クラス{}", class + 1)
 }
 
 /// A covariance structure in plain words. With one numeric item there is only a spread.
@@ -128,7 +125,15 @@ impl Document for ClassDocument<'_> {
             (Ok(fitted), _) => fitted,
         };
         let names = &class_names(&study.view, fitted, l);
-        let writer = Writer { study, records: self.records, settings: self.settings, fitted, names, l };
+        let writer = Writer {
+            study,
+            records: self.records,
+            settings: self.settings,
+            preparation: &self.preparation,
+            fitted,
+            names,
+            l,
+        };
         match id {
             SectionId::Answer => writer.answer(),
             SectionId::Profiles => writer.profiles(),

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::{model_name, spread_name};
+use super::{Writer, model_name, spread_name};
 use crate::mixture::{Classes, Criteria, Fit, Fitted};
 use crate::report::document::{Block, Change, Column, Table};
 use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
 use crate::report::format::{NONE, amount, fixed, optional, p_value, percent};
-use crate::report::{Language, glossary, tr};
+use crate::report::{Language, entries, glossary, tr};
 use crate::study::ClassStudy;
 
 pub(super) fn section(study: &ClassStudy, l: Language) -> Vec<Block> {
@@ -24,6 +24,19 @@ fn remark(fit: &Fit, is_recommended: bool, l: Language) -> &'static str {
         Some(solution) if !solution.converged => l.pick("not converged", "未収束"),
         Some(_) if is_recommended => l.pick("recommended", "推奨"),
         Some(_) => "",
+    }
+}
+
+impl Writer<'_> {
+    /// The other models that were not sound, each with the reason.
+    pub(super) fn set_aside(self) -> Option<String> {
+        let (classes, l) = (&self.study.classes, self.l);
+        let unsound =
+            classes.fits.iter().flatten().filter(|fit| !fit.is_sound() && fit.choice != self.fitted.fit.choice);
+        let describe = |fit: &Fit| {
+            tr!(l, "{}, {}", "{}は{}", model_name(fit.choice, classes.items.numeric.len(), l), remark(fit, false, l))
+        };
+        Some(unsound.map(describe).collect::<Vec<_>>().join(l.pick("; ", "、"))).filter(|models| !models.is_empty())
     }
 }
 
@@ -45,17 +58,18 @@ fn comparison(study: &ClassStudy, l: Language) -> Table {
         [BIC, ENTROPY, SMALLEST, FOUND, LOG_LIKELIHOOD, PARAMETERS, AIC, ADJUSTED_BIC, CAIC, AWE, ICL]
             .map(|term| term.column(l)),
     );
-    columns.extend([G_SQUARE, CHI_SQUARE, DF, P_VALUE].iter().filter(|_| has_goodness).map(|term| term.column(l)));
+    columns
+        .extend([G_SQUARE, CHI_SQUARE, MODEL_DF, P_VALUE].iter().filter(|_| has_goodness).map(|term| term.column(l)));
     let (width, mut table) = (columns.len(), Table::new(l.pick("Models compared", "比較したモデル"), columns));
     for (index, fit) in classes.fits.iter().enumerate().filter_map(|(index, fit)| Some((index, fit.as_ref()?))) {
-        let mut cells = vec![
+        let mut cells = entries![
             model_name(fit.choice, classes.items.numeric.len(), l),
-            remark(fit, recommended == Some(index), l).into(),
+            remark(fit, recommended == Some(index), l),
         ];
         if let Some(fitted) = classes.fitted(index) {
             let (solution, Criteria { aic, bic, adjusted_bic, caic, awe, icl }) =
                 (fitted.solution, fitted.solution.criteria);
-            let found = if fit.choice.classes == 1 { NONE.into() } else { solution.times_found.to_string() };
+            let found = if fit.choice.classes == 1 { NONE.into() } else { amount(solution.times_found as f64) };
             let smallest = solution.shares.iter().copied().fold(1.0, f64::min);
             cells.extend([
                 fixed(bic, 1),

@@ -7,8 +7,8 @@ use crate::data::reply;
 use crate::mixture::{CategoricalItem, Estimates};
 use crate::report::document::{Block, Change, Control, ControlStyle};
 use crate::report::figure::{Axis, Chart, Dot, Dots, Grid, Ink, Stack, Stacks, Tile};
-use crate::report::format::{self, fixed, interval, percent};
-use crate::report::tr;
+use crate::report::format::{self, fixed, percent, with_interval};
+use crate::report::{Entry, tr};
 use crate::stats::Estimate;
 use crate::study::ProfileView;
 
@@ -116,20 +116,19 @@ impl Writer<'_> {
         axis: Axis,
         rows: Vec<(String, Vec<Estimate>)>,
         headings: Vec<(usize, String)>,
-        format: &dyn Fn(f64) -> String,
+        format: &dyn Fn(f64) -> Entry,
     ) -> Block {
         // A line would suggest an order that the answers of different items do not have.
         let joined = headings.is_empty();
         let has_intervals =
             rows.iter().flat_map(|(_, estimates)| estimates).any(|estimate| estimate.interval.is_some());
-        let dot = |(class, estimate): (usize, Estimate)| {
-            let range = estimate.interval.map(|(lower, upper)| format!(" {}", interval(lower, upper, format)));
-            Dot {
-                ink: Ink::Series(class),
-                value: estimate.value,
-                interval: estimate.interval,
-                text: format(estimate.value) + &range.unwrap_or_default(),
-            }
+        let dot = |(class, estimate): (usize, Estimate)| Dot {
+            ink: Ink::Series(class),
+            value: estimate.value,
+            interval: estimate.interval,
+            text: estimate
+                .interval
+                .map_or_else(|| format(estimate.value), |range| with_interval(estimate.value, range, format)),
         };
         let rows = rows
             .into_iter()

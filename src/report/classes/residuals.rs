@@ -9,7 +9,7 @@ use crate::mixture::Residual;
 use crate::report::document::{Block, Change, Column, Table};
 use crate::report::figure::{Chart, Grid, Ink, Tile};
 use crate::report::format::fixed;
-use crate::report::{glossary, tr};
+use crate::report::{entries, glossary, tr};
 use crate::stats::descending;
 
 impl Writer<'_> {
@@ -73,7 +73,7 @@ impl Writer<'_> {
         for index in descending(&residuals.iter().map(|residual| residual.value).collect::<Vec<_>>()) {
             let Residual { items: (a, b), value } = residuals[index];
             let row = table.push(
-                [titles[a].clone(), titles[b].clone(), fixed(value, 2)]
+                entries![&titles[a], &titles[b], fixed(value, 2)]
                     .into_iter()
                     .chain(tallies.map(|tallies| bootstrap_p(&tallies[index])))
                     .collect(),

@@ -1,12 +1,9 @@
 //! A class analysis's results paragraph, for a paper.
 
-use std::collections::BTreeSet;
-
 use super::Writer;
 use super::compare::mean_decimals;
-use super::covariates::{clear_odds, lacks_interval, odds};
-use crate::mixture::{Coefficient, Regression, Trait};
-use crate::report::format::{self, decimals, fixed, interval, optional, p_value, percent};
+use crate::mixture::Trait;
+use crate::report::format::{self, decimals, fixed, optional, p_value, percent, stated_p};
 use crate::report::tr;
 use crate::study::Compared;
 
@@ -41,20 +38,38 @@ impl Writer<'_> {
                 ),
             }
         };
-        let mut sentences: Vec<String> = self.names.iter().enumerate().map(class).collect();
+        let mut sentences: Vec<String> = self.soundness().into_iter().collect();
+        sentences.extend(
+            self.set_aside()
+                .map(|models| tr!(l, "We set aside these models: {models}.", "次のモデルは除外した: {models}。")),
+        );
+        sentences.extend(self.fit_tests().iter().map(|test| test.result(l)));
+        sentences.extend(self.names.iter().enumerate().map(class));
         sentences.extend(
             self.study.comparisons(self.fitted).into_iter().flatten().map(|compared| self.compared_result(compared)),
         );
-        let third =
-            self.study.third_step(self.fitted, self.records).into_iter().flatten().map(|(regression, _)| regression);
-        let regressions = self.study.regression(self.fitted).into_iter().chain(third);
-        sentences.extend(regressions.flat_map(|regression| self.regression_results(regression)));
+        sentences.extend(self.regressions().flat_map(|regression| self.odds_results(regression)));
         sentences.join(l.pick(" ", ""))
+    }
+
+    /// Why the reported model cannot be relied on, if it cannot.
+    fn soundness(self) -> Option<String> {
+        let (solution, l) = (self.fitted.solution, self.l);
+        let fault = match (self.fitted.fit.identified, solution.converged, solution.is_tied) {
+            (false, ..) => l.pick("was not identified", "識別不能であり"),
+            (_, false, _) => l.pick("had not converged", "収束しておらず"),
+            (.., true) => l.pick("had other solutions that fitted equally well", "同じだけ当てはまる別の解をもち"),
+            _ => return None,
+        };
+        Some(tr!(
+            l,
+            "The model {fault}, so its estimates cannot be relied on.",
+            "このモデルは{fault}、推定値は信頼できない。"
+        ))
     }
 
     fn compared_result(self, compared: &Compared) -> String {
         let l = self.l;
-        let p = |p: String| if p.starts_with(['<', '≤']) { format!("p {p}") } else { format!("p = {p}") };
         let (column, differ, evidence) = match compared {
             Compared::Means(means) => {
                 let each = self.names.iter().zip(&means.means);
@@ -68,14 +83,18 @@ impl Writer<'_> {
                     "means: {}; Wald test {}",
                     "平均は{}、ワルド検定 {}",
                     each.join(l.pick(", ", "、")),
-                    p(optional(means.log_p, p_value))
+                    stated_p(optional(means.log_p, p_value))
                 );
                 (self.titles([&means.column]), means.differ(self.study.confidence), evidence)
             }
             Compared::Table(comparison) => {
                 let (findings, verdict) = (&comparison.findings, &comparison.findings.verdict);
-                let evidence =
-                    tr!(l, "simulation check {}", "シミュレーションによる検定 {}", p(format::simulated_p(verdict)));
+                let evidence = tr!(
+                    l,
+                    "simulation check {}",
+                    "シミュレーションによる検定 {}",
+                    stated_p(format::simulated_p(verdict))
+                );
                 (self.titles(&findings.table.columns.name), verdict.associated, evidence)
             }
         };
@@ -91,44 +110,5 @@ impl Writer<'_> {
                 "{column}には、クラスによる明確な違いは見られなかった（{evidence}）。"
             ),
         }
-    }
-
-    fn regression_results(self, regression: &Regression) -> Vec<String> {
-        let (l, reference, level) = (self.l, self.study.reference(self.fitted), self.study.confidence);
-        let coefficients = regression.coefficients(reference, level);
-        let describe = |coefficient: &Coefficient| {
-            let (estimate, term, class) =
-                (clear_odds(coefficient)?, self.term(regression, coefficient), l.quote(&self.names[coefficient.class]));
-            let (ratio, range) =
-                (odds(estimate.value), estimate.interval.map(|(low, high)| interval(low, high, odds))?);
-            Some(tr!(l, "{ratio} {range} for {class} ({term})", "{term}の{class}に対するオッズ比 {ratio} {range}"))
-        };
-        let clear = coefficients.iter().filter_map(describe).collect::<Vec<_>>().join(l.pick("; ", "、"));
-        let unknown: BTreeSet<&String> =
-            coefficients.iter().filter(|&each| lacks_interval(each)).flat_map(|each| &each.covariate).collect();
-        let (reference, level) = (l.quote(&self.names[reference]), format::level(level));
-        let found = match clear.is_empty() {
-            true => unknown.is_empty().then(|| {
-                tr!(
-                    l,
-                    "Against {reference}, every odds ratio's {level} interval held 1.",
-                    "{reference}を基準としたオッズ比の{level}信頼区間は、いずれも1を含んだ。"
-                )
-            }),
-            false => Some(tr!(
-                l,
-                "Against {reference}, these odds ratios had {level} intervals that excluded 1: {clear}.",
-                "{reference}を基準としたとき、{level}信頼区間が1を含まなかったのは、{clear}であった。"
-            )),
-        };
-        let unknown = (!unknown.is_empty()).then(|| {
-            tr!(
-                l,
-                "Some odds ratios of {} had no finite estimate or interval.",
-                "{}のオッズ比の一部は、有限の推定値または区間が得られなかった。",
-                self.titles(unknown)
-            )
-        });
-        found.into_iter().chain(unknown).collect()
     }
 }

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::Writer;
+use super::{Writer, class_names};
 use crate::mixture::Fitted;
 use crate::report::document::{Block, Change, Control, ControlStyle};
 use crate::report::figure::{Axis, Chart, Dot, Dots, Flow, Ink, Layer, Plot, Shape};
-use crate::report::format::{fixed, plural};
+use crate::report::format::{amount, fixed, plural};
 use crate::report::{glossary, tr};
 
 const LAST_STEP: usize = 50;
@@ -46,9 +46,9 @@ impl Writer<'_> {
                 ink: if rank == 0 { Ink::Series(0) } else { Ink::Muted },
                 value: starts as f64,
                 interval: Some((0.0, starts as f64)),
-                text: starts.to_string(),
+                text: amount(starts as f64),
             };
-            (fixed(value, 3), vec![dot])
+            (fixed(value, 3).shown, vec![dot])
         };
         let axis = Axis::titled(l.pick("Starts", "初期値の数")).whole().including(&[0.0]);
         let maxima = Dots::new(axis, solution.maxima.iter().take(12).enumerate().map(maximum).collect(), Vec::new());
@@ -115,6 +115,8 @@ impl Writer<'_> {
         fits.sort_by_key(|fitted| fitted.class_count());
         let flow = Flow {
             stages: fits.iter().map(|fitted| format!("K = {}", fitted.class_count())).collect(),
+            names: fits.iter().map(|&fitted| class_names(&self.study.view, fitted, l)).collect(),
+            on_view: fits.iter().position(|fitted| fitted.index == self.fitted.index).unwrap_or(0),
             passages: fits.windows(2).map(|pair| pair[0].overlap(pair[1])).collect(),
         };
         let caption = l.pick(

@@ -18,7 +18,13 @@ impl Writer<'_> {
         if self.fitted.class_count() > 1 {
             checks.extend([self.replication(), self.identification(), self.class_sizes(), self.separation()]);
         }
+        checks.extend(self.fit_tests().iter().map(|test| test.check(self.l)));
         checks.extend(self.boundaries().into_iter().chain(self.dependence()));
+        checks.extend(self.set_aside().map(|models| {
+            let text =
+                tr!(self.l, "These could not be recommended: {models}.", "次のモデルは推奨の対象外です: {models}。");
+            check(Tone::Info, self.l.pick("Models set aside", "除外したモデル"), text)
+        }));
         checks
     }
 

@@ -96,6 +96,12 @@ impl Worded for ReadError {
                 "A second table starts at row {row}. One table is read at a time.",
                 "{row}行目から別の表が始まっています。一度に読める表は1つです。"
             ),
+            NewRowsLackColumns { names } => tr!(
+                language,
+                "These rows have none of the model's columns. Paste them under their headers, such as {}.",
+                "これらの行には、モデルの列が1つもありません。{}などの見出しをつけて貼り付けてください。",
+                language.quote_all(names.first())
+            ),
             Abridged { row } => tr!(
                 language,
                 "Row {row} shows that some rows or columns were not printed. Print the table in full, or save it as CSV.",

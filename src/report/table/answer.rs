@@ -1,10 +1,13 @@
 //! The first screen of a cross table: whether there is an association, how strong, and where.
 
 use super::Writer;
-use crate::crosstab::{Findings, Fixed, TableNotice};
-use crate::report::document::Block;
-use crate::report::format::{amount, decimals, fixed, percent};
+use crate::crosstab::Findings;
+use crate::report::document::{Block, Tone};
+use crate::report::format::{amount, fixed};
 use crate::report::{Language, tr};
+
+/// A table that is not clearly associated is borderline under this p-value.
+const BORDERLINE: f64 = 0.15;
 
 /// The two sides' names, quoted.
 fn sides(findings: &Findings, l: Language) -> (String, String) {
@@ -26,11 +29,10 @@ pub(super) fn strength_word(effect_size: f64, l: Language) -> &'static str {
     }
 }
 
-/// `rises` is the direction of an ordered table, where it has a clear one.
-pub(super) fn headline(findings: &Findings, rises: Option<bool>, l: Language) -> String {
+pub(super) fn headline(findings: &Findings, l: Language) -> String {
     let (rows, columns) = sides(findings, l);
-    let strength = strength_word(findings.table.effect_size(), l);
-    match (findings.verdict.associated, rises) {
+    let strength = strength_word(findings.basis.effect_size(), l);
+    match (findings.verdict.associated, direction(findings, l)) {
         (false, _) => tr!(
             l,
             "There is no clear evidence of an association between {rows} and {columns}.",
@@ -41,115 +43,128 @@ pub(super) fn headline(findings: &Findings, rises: Option<bool>, l: Language) ->
             "There is a {strength} association between {rows} and {columns}.",
             "{rows}と{columns}の間には、{strength}関連があります。"
         ),
-        (true, Some(rises)) => tr!(
+        (true, Some(direction)) => tr!(
             l,
-            "There is a {strength} association between {rows} and {columns}: the higher one is, the {} the other tends to be.",
-            "{rows}と{columns}の間には{strength}関連があり、一方が高いほどもう一方が{}なる傾向があります。",
-            way(rises, l)
+            "There is a {strength} association between {rows} and {columns}: {direction}.",
+            "{rows}と{columns}の間には{strength}関連があり、{direction}傾向があります。"
         ),
     }
 }
 
-fn way(rises: bool, l: Language) -> &'static str {
-    if rises { l.pick("higher", "高く") } else { l.pick("lower", "低く") }
+/// The lowest and the highest level of the rows, and of the columns, quoted.
+pub(super) fn ends(findings: &Findings, l: Language) -> [[String; 2]; 2] {
+    [&findings.table.rows, &findings.table.columns].map(|axis| {
+        let levels = axis.ascending();
+        [levels[0], levels[levels.len() - 1]].map(|level| l.quote(&axis.labels[level]))
+    })
+}
+
+/// An ordered table's direction. Where the labels do not say which end is high, it names the ends.
+fn direction(findings: &Findings, l: Language) -> Option<String> {
+    let (rises, table) = (findings.rises?, &findings.table);
+    if table.rows.by_value().is_some() && table.columns.by_value().is_some() {
+        let way = if rises { l.pick("higher", "高く") } else { l.pick("lower", "低く") };
+        return Some(tr!(l, "the higher one is, the {way} the other tends to be", "一方が高いほどもう一方が{way}なる"));
+    }
+    let [[_, row], columns] = ends(findings, l);
+    Some(tr!(
+        l,
+        "the nearer the first is to {row}, the nearer the second tends to be to {}",
+        "前者が{row}に近いほど後者が{}に近づく",
+        columns[usize::from(rises)]
+    ))
 }
 
 impl Writer<'_> {
     pub(super) fn answer(self) -> Vec<Block> {
         let (findings, l) = (&self.crosstab.findings, self.l);
-        let weighted = self.study.notices().find_map(|notice| match notice {
-            TableNotice::KishWeights { cases, .. } => Some(*cases),
-            _ => None,
-        });
-        let (cells, standing_out) = (amount(findings.cells.len() as f64), self.view.standing_out());
-        let n = fixed(weighted.unwrap_or(findings.table.total), 0);
-        let count = match (findings.verdict.associated, standing_out) {
-            (false, _) if findings.verdict.p < 0.15 => tr!(
-                l,
-                "It is borderline: with {n} cases, chance alone gives differences like these about one time in {}.",
-                "判断が分かれるところです。{n}件のデータでは、この程度の違いは偶然でも約{}回に1回生じます。",
-                fixed(1.0 / findings.verdict.p, 0)
-            ),
-            (false, _) => tr!(
-                l,
-                "With {n} cases, chance alone often gives differences like these. A small association is still possible.",
-                "{n}件のデータでは、この程度の違いは偶然でもよく生じます。小さな関連がある可能性は残ります。"
-            ),
-            (true, _) if findings.cells.len() == 4 => tr!(
-                l,
-                "With {n} cases, chance alone seldom gives such a difference.",
-                "{n}件のデータでは、この違いは偶然ではめったに生じません。"
-            ),
-            (true, 0) => tr!(
-                l,
-                "It is spread over the table: with {n} cases, no single cell stands out.",
-                "関連は表全体に広がっており、{n}件のデータでは単独で目立つセルはありません。"
-            ),
-            (true, 1) => tr!(
-                l,
-                "With {n} cases, 1 of the {cells} cells stands out.",
-                "{n}件のデータで、{cells}セルのうち1セルが目立っています。"
-            ),
-            (true, _) if standing_out == findings.cells.len() => tr!(
-                l,
-                "With {n} cases, all {cells} cells stand out. The clearest:",
-                "{n}件のデータで、{cells}セルすべてに偶然では説明しにくい偏りがあります。主なものは次のとおりです。"
-            ),
-            (true, _) => tr!(
-                l,
-                "With {n} cases, {standing_out} of the {cells} cells stand out. The clearest:",
-                "{n}件のデータで、{cells}セルのうち{standing_out}セルが目立っています。主なものは次のとおりです。"
-            ),
-        };
-        let rises = self.trend();
-        let hint = rises.filter(|_| !findings.verdict.associated).map(|rises| {
-            tr!(
-                l,
-                "Taken in order, the levels hint that the higher one side is, the {} the other.",
-                "順序を考えると、一方が高いほどもう一方は{}なる兆しがあります。",
-                way(rises, l)
-            )
-        });
-        let text =
-            [self.two_rates(), hint, Some(count)].into_iter().flatten().collect::<Vec<_>>().join(l.pick(" ", ""));
-        let mut blocks = vec![Block::Headline { text: headline(findings, rises, l) }];
-        blocks.extend(self.split_finding().into_iter().chain([Block::paragraph(text)]));
+        let joined =
+            |sentences: Vec<Option<String>>| sentences.into_iter().flatten().collect::<Vec<_>>().join(l.pick(" ", ""));
+        let mut blocks =
+            vec![Block::Headline { text: joined(vec![Some(headline(findings, l)), self.reversal_headline()]) }];
+        blocks.extend(self.prior_note().into_iter().chain(self.split_finding()));
+        blocks.push(Block::paragraph(joined(vec![self.leading_rates(), self.order_note(), Some(self.evidence())])));
         blocks.extend(
-            (standing_out > 0 && findings.cells.len() > 4).then(|| Block::Points { points: self.view.points() }),
+            (self.view.standing_out() > 0 && findings.cells.len() > 4)
+                .then(|| Block::Points { points: self.view.points() }),
         );
         let title = match (&findings.table.rows.name, &findings.table.columns.name) {
             (Some(rows), Some(columns)) => format!("{rows} × {columns}"),
             _ => l.pick("Which cells stand out", "目立つセル").into(),
         };
         blocks.push(self.view.shaded(title, true));
-        blocks.extend(self.study.notices().map(|notice| Block::notice(notice, l)));
+        blocks.extend(self.study.notices().map(|notice| Block::notice(&notice, l)));
         blocks
     }
 
-    /// A 2x2 is two rates, as in an A/B test.
-    fn two_rates(self) -> Option<String> {
-        let (findings, l) = (&self.crosstab.findings, self.l);
-        let cell = (findings.cells.len() == 4).then(|| self.crosstab.leading_cell())?;
-        let by_columns = findings.posterior.fixed() == Fixed::Columns;
-        let side = |cell: usize| (self.view.group_and_outcome(cell), self.view.shares(cell).0);
-        let (([group, outcome], high), ([other, _], low)) = (side(cell), side(cell ^ if by_columns { 1 } else { 2 }));
-        let digits = decimals(100.0 * high, 2).max(1);
-        let (gap, high, low) = (fixed(100.0 * (high - low), digits), percent(high, digits), percent(low, digits));
-        Some(tr!(
+    fn prior_note(self) -> Option<Block> {
+        let (prior, l) = (&self.crosstab.prior, self.l);
+        let (worth, cases) = (amount(prior.given().sum()), fixed(self.crosstab.cases, 0));
+        let text = tr!(
             l,
-            "{outcome} is {high} in {group} against {low} in {other}, a difference of {gap} points.",
-            "{outcome}の割合は{group}で{high}、{other}で{low}で、差は{gap}ポイントです。"
-        ))
+            "A prior is in force. It is worth {worth} cases beside the {cases} observed, and these findings and rates rest on both. The classical tests use the observed cases alone.",
+            "事前分布が指定されています。観測した{cases}件に加えて{worth}件分の重みがあり、ここでの結論と割合は両方にもとづきます。古典的な検定は観測したデータだけを使います。"
+        );
+        prior.is_in_force().then(|| Block::note(Tone::Warning, text))
     }
 
-    /// The direction of an ordered table, where tau-b's interval shows one.
-    fn trend(self) -> Option<bool> {
-        let findings = &self.crosstab.findings;
-        // It takes another pass over all the draws, which a large table leaves until its measures are opened.
-        let is_worded =
-            findings.table.rows.ordered && findings.table.columns.ordered && (5..=2500).contains(&findings.cells.len());
-        let tau = is_worded.then(|| findings.measures())?.tau_b?.posterior;
-        // On thousands of cases a U-shape shows a trace of a trend, which would not describe it.
-        (tau.excludes(0.0) && tau.median.abs() > findings.table.strength() / 2.0).then_some(tau.median > 0.0)
+    /// What the headline's "higher" means where the labels are words; or a direction that it was too unsure to give.
+    fn order_note(self) -> Option<String> {
+        let (findings, l) = (&self.crosstab.findings, self.l);
+        let (direction, sides) = (direction(findings, l)?, [&findings.table.rows, &findings.table.columns]);
+        let hint = (!findings.verdict.associated).then(|| {
+            tr!(l, "Taken in order, the levels hint that {direction}.", "順序を考えると、{direction}兆しがあります。")
+        });
+        let has_words = sides.iter().flat_map(|side| &side.labels).any(|label| label.parse::<f64>().is_err());
+        let [[_, row], [_, column]] = ends(findings, l);
+        let highest = (has_words && sides.iter().all(|side| side.by_value().is_some()))
+            .then(|| tr!(l, "The high ends are {row} and {column}.", "高い側は{row}と{column}です。"));
+        hint.into_iter().chain(highest).reduce(|first, second| first + l.pick(" ", "") + &second)
+    }
+
+    /// How the table compares with chance, and how many cells stand out.
+    fn evidence(self) -> String {
+        let (findings, l) = (&self.crosstab.findings, self.l);
+        let (cells, standing_out) = (amount(findings.cells.len() as f64), self.view.standing_out());
+        let prior = if self.crosstab.prior.is_in_force() { l.pick(" and the prior", "と事前分布") } else { "" };
+        let data = tr!(l, "{} cases{prior}", "{}件のデータ{prior}", fixed(self.crosstab.cases, 0));
+        match (findings.verdict.associated, standing_out) {
+            (false, _) if findings.verdict.p < BORDERLINE => tr!(
+                l,
+                "It is borderline: with {data}, chance alone gives differences like these about one time in {}.",
+                "判断が分かれるところです。{data}では、この程度の違いは偶然でも約{}回に1回生じます。",
+                fixed(1.0 / findings.verdict.p, 0)
+            ),
+            (false, _) => tr!(
+                l,
+                "With {data}, chance alone often gives differences like these. A small association is still possible.",
+                "{data}では、この程度の違いは偶然でもよく生じます。小さな関連がある可能性は残ります。"
+            ),
+            (true, _) if findings.cells.len() == 4 => tr!(
+                l,
+                "With {data}, chance alone seldom gives such a difference.",
+                "{data}では、この違いは偶然ではめったに生じません。"
+            ),
+            (true, 0) => tr!(
+                l,
+                "It is spread over the table: with {data}, no single cell stands out.",
+                "関連は表全体に広がっており、{data}では単独で目立つセルはありません。"
+            ),
+            (true, 1) => tr!(
+                l,
+                "With {data}, 1 of the {cells} cells stands out.",
+                "{data}で、{cells}セルのうち1セルが目立っています。"
+            ),
+            (true, _) if standing_out == findings.cells.len() => tr!(
+                l,
+                "With {data}, all {cells} cells stand out. The clearest:",
+                "{data}で、{cells}セルすべてに偶然では説明しにくい偏りがあります。主なものは次のとおりです。"
+            ),
+            (true, _) => tr!(
+                l,
+                "With {data}, {standing_out} of the {cells} cells stand out. The clearest:",
+                "{data}で、{cells}セルのうち{standing_out}セルが目立っています。主なものは次のとおりです。"
+            ),
+        }
     }
 }

@@ -3,11 +3,13 @@
 use serde_json::json;
 
 use super::Writer;
-use crate::crosstab::{CellChoice, Contrast, ContrastChoice, Fixed, TableError};
+use crate::crosstab::{CellChoice, Contrast, ContrastChoice, TableError};
 use crate::report::document::{Block, Change, Column, Control, ControlStyle, Table};
 use crate::report::figure::{Axis, Chart, Dot, Dots, Ink, Layer, Plot, Shape};
-use crate::report::format::{self, amount, chance, chance_in_words, interval, number, percent, points};
-use crate::report::{glossary, tr};
+use crate::report::format::{
+    self, amount, chance, chance_in_words, interval, percent, percent_precision, points, ratio,
+};
+use crate::report::{Entry, entries, glossary, tr};
 use crate::stats::Summary;
 
 fn select(label: &str, levels: &[String], chosen: &str, change: &dyn Fn(&str) -> serde_json::Value) -> Control {
@@ -32,7 +34,7 @@ impl Writer<'_> {
             Ok(detail) => detail,
             Err(error) => return vec![Block::obstacle(&error, l)],
         };
-        let (table, cell, digits) = (&findings.table, findings.cells[detail.cell], self.view.decimals());
+        let (table, cell, digits) = (&findings.table, findings.cells[detail.cell], self.view.decimals(detail.cell));
         let ((row, column), [rows, columns]) =
             (table.labels(detail.cell), [0, 1].map(|side| self.view.cell_columns().swap_remove(side).title));
         let controls = vec![
@@ -46,19 +48,24 @@ impl Writer<'_> {
         ];
         let (name, count, expected, lift) = (
             self.view.name(detail.cell),
-            amount(table.counts[detail.cell]),
-            number(table.expected(detail.cell)),
+            amount(findings.basis.counts[detail.cell]),
+            self.view.expected(detail.cell),
             self.view.lift(detail.cell),
         );
+        let prior = if self.view.has_prior() { l.pick(" with the prior", "事前分布込みで") } else { "" };
         let mut blocks = vec![
             Block::controls(controls),
             Block::paragraph(tr!(
                 l,
-                "{name} has {count} cases where {expected} would be expected. Lift: {lift}.",
-                "{name}は{count}件で、期待度数は{expected}件です。リフト: {lift}。"
+                "{name} has {count} cases{prior} where {expected} would be expected. Lift: {lift}.",
+                "{name}は{prior}{count}件で、期待度数は{expected}件です。リフト: {lift}。"
             )),
         ];
-        if cell.lift.is_none() {
+        if cell.lift.is_none() || (cell.positive == 0.5 && table.counts.contains(&0.0)) {
+            blocks.push(Block::paragraph(l.pick(
+                "There are too few cases to say whether it is really more or less common than expected.",
+                "ケースが少なく、本当に期待度数より多いのか少ないのかは判断できません。",
+            )));
             return blocks;
         }
         let is_up = cell.positive >= 0.5;
@@ -113,8 +120,12 @@ impl Writer<'_> {
             contrast.against.as_ref().map_or(rest.into(), |label| l.quote(label)),
             l.quote(&contrast.outcome),
         );
-        let (rate, other_rate, higher) =
-            (percent(contrast.rate.mean, 1), percent(contrast.other_rate.mean, 1), chance_in_words(contrast.higher, l));
+        let digits = percent_precision(contrast.difference.lower, contrast.difference.upper);
+        let (rate, other_rate, higher) = (
+            percent(contrast.rate.mean, digits),
+            percent(contrast.other_rate.mean, digits),
+            chance_in_words(contrast.higher, l),
+        );
         let text = tr!(
             l,
             "In {group}, {outcome} is an estimated {rate}, against {other_rate} in {other}. The probability that {group} is the higher is {higher}.",
@@ -128,17 +139,17 @@ impl Writer<'_> {
             Column::text(l.pick("Meaning", "意味")),
         ];
         let mut sizes = Table::new(tr!(l, "{group} against {other}", "{group}と{other}の比較"), columns);
-        let mut add = |term: glossary::Term, summary: Summary, format: &dyn Fn(f64) -> String| {
-            sizes.push(vec![
-                term.name(l).into(),
+        let mut add = |term: glossary::Term, summary: Summary, format: &dyn Fn(f64) -> Entry| {
+            sizes.push(entries![
+                term.name(l),
                 format(summary.median),
                 interval(summary.lower, summary.upper, format),
-                term.help(l).into(),
+                term.help(l),
             ]);
         };
-        add(glossary::DIFFERENCE, contrast.difference, &|x| points(x, 1));
-        add(glossary::RATIO, contrast.ratio, &number);
-        add(glossary::ODDS_RATIO, contrast.odds_ratio, &number);
+        add(glossary::DIFFERENCE, contrast.difference, &|x| points(x, digits));
+        add(glossary::RATIO, contrast.ratio, &ratio(contrast.ratio.lower, contrast.ratio.upper));
+        add(glossary::ODDS_RATIO, contrast.odds_ratio, &ratio(contrast.odds_ratio.lower, contrast.odds_ratio.upper));
 
         let title = tr!(l, "The share of {outcome} in each", "それぞれにおける{outcome}の割合");
         let (mut rates, mut rows) = (
@@ -150,7 +161,7 @@ impl Writer<'_> {
         );
         for each in &contrast.groups {
             let (value, range) =
-                (percent(each.rate.mean, 1), interval(each.rate.lower, each.rate.upper, |x| percent(x, 1)));
+                (percent(each.rate.mean, digits), interval(each.rate.lower, each.rate.upper, |x| percent(x, digits)));
             let ink = if each.label == contrast.group { Ink::Series(0) } else { Ink::Muted };
             rows.push((
                 each.label.clone(),
@@ -158,11 +169,10 @@ impl Writer<'_> {
                     ink,
                     value: each.rate.mean,
                     interval: Some((each.rate.lower, each.rate.upper)),
-                    text: format!("{value} {range}"),
+                    text: value.clone() + " " + range.clone(),
                 }],
             ));
-            rates.push(vec![each.label.clone(), value, range, chance(each.highest)]).marked =
-                each.label == contrast.group;
+            rates.push(entries![&each.label, value, range, chance(each.highest)]).marked = each.label == contrast.group;
         }
         let chart =
             Chart::Dots(Dots::new(Axis::titled(&contrast.outcome).percent().including(&[0.0]), rows, Vec::new()));
@@ -177,12 +187,10 @@ impl Writer<'_> {
     }
 
     fn contrast_controls(self, contrast: &Contrast, rest: &str) -> Block {
-        let (table, l) = (&self.crosstab.findings.table, self.l);
-        let (groups, outcomes) = if self.study.settings.fixed == Fixed::Columns {
-            (&table.columns, &table.rows)
-        } else {
-            (&table.rows, &table.columns)
-        };
+        let ([mut groups, mut outcomes], l) = (self.crosstab.findings.groups_and_outcomes(), self.l);
+        if !groups.labels.contains(&contrast.group) {
+            (groups, outcomes) = (outcomes, groups);
+        }
         let Contrast { group, against, outcome, .. } = contrast;
         let change = |group: &str, against: Option<&str>, outcome: &str| json!({ "contrast": { "group": group, "against": against, "outcome": outcome } });
         let others: Vec<String> = groups.labels.iter().filter(|&label| label != group).cloned().collect();

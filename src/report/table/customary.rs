@@ -4,7 +4,7 @@ use super::Writer;
 use crate::data::CountTable;
 use crate::report::document::{Block, Column, Table, Tone};
 use crate::report::format::{NONE, amount, fixed, from_ln, p_value, percent, simulated_p};
-use crate::report::{Language, glossary, tr};
+use crate::report::{Entry, Language, entries, glossary, tr};
 
 /// With every level and the totals.
 pub(super) fn counts(table: &CountTable, l: Language) -> Table {
@@ -29,7 +29,7 @@ pub(super) fn counts(table: &CountTable, l: Language) -> Table {
 impl Writer<'_> {
     pub(super) fn classical(self) -> Vec<Block> {
         let (table, l) = (&self.crosstab.findings.table, self.l);
-        let matrix = |title: &str, cell: &dyn Fn(usize) -> String| {
+        let matrix = |title: &str, cell: &dyn Fn(usize) -> Entry| {
             Table::matrix(
                 title,
                 table.rows.name.as_deref().unwrap_or_default(),
@@ -42,6 +42,7 @@ impl Writer<'_> {
             "Each cell's distance from expected in standard deviations. Beyond ±2 is unusual for one cell, but common somewhere among many.",
             "各セルの期待度数との差を標準偏差の単位で示します。±2を超えることは1つのセルでは珍しくても、セルが多ければよく起こります。",
         );
+        let residuals = table.adjusted_residuals();
         let tables = [
             counts(&self.study.tabulated.counts, l),
             matrix(l.pick("Row percentages", "行の構成比"), &|cell| {
@@ -56,9 +57,7 @@ impl Writer<'_> {
             },
             Table {
                 note: Some(residual_note.into()),
-                ..matrix(l.pick("Adjusted residuals", "調整済み残差"), &|cell| {
-                    fixed(table.adjusted_residual(cell), 2)
-                })
+                ..matrix(l.pick("Adjusted residuals", "調整済み残差"), &|cell| fixed(residuals[cell], 2))
             },
         ];
         [self.tests().into()].into_iter().chain(self.disagreement()).chain(tables.map(Block::from)).collect()
@@ -74,21 +73,32 @@ impl Writer<'_> {
             Column::text(l.pick("Meaning", "意味")),
         ];
         let mut table = Table::new(l.pick("Tests of association", "関連の検定"), columns);
-        let mut add = |term: glossary::Term, value: String, df: &str, p: String| {
-            table.push(vec![term.name(l).into(), value, df.into(), p, term.help(l).into()]);
+        let mut add = |term: glossary::Term, value: Entry, df: &Entry, p: Entry| {
+            table.push(entries![term.name(l), value, df.clone(), p, term.help(l)]);
         };
-        let df = classical.df.to_string();
+        let (df, none) = (amount(classical.df as f64), &Entry::sign(NONE));
+        if let Some(test) = classical.rao_scott {
+            add(
+                glossary::RAO_SCOTT,
+                fixed(test.f, 2),
+                &(fixed(test.df[0], 2) + " / " + fixed(test.df[1], 1)),
+                p_value(classical.log_p),
+            );
+        }
         add(glossary::CHI_SQUARE, fixed(classical.chi_square, 2), &df, p_value(classical.log_p));
         add(glossary::G_SQUARE, fixed(classical.g_square, 2), &df, p_value(classical.g_square_log_p));
         if let Some(ln_p) = classical.fisher_log_p {
-            add(glossary::FISHER, NONE.into(), NONE, p_value(ln_p));
+            add(glossary::FISHER, none.clone(), none, p_value(ln_p));
         }
-        add(glossary::SIMULATION, NONE.into(), NONE, simulated_p(&findings.verdict));
+        // With a prior in force the check is of the counts and the prior together, so it is no classical test.
+        if !self.view.has_prior() {
+            add(glossary::SIMULATION, none.clone(), none, simulated_p(&findings.verdict));
+        }
         if let Some(ln) = self.crosstab.ln_bayes_factor {
-            add(glossary::BAYES_FACTOR, from_ln(ln), NONE, NONE.into());
+            add(glossary::BAYES_FACTOR, from_ln(ln), none, none.clone());
         }
         let thin = (0..findings.cells.len()).filter(|&cell| findings.table.expected(cell) < 5.0).count();
-        table.note = (5 * thin > findings.cells.len()).then(|| {
+        table.note = (5 * thin > findings.cells.len() && !self.view.has_prior()).then(|| {
             tr!(
                 l,
                 "{thin} cells expect fewer than 5 cases, so trust the simulation check over the chi-square p-values.",
@@ -98,8 +108,15 @@ impl Writer<'_> {
         table
     }
 
-    /// Where the Bayes factor is at least 3 to 1 against the headline.
+    /// Why these tests may seem to contradict the headline: a prior, or a Bayes factor of 3 to 1 against it.
     fn disagreement(self) -> Option<Block> {
+        if self.view.has_prior() {
+            let text = self.l.pick(
+                "This section uses the observed counts alone. The answer also rests on the prior, so it can differ.",
+                "この節は観測した度数だけを使っています。結論は事前分布にももとづくため、一致しないことがあります。",
+            );
+            return Some(Block::note(Tone::Info, text));
+        }
         let (ln, l) = (self.crosstab.ln_bayes_factor?, self.l);
         let text = match self.crosstab.findings.verdict.associated {
             true if ln < -1.1 => l.pick(

@@ -4,8 +4,8 @@ use super::Writer;
 use crate::crosstab::Described;
 use crate::report::document::{Block, Column, Table, Tone};
 use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
-use crate::report::format::{self, amount, fixed, interval, number, optional, percent};
-use crate::report::{glossary, tr};
+use crate::report::format::{self, amount, fixed, interval, number, optional, percent, percent_precision};
+use crate::report::{Entry, entries, glossary, tr};
 use crate::stats::{Summary, extent};
 
 impl Writer<'_> {
@@ -15,12 +15,10 @@ impl Writer<'_> {
     }
 
     /// Each row and then each column, with its side's name.
-    fn margin_labels(self) -> Vec<Vec<String>> {
+    fn margin_labels(self) -> Vec<Vec<Entry>> {
         let table = &self.crosstab.findings.table;
         let sides = self.view.cell_columns().into_iter().zip([&table.rows, &table.columns]);
-        sides
-            .flat_map(|(side, axis)| axis.labels.iter().map(move |label| vec![side.title.clone(), label.clone()]))
-            .collect()
+        sides.flat_map(|(side, axis)| axis.labels.iter().map(move |label| entries![&side.title, label])).collect()
     }
 
     pub(super) fn sensitivity(self) -> Block {
@@ -58,12 +56,13 @@ impl Writer<'_> {
             .zip(totals)
             .zip([findings.row_margins(), findings.column_margins()].concat())
         {
-            let range = if share.sd < 1e-12 {
-                l.pick("fixed", "固定").into()
+            let (digits, range) = if share.sd < 1e-12 {
+                (1, l.pick("fixed", "固定").into())
             } else {
-                interval(share.lower, share.upper, |x| percent(x, 1))
+                let digits = percent_precision(share.lower, share.upper);
+                (digits, interval(share.lower, share.upper, |x| percent(x, digits)))
             };
-            table.push([labels, vec![amount(total), percent(share.mean, 1), range]].concat());
+            table.push([labels, vec![amount(total), percent(share.mean, digits), range]].concat());
         }
         table
     }
@@ -130,8 +129,9 @@ impl Writer<'_> {
                 [fixed(count.mean, 1), fixed(count.sd, 1), interval(count.lower, count.upper, |x| fixed(x, 0))]
             };
             let counts = [both.total_fixed, both.rows_fixed, both.difference].map(described).concat();
-            let shares =
-                vec![percent(both.total_probability.mean, self.view.decimals()), percent(both.row_probability.mean, 1)];
+            let shares = [both.total_probability, both.row_probability]
+                .map(|share| percent(share.mean, percent_precision(share.lower, share.upper)))
+                .into();
             table.push(
                 [self.view.cell_labels(cell), vec![amount(findings.table.counts[cell])], counts, shares].concat(),
             );

@@ -2,12 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::crosstab::{Findings, Fixed};
+use crate::crosstab::{Findings, Rates};
 use crate::data::reply;
 use crate::report::document::{Block, Column, Point, Table};
 use crate::report::figure::{Axis, Chart, Dot, Dots, Grid, Ink, Key, Mosaic, Tile};
-use crate::report::format::{self, amount, chance, decimals, fixed, interval, number, percent, points};
-use crate::report::{Language, glossary, tr};
+use crate::report::format::{
+    self, amount, chance, decimals, fixed, interval, percent, percent_precision, points, precision, with_interval,
+};
+use crate::report::{Entry, Language, entries, glossary, tr};
 use crate::stats::{descending, extent};
 
 /// The most cells that a table lists, and that a chart of intervals shows.
@@ -61,9 +63,22 @@ impl<'a> FindingsView<'a> {
         format!("{row} × {column}")
     }
 
-    /// The decimals that percentages of this table need.
-    pub fn decimals(self) -> usize {
-        decimals(100.0 * extent(self.findings.cells.iter().map(|cell| cell.gap.sd)).1, 1).clamp(1, 4)
+    /// The decimals that a cell's probability and gap need, in per cent.
+    pub fn decimals(self, cell: usize) -> usize {
+        let gap = self.findings.cells[cell].gap;
+        percent_precision(gap.lower, gap.upper)
+    }
+
+    /// Whether a prior's pseudo-counts are among the counts that the findings rest on.
+    pub fn has_prior(self) -> bool {
+        self.findings.basis.total > self.findings.table.total
+    }
+
+    /// A cell's expected count, with the digits that tell it from the count.
+    pub fn expected(self, cell: usize) -> Entry {
+        let (count, expected) = (self.findings.basis.counts[cell], self.findings.basis.expected(cell));
+        let digits = if expected < 100.0 { 1 } else { 0 };
+        fixed(expected, decimals((count - expected).abs(), 1).min(4).max(digits))
     }
 
     /// Up to `most` cells, in the table's order; of more than that, those furthest from expected. The note says so.
@@ -85,51 +100,30 @@ impl<'a> FindingsView<'a> {
         self.findings.cells.iter().filter(|cell| cell.stands_out).count()
     }
 
-    /// The clearest cells in each direction. Of two levels one says it all, and a trifle beside the others is left out.
     pub fn points(self) -> Vec<Point> {
-        let (table, by_columns) = (&self.findings.table, self.findings.posterior.fixed() == Fixed::Columns);
-        let (groups, outcomes) = if by_columns {
-            (&table.column_totals, &table.row_totals)
-        } else {
-            (&table.row_totals, &table.column_totals)
-        };
-        let outcome = |cell: usize| if by_columns { table.place(cell).0 } else { table.place(cell).1 };
-        let mut cells = self.findings.ranked();
-        cells.retain(|&cell| match (self.arrow(cell), &outcomes[..]) {
-            (None, _) => false,
-            (Some(_), [first, second]) => outcome(cell) == usize::from(second <= first),
-            (Some(up), _) => up || groups.len() > 2,
-        });
-        let size = |cell: usize| self.shares(cell).0 - self.shares(cell).1;
-        let largest = extent(cells.iter().take(5).map(|&cell| size(cell).abs())).1;
-        let pointing = |up: bool| {
-            cells.iter().filter(move |&&cell| self.arrow(cell) == Some(up) && size(cell).abs() >= largest / 5.0)
-        };
-        let chosen = pointing(true).take(3).chain(pointing(false).take(2));
-        chosen.map(|&cell| Point { up: self.arrow(cell) == Some(true), text: self.sentence(cell) }).collect()
-    }
-
-    /// A cell's share of its row, or of its column where those are fixed; and the same share over the whole table.
-    pub(super) fn shares(self, cell: usize) -> (f64, f64) {
-        let (table, (i, j)) = (&self.findings.table, self.findings.table.place(cell));
-        match self.findings.posterior.fixed() {
-            Fixed::Columns => (table.counts[cell] / table.column_totals[j], table.row_totals[i] / table.total),
-            _ => (table.counts[cell] / table.row_totals[i], table.column_totals[j] / table.total),
-        }
+        let point = |cell: usize| Point { up: self.arrow(cell) == Some(true), text: self.sentence(cell) };
+        self.findings.clearest().into_iter().map(point).collect()
     }
 
     /// A cell's labels, quoted: first that of the side within which its share is taken.
     pub(super) fn group_and_outcome(self, cell: usize) -> [String; 2] {
         let (row, column) = self.labels(cell);
-        let labels = if self.findings.posterior.fixed() == Fixed::Columns { [column, row] } else { [row, column] };
-        labels.map(|label| self.l.quote(&label))
+        self.findings.by_role(row, column).map(|label| self.l.quote(&label))
+    }
+
+    /// What a cell's group is compared with: the other one of two, or all the others.
+    pub(super) fn other_groups(self, cell: usize) -> String {
+        let (table, (i, j)) = (&self.findings.table, self.findings.table.place(cell));
+        let [(groups, twin), _] = self
+            .findings
+            .by_role((table.height(), (i ^ 1) * table.width() + j), (table.width(), i * table.width() + (j ^ 1)));
+        if groups == 2 { self.group_and_outcome(twin)[0].clone() } else { tr!(self.l, "the others", "それ以外") }
     }
 
     fn sentence(self, cell: usize) -> String {
-        let (l, mut sides, (within, overall)) = (self.l, self.named_labels(cell), self.shares(cell));
-        if self.findings.posterior.fixed() == Fixed::Columns {
-            sides.reverse();
-        }
+        let (l, [row, column], Rates { within, overall, .. }) =
+            (self.l, self.named_labels(cell), self.findings.rates(cell));
+        let sides = self.findings.by_role(row, column);
         let digits = decimals(100.0 * (within - overall).abs(), 1).max(usize::from(within.max(overall) < 0.1));
         let (within, overall) = (percent(within, digits), percent(overall, digits));
         let quoted = |label: String| if label.parse::<f64>().is_ok() { label } else { l.quote(&label) };
@@ -150,10 +144,11 @@ impl<'a> FindingsView<'a> {
         cell.stands_out.then_some(cell.gap.mean > 0.0)
     }
 
-    pub fn lift(self, cell: usize) -> String {
+    pub fn lift(self, cell: usize) -> Entry {
         let lift = self.findings.cells[cell].lift;
         lift.map_or(self.l.pick("too few cases", "ケース数が不足").into(), |lift| {
-            format!("{}× {}", fixed(lift.median, 2), interval(lift.lower, lift.upper, |x| fixed(x, 2)))
+            let digits = precision(lift.lower, lift.upper).max(2);
+            fixed(lift.median, digits) + "× " + interval(lift.lower, lift.upper, |x| fixed(x, digits))
         })
     }
 
@@ -172,14 +167,14 @@ impl<'a> FindingsView<'a> {
     }
 
     fn grid(self, is_clickable: bool) -> Grid {
-        let (table, l) = (&self.findings.table, self.l);
+        let (table, l) = (&self.findings.basis, self.l);
         let scores = &self.findings.verdict.scores;
         let furthest = extent(scores.iter().map(|score| score.abs())).1.max(6.0);
         let tile = |cell: usize| {
             let (count, arrow) = (table.counts[cell], self.arrow(cell));
             let depth = 0.2 + 0.75 * scores[cell].abs() / furthest;
             let (cases, expected, lift) =
-                (fixed(count, usize::from(count.fract() != 0.0)), number(table.expected(cell)), self.lift(cell));
+                (fixed(count, usize::from(count.fract() != 0.0)), self.expected(cell), self.lift(cell));
             Tile {
                 shade: arrow.map_or(0.0, |up| if up { depth } else { -depth }),
                 hint: tr!(
@@ -205,6 +200,10 @@ impl<'a> FindingsView<'a> {
 
     pub fn shaded(self, title: String, is_clickable: bool) -> Block {
         let caption = match self.is_observed {
+true if self.has_prior() => self.l.pick(
+"Counts plus the prior's pseudo-counts. “Expected” is what a cell would hold if rows and columns were unrelated. Only cells beyond chance are shaded.",
+"数値は度数に事前分布の擬似度数を加えたものです。「期待度数」は行と列が無関係だった場合の度数で、偶然の範囲を超えたセルだけに色をつけています。",
+),
             true if self.findings.table.counts.iter().any(|count| count.fract() != 0.0) => self.l.pick(
                 "Weighted counts. “Expected” is what a cell would hold if rows and columns were unrelated. Only cells beyond chance are shaded.",
                 "数値はウェイト付きの度数です。「期待度数」は行と列が無関係だった場合の度数で、偶然の範囲を超えたセルだけに色をつけています。",
@@ -229,12 +228,12 @@ impl<'a> FindingsView<'a> {
         Block::figure(
             self.l.pick("Mosaic", "モザイク図"),
             caption,
-            Chart::Mosaic(Mosaic { grid: self.grid(true), sizes: self.findings.table.counts.clone() }),
+            Chart::Mosaic(Mosaic { grid: self.grid(true), sizes: self.findings.basis.counts.clone() }),
         )
     }
 
     pub fn ranking(self) -> Block {
-        let (l, digits, level) = (self.l, self.decimals(), format::level(self.findings.level));
+        let (l, level) = (self.l, format::level(self.findings.level));
         let all = &self.findings.cells;
         let sizes: Vec<f64> = all.iter().map(|cell| cell.gap.mean.abs() + f64::from(cell.stands_out)).collect();
         let listed: Vec<usize> = descending(&sizes).into_iter().take(MOST_RANKED).collect();
@@ -243,8 +242,7 @@ impl<'a> FindingsView<'a> {
         let row = |&cell: &usize| {
             let gap = self.findings.cells[cell].gap;
             let ink = self.arrow(cell).map_or(Ink::Muted, |up| Ink::Shade(if up { 0.8 } else { -0.8 }));
-            let text =
-                format!("{} {}", points(gap.mean, digits), interval(gap.lower, gap.upper, |x| points(x, digits)));
+            let text = with_interval(gap.mean, (gap.lower, gap.upper), |x| points(x, self.decimals(cell)));
             (
                 self.name(cell),
                 vec![Dot {
@@ -287,25 +285,28 @@ impl<'a> FindingsView<'a> {
         ]
     }
 
-    pub fn cell_labels(self, cell: usize) -> Vec<String> {
+    pub fn cell_labels(self, cell: usize) -> Vec<Entry> {
         let (i, j) = self.findings.table.place(cell);
-        vec![self.rows[i].clone(), self.findings.table.columns.labels[j].clone()]
+        entries![&self.rows[i], &self.findings.table.columns.labels[j]]
     }
 
     pub fn cell_table(self) -> Table {
         use glossary::*;
-        let (l, digits, (cells, note), range) =
-            (self.l, self.decimals(), self.listed(MOST_LISTED), credible(self.findings.level, self.l));
+        let (l, (cells, note), range) = (self.l, self.listed(MOST_LISTED), credible(self.findings.level, self.l));
         let [count, expected, probability, gap, lift, positive, stands_out] =
             [COUNT, EXPECTED, PROBABILITY, GAP, LIFT, POSITIVE, STANDS_OUT].map(|term| term.column(l));
         let columns = [
             self.cell_columns(),
-            vec![count, expected, probability, range.clone(), gap, range, lift, positive, stands_out],
+            vec![count],
+            Vec::from_iter(self.has_prior().then(|| WITH_PRIOR.column(l))),
+            vec![expected, probability, range.clone(), gap, range, lift, positive, stands_out],
         ]
         .concat();
         let mut table = Table { note, ..Table::new(l.pick("Every cell", "全セル"), columns) };
         for index in cells {
-            let (cell, counts) = (self.findings.cells[index], &self.findings.table);
+            let (cell, digits) = (self.findings.cells[index], self.decimals(index));
+            let counts = [&self.findings.table].into_iter().chain(self.has_prior().then_some(&self.findings.basis));
+            let counts = counts.map(|table| amount(table.counts[index])).collect();
             let verdict = match self.arrow(index) {
                 Some(up) => {
                     if up {
@@ -318,8 +319,7 @@ impl<'a> FindingsView<'a> {
                 None => "",
             };
             let values = vec![
-                amount(counts.counts[index]),
-                fixed(counts.expected(index), 1),
+                self.expected(index),
                 percent(cell.probability.mean, digits),
                 interval(cell.probability.lower, cell.probability.upper, |x| percent(x, digits)),
                 points(cell.gap.mean, digits),
@@ -328,7 +328,7 @@ impl<'a> FindingsView<'a> {
                 chance(cell.positive),
                 verdict.into(),
             ];
-            table.push([self.cell_labels(index), values].concat()).marked = cell.stands_out;
+            table.push([self.cell_labels(index), counts, values].concat()).marked = cell.stands_out;
         }
         table
     }

@@ -55,6 +55,10 @@ impl Worded for TableError {
         }
     }
 
+    fn on_screen(&self, l: Language) -> String {
+        if let Self::Setting(error) = self { error.on_screen(l) } else { self.text(l) }
+    }
+
     fn text(&self, l: Language) -> String {
         match self {
             Self::Read(error) => error.text(l),
@@ -96,15 +100,15 @@ impl Worded for TableError {
             Self::TooManyDraws { most } => {
                 tr!(
                     l,
-                    "A table of this size allows at most {} draws. Lower the setting “draws”.",
-                    "この大きさの表ではサンプル数は{}までです。設定「draws」を減らしてください。",
+                    "A table of this size allows at most {} draws. Lower the number of posterior draws.",
+                    "この大きさの表ではサンプル数は{}までです。事後サンプル数を減らしてください。",
                     amount(*most as f64)
                 )
             }
             Self::SeparateMarginsNeedTotal => tr!(
                 l,
-                "Separate margins cannot be combined with fixed row or column totals. Change one of the settings “margins” and “fixed”.",
-                "周辺確率を別に推定する方法は、行や列の合計が固定の場合には使えません。設定「margins」か「fixed」を変えてください。"
+                "Separate margins cannot be combined with fixed row or column totals. Do not estimate the margins separately, or choose another way in which the data were collected.",
+                "周辺確率を別に推定する方法は、行や列の合計が固定の場合には使えません。周辺確率を別に推定するのをやめるか、データの集め方を変えてください。"
             ),
             Self::PriorUnreadable(error) => {
                 tr!(l, "The prior's table cannot be read. {}", "事前分布の表を読み取れません。{}", error.text(l))

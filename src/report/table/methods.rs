@@ -10,7 +10,7 @@ use crate::report::{preparation, software, tr};
 impl Writer<'_> {
     pub(super) fn methods(self) -> Vec<Block> {
         let (findings, prior, l) = (&self.crosstab.findings, &self.crosstab.prior, self.l);
-        let (height, width, n) = (findings.table.height(), findings.table.width(), amount(findings.table.total));
+        let (height, width, n) = (findings.table.height(), findings.table.width(), amount(self.crosstab.cases));
         let model = match self.study.settings.fixed {
             Fixed::Total => l.pick(
                 "one multinomial over all cells, with the total fixed",
@@ -58,20 +58,20 @@ impl Writer<'_> {
     fn further_methods(self) -> Vec<String> {
         let (settings, l) = (&self.study.settings, self.l);
         let noted = self.study.notices().filter_map(|notice| match notice {
-            TableNotice::KishWeights { cases, effective } => Some(kish_method(*cases, *effective, l)),
+            TableNotice::KishWeights { cases, effective } => Some(kish_method(cases, effective, l)),
             TableNotice::BlanksLeftOut { cases: blank } => Some(tr!(
                 l,
                 "We left out {} with a blank in either column.",
                 "いずれかの列が欠損している{}は除いた。",
-                cases(*blank, l)
+                cases(blank, l)
             )),
             _ => None,
         });
         let effects = (self.study.tabulated.effects != Default::default()).then(|| {
             tr!(
                 l,
-                "The intervals and the simulation check allow for each row's and column's own design effect.",
-                "区間とシミュレーションでは、行・列ごとのデザイン効果も考慮した。"
+                "The intervals, the simulation check and the Bayes factor allow for each row's and column's own design effect, and the chi-square tests have Rao and Scott's second-order correction.",
+                "区間・シミュレーション・ベイズファクターでは行・列ごとのデザイン効果も考慮し、カイ二乗検定にはRao–Scottの2次修正を用いた。"
             )
         });
         let split = settings.split.as_deref().map(|name| {
@@ -90,14 +90,21 @@ impl Writer<'_> {
                 self.study.scanned.len()
             )
         });
-        let prepared = match self.records {
-            Some(records) => {
-                let used = settings.side_names(records).into_iter().flatten().chain(settings.split.as_deref());
-                let titled = |name| (name, records.title(name).into());
-                preparation::of_records(&self.settings.reading, &used.map(titled).collect::<Vec<_>>(), l)
-            }
-            None => preparation::of_counts(&self.settings.reading, l),
-        };
-        prepared.into_iter().chain(noted).chain(effects).chain(split).chain(scan).collect()
+        let prior = self.crosstab.prior.is_in_force().then(|| {
+            tr!(
+                l,
+                "The prior's {} pseudo-cases were added to the counts for the simulation check and the reported rates.",
+                "シミュレーションと報告した割合では、事前分布の擬似度数（計{}件）を度数に加えた。",
+                amount(self.crosstab.prior.given().sum())
+            )
+        });
+        preparation::sentences(self.preparation, l)
+            .into_iter()
+            .chain(noted)
+            .chain(effects)
+            .chain(prior)
+            .chain(split)
+            .chain(scan)
+            .collect()
     }
 }

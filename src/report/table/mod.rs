@@ -9,7 +9,9 @@ mod groups;
 mod measures;
 mod messages;
 mod methods;
+mod rates;
 mod scan;
+mod split;
 
 pub(super) use findings::FindingsView;
 pub(super) use scan::scan_table;
@@ -17,14 +19,14 @@ pub(super) use scan::scan_table;
 use super::Language;
 use super::document::{Block, Document, Heading, SectionId};
 use crate::crosstab::Crosstab;
-use crate::data::Records;
+use crate::data::Step;
 use crate::study::{Settings, TableStudy};
 
 pub struct TableDocument<'a> {
     pub study: &'a TableStudy,
-    /// None for a table that was read as counts.
-    pub records: Option<&'a Records>,
     pub settings: &'a Settings,
+    /// What was done to the data that the table is made from.
+    pub preparation: Vec<Step>,
     pub language: Language,
 }
 
@@ -32,7 +34,7 @@ pub struct TableDocument<'a> {
 #[derive(Clone, Copy)]
 struct Writer<'a> {
     study: &'a TableStudy,
-    records: Option<&'a Records>,
+    preparation: &'a [Step],
     settings: &'a Settings,
     crosstab: &'a Crosstab,
     view: FindingsView<'a>,
@@ -43,9 +45,11 @@ impl Document for TableDocument<'_> {
     fn outline(&self) -> Vec<Heading> {
         use SectionId::*;
         let (l, is_analysed) = (self.language, self.study.crosstab.is_ok());
-        let compare = match self.study.settings.fixed {
-            crate::crosstab::Fixed::Columns => l.pick("Compare columns", "列どうしを比べる"),
-            _ => l.pick("Compare rows", "行どうしを比べる"),
+        let by_columns = self.study.crosstab.as_ref().is_ok_and(|crosstab| crosstab.findings.groups_are_columns());
+        let compare = if by_columns {
+            l.pick("Compare columns", "列どうしを比べる")
+        } else {
+            l.pick("Compare rows", "行どうしを比べる")
         };
         let sections = [
             (Answer, l.pick("The answer", "結果"), false, true),
@@ -82,7 +86,7 @@ impl Document for TableDocument<'_> {
         };
         let writer = Writer {
             study,
-            records: self.records,
+            preparation: &self.preparation,
             settings: self.settings,
             crosstab,
             view: FindingsView::of_table(&crosstab.findings, l),

@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use super::answer::strength_word;
-use crate::crosstab::{Scanned, TableNotice};
+use crate::crosstab::Scanned;
 use crate::report::document::{Block, Change, Column, Table};
 use crate::report::format::{fixed, p_value};
-use crate::report::{Language, glossary, tr};
+use crate::report::{Language, entries, glossary, tr};
 use crate::stats::descending;
 use crate::study::TableStudy;
 
@@ -30,7 +30,7 @@ pub(super) fn section(study: &TableStudy, l: Language) -> Vec<Block> {
         );
     }
     let title = tr!(l, "Columns by their association with {quoted}", "{quoted}との関連の強さ順");
-    let is_weighted = study.notices().any(|notice| matches!(notice, TableNotice::KishWeights { .. }));
+    let is_weighted = study.tabulated.weighting.is_some();
     let open = |column: &str| {
         let split = study.settings.split.as_deref().filter(|&split| split != column);
         (column.into(), json!({ "rows": name, "columns": column, "split": split }))
@@ -62,9 +62,9 @@ pub fn scan_table(
             true => strength_word(column.effect_size, l).trim_end_matches('の'),
             false => l.pick("not clear", "不明確"),
         };
-        let row = table.push(vec![
+        let row = table.push(entries![
             title,
-            verdict.into(),
+            verdict,
             fixed(column.effect_size, 2),
             p_value(column.log_p),
             fixed(column.n, 0),
