@@ -51,10 +51,11 @@ impl Unseen {
     ) -> CellDraws {
         let (i, j) = table.place(cell);
         // The new case takes its share from the parts of the same multinomial.
-        let shares_with = PARTS
-            .map(|(row, column)| f64::from(posterior.by_design(true, row == PARTS[part].0, column == PARTS[part].1)));
-        let pooled =
-            |parts: &[f64; 4]| parts.iter().zip(shares_with).map(|(part, counted)| part * counted).sum::<f64>();
+        let shares_with =
+            PARTS.map(|(row, column)| posterior.by_design(true, row == PARTS[part].0, column == PARTS[part].1));
+        let pooled = |parts: &[f64; 4]| {
+            parts.iter().zip(shares_with).map(|(part, is_shared)| part * f64::from(is_shared)).sum::<f64>()
+        };
         let observed = parts(table.counts[cell], table.row_totals[i], table.column_totals[j], table.total);
         let per_case = table.effect(cell) / pooled(&observed).max(f64::MIN_POSITIVE);
         let within = table.total / posterior.base(table, cell);
@@ -62,11 +63,13 @@ impl Unseen {
         for (draw, exponential) in self.exponentials.iter().enumerate() {
             let mut shares =
                 parts(drawn.probability[draw] / within, posterior.rows[i][draw], posterior.columns[j][draw], 1.0);
-            // Beta(1, n) is 1 - exp(-x) for x = exponential / n, and 1 / (1/x + 1/2) is within x³/12 of that.
-            let taken = (1.0 / (1.0 / (exponential * per_case) + 0.5)).min(0.999);
-            let pool = pooled(&shares);
-            shares.iter_mut().zip(shares_with).for_each(|(share, counted)| *share *= 1.0 - taken * counted);
-            shares[part] += taken * pool;
+            // The part takes a Beta(1, n) share of its multinomial, which is 1 - exp(-exponential / n).
+            let (taken, pool) = (-(-exponential * per_case).exp_m1(), pooled(&shares));
+            let shrinkage = (1.0 - taken) * pool / (pool - shares[part]).max(f64::EPSILON);
+            for (share, _) in shares.iter_mut().zip(shares_with).filter(|&(_, is_shared)| is_shared) {
+                *share *= shrinkage;
+            }
+            shares[part] = taken * pool;
             let independent = ((shares[0] + shares[1]) * (shares[0] + shares[2])).max(f64::MIN_POSITIVE);
             draws.probability[draw] = shares[0] * within;
             draws.gap[draw] = (shares[0] - independent) * within;

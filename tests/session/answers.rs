@@ -94,7 +94,7 @@ fn a_reversal_is_stated_with_each_groups_rates() {
         &text,
         &[
             "may reverse",
-            "82.6% against 78.0%",
+            "82.6% in “PCNL” against 78.0% in “Open”",
             "“Large” (68.8% against 73.0%)",
             "“Small” (86.7% against 93.1%)",
             "could be chance",

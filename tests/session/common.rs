@@ -36,7 +36,7 @@ pub fn export(session: &Session, kind: ExportKind) -> String {
 #[track_caller]
 pub fn assert_says(report: &str, phrases: &[&str]) {
     for phrase in phrases {
-        assert!(report.contains(phrase), "{phrase:?} is not in:\n{report:.3000}");
+        assert!(report.contains(phrase), "{phrase:?} is not in:\n{report:.1000}");
     }
 }
 

@@ -104,7 +104,10 @@ fn a_split_that_undoes_or_reverses_an_association_is_said_first() {
     // Charig and others' kidney stones, at ten times their number.
     assert_says(
         &split([810, 60, 2340, 360, 1920, 710, 550, 250]),
-        &["runs the other way in “small” and “large”", "repeated within each level"],
+        &[
+            "runs the other way in “small” (86.7% against 93.1%) and “large” (68.8% against 73.0%)",
+            "repeated within each level",
+        ],
     );
     assert_says(&split([90, 10, 900, 100, 500, 500, 50, 50]), &["in none of the 2 groups"]);
     assert_says(&split([90, 10, 50, 50, 90, 10, 50, 50]), &["both groups show an association too"]);

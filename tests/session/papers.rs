@@ -37,7 +37,7 @@ fn a_paper_claims_nothing_of_a_regression_that_has_no_answer() {
             json!({ "analysis": "classes", "categorical": ["a", "b", "c"], "classes": [2], "predictors": [predictor] }),
         )
     };
-    assert_says(&with("side"), &["separates the classes perfectly", "of “side” had no finite estimate"]);
+    assert_says(&with("side"), &["separates the classes perfectly", "of “right” in “side” had no finite estimate"]);
     assert!(!with("side").contains("held 1.") && !with("side").contains("No predictor clearly"));
     assert!(!with("same").contains("was regressed"));
 }

@@ -86,7 +86,7 @@ fn a_link_classifies_as_its_sender_does() {
 
 #[test]
 fn three_decimals_after_a_comma_are_no_thousands() {
-    let session = of_text(&fixture("faults/decimal_commas.txt"), json!({}));
+    let session = of_text(&fixture("faults/decimal_commas.txt"), json!({ "numeric": ["Gewicht", "Länge"] }));
     let (lines, _) = classified(&session, "Gewicht\tLänge\n1,312\t2,105\n1,31\t2,1\n2,6\t3,4");
     assert!(verdict(&lines[0])[3] == verdict(&lines[1])[3] && verdict(&lines[0])[3] != verdict(&lines[2])[3]);
     assert_eq!(classified(&session, "Gewicht\tLänge\n1.312\t2,1").1, ["farValue"]);

@@ -42,22 +42,24 @@ impl Writer<'_> {
     fn reversed_rates(self, Reversal { cell, groups, clear, .. }: &Reversal) -> String {
         let (whole, l) = (self.crosstab.findings.rates(*cell), self.l);
         let difference = |rates: &Rates| rates.within - rates.elsewhere;
-        let against = |rates: &Rates| {
+        let both = |rates: &Rates| {
             let digits = decimals(100.0 * difference(rates).abs(), 1).clamp(1, 4);
-            tr!(l, "{} against {}", "{} 対 {}", percent(rates.within, digits), percent(rates.elsewhere, digits))
+            [rates.within, rates.elsewhere].map(|rate| percent(rate, digits))
         };
+        let [high, low] = both(&whole);
         let ([group, outcome], other) = (self.view.group_and_outcome(*cell), self.view.other_groups(*cell));
         let mut text = tr!(
             l,
-            "Over all the cases, {outcome} in {group} against {other} is {}.",
-            "全体では、{group}と{other}の{outcome}の割合は {} です。",
-            against(&whole)
+            "Over all the cases, {outcome} is {high} in {group} against {low} in {other}.",
+            "全体では、{outcome}の割合は{group}で{high}、{other}で{low}です。"
         );
         let way = if difference(&whole) < 0.0 { -1.0 } else { 1.0 };
         let (contrary, others): (Vec<_>, Vec<_>) = groups.iter().partition(|(_, rates)| way * difference(rates) < 0.0);
         let listed = |groups: &[&(String, Rates)]| {
-            let with_rates =
-                |(label, rates): &&(String, Rates)| tr!(l, "{} ({})", "{}（{}）", l.quote(label), against(rates));
+            let with_rates = |(label, rates): &&(String, Rates)| {
+                let [own, other] = both(rates);
+                tr!(l, "{} ({own} against {other})", "{}（{own} 対 {other}）", l.quote(label))
+            };
             l.list(&groups.iter().map(with_rates).collect::<Vec<_>>())
         };
         text += &tr!(l, " It runs the other way in {}.", "{}では向きが逆になります。", listed(&contrary));
