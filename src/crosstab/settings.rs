@@ -68,6 +68,7 @@ pub struct CellChoice {
     pub row: Option<String>,
     pub column: Option<String>,
     /// The smallest gap that matters, as a probability.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<f64>,
 }
 

@@ -6,7 +6,7 @@ use strum::EnumString;
 use tsify::Tsify;
 
 use super::{Chart, Entry, Language, Worded};
-use crate::study::Mark;
+use crate::study::{Edit, Mark};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -225,8 +225,8 @@ impl Control {
 }
 
 impl Change {
-    pub(super) fn new(label: impl Into<String>, settings: Value, selected: bool) -> Change {
-        Change { label: label.into(), settings, selected }
+    pub(super) fn new(label: impl Into<String>, edits: impl IntoIterator<Item = Edit>, selected: bool) -> Change {
+        Change { label: label.into(), settings: Edit::merged(edits), selected }
     }
 }
 

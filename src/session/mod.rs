@@ -6,6 +6,7 @@ mod taking;
 
 use std::time::Duration;
 
+use serde::Serialize;
 use serde_json::Value;
 
 pub use failure::Failure;
@@ -18,7 +19,9 @@ use crate::export::Project;
 use crate::mixture::ClassError;
 use crate::report::reading::{self, Preview};
 use crate::report::{ClassDocument, Document, Language, Message, TableDocument, WithDoubts, Worded};
-use crate::study::{Analysis, ClassStudy, Compared, Scope, Settings, SettingsError, TableStudy};
+use crate::study::{
+    Analysis, ClassResult, ClassStudy, Compared, Description, Scope, Settings, SettingsError, TableResult, TableStudy,
+};
 
 /// What a file turned out to be.
 pub enum Opening {
@@ -52,6 +55,23 @@ pub fn settings_from(bytes: &[u8], base: Option<&Settings>) -> Result<Settings, 
         base.into_iter().for_each(|(key, value)| _ = keys.entry(key).or_insert(value));
     }
     Ok(Settings::from_value(keys)?)
+}
+
+/// What [`Session::run`] gives.
+#[derive(Serialize)]
+struct Output<'a> {
+    #[serde(flatten)]
+    result: Analysed<'a>,
+    notices: Vec<Message>,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Analysed<'a> {
+    Description(Description<'a>),
+    Table(Box<TableResult<'a>>),
+    Classes(ClassResult<'a>),
 }
 
 /// It keeps both analyses, and whatever else a change of settings leaves valid.
@@ -197,14 +217,15 @@ impl Session {
         self.analyse(&mut |_| ())?;
         self.finish();
         let (dataset, Settings { analysis, view, detail, .. }) = (self.dataset()?, &self.settings);
-        let mut result = match (analysis, &self.table, self.classes.as_ref()) {
-            (Analysis::Crosstab, Some(study), _) => study.result(view, *detail)?.into(),
-            (Analysis::Classes, _, Some(study)) => study.result(records(dataset)?, *detail)?.into(),
-            _ => reading::describe(dataset),
+        let result = match (analysis, &self.table, self.classes.as_ref()) {
+            (Analysis::Crosstab, Some(study), _) => Analysed::Table(Box::new(TableResult::of(study, view, *detail)?)),
+            (Analysis::Classes, _, Some(study)) => {
+                Analysed::Classes(ClassResult::of(study, records(dataset)?, *detail)?)
+            }
+            _ => Analysed::Description(Description::of(dataset)),
         };
-        result["notices"] = serde_json::json!(self.notices(language));
-        result["seconds"] = (clock() - start).as_secs_f64().into();
-        Ok(result)
+        let output = Output { result, notices: self.notices(language), seconds: (clock() - start).as_secs_f64() };
+        Ok(serde_json::to_value(output).expect("results are plain data"))
     }
 
     /// The open questions about the reading. Every output shows them beside its answer.

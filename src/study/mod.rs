@@ -2,6 +2,7 @@
 
 mod classes;
 mod defaults;
+mod edit;
 mod hosting;
 mod naming;
 mod results;
@@ -10,7 +11,9 @@ mod table;
 
 pub use classes::{ClassStudy, Compared, Scope};
 pub use defaults::Defaults;
+pub use edit::Edit;
 pub use hosting::{Phase, Workload};
 pub use naming::{GivenNames, Mark, marks};
+pub use results::{ClassResult, Description, TableResult};
 pub use settings::{Analysis, Columns, ProfileView, Settings, SettingsError, ViewSettings};
 pub use table::TableStudy;

@@ -20,6 +20,8 @@ pub struct TableStudy {
     /// Where the groups tell another story than the whole table.
     pub reversal: Option<Reversal>,
     pub scanned: Vec<Scanned>,
+    /// The name of the column that a scan sets the others against.
+    pub scanned_by: String,
     /// The numeric columns, which a scan passes over.
     pub unscanned: Vec<String>,
     pub sampling: Sampling,
@@ -58,7 +60,10 @@ impl TableStudy {
             }
             _ => Default::default(),
         };
+        let scanned_by =
+            dataset.records().and_then(|records| settings.side_names(records)[0]).unwrap_or_default().into();
         Ok(TableStudy {
+            scanned_by,
             settings: settings.clone(),
             tabulated,
             crosstab,

@@ -1,7 +1,6 @@
 //! The samples, saved again in other ways, read the same.
 
 use latentable::data::{ReadSettings, Source, read};
-use latentable::report::reading::describe;
 use serde_json::Value;
 
 use crate::samples::{expected, sample};

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use latentable::data::{ReadSettings, Source, read};
-use latentable::report::reading::describe;
 use latentable::report::{Language, Worded};
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;

@@ -89,3 +89,8 @@ pub fn table(header: &str, rows: usize, row: impl Fn(usize) -> String) -> String
 pub fn describing(reading: &ReadSettings) -> Settings {
     Settings { reading: reading.clone(), ..Settings::default() }
 }
+
+/// The command's result of `describe`.
+pub fn describe(dataset: &latentable::data::Dataset) -> serde_json::Value {
+    serde_json::to_value(latentable::study::Description::of(dataset)).unwrap()
+}

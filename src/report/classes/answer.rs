@@ -1,7 +1,5 @@
 //! The first screen of a class analysis: how many classes, and what sets each apart.
 
-use serde_json::json;
-
 use super::naming::numbered;
 use super::profiles::yes_level;
 use super::{Writer, model_name};
@@ -9,7 +7,7 @@ use crate::mixture::{Estimates, MOST_CLASSES, ModelChoice, Trait};
 use crate::report::document::{Block, Card, Change, Control, ControlStyle, Point, Tone};
 use crate::report::format::{amount, decimals, fixed, percent};
 use crate::report::tr;
-use crate::study::marks;
+use crate::study::{Edit, marks};
 
 impl Writer<'_> {
     pub(super) fn answer(self) -> Vec<Block> {
@@ -125,7 +123,7 @@ impl Writer<'_> {
                 .filter(|best| best.class_count() == count);
             let (label, model) =
                 (format!("{count}{}", recommended.map_or("", |_| " ★")), recommended.unwrap_or(best).fit.choice);
-            Some(Change::new(label, json!({ "model": model }), count == self.fitted.class_count()))
+            Some(Change::new(label, [Edit::Model(model)], count == self.fitted.class_count()))
         };
         let options: Vec<Change> = (1..=MOST_CLASSES).filter_map(option).collect();
         (options.len() > 1).then(|| {
@@ -147,7 +145,7 @@ impl Writer<'_> {
         let most = (count + 3).min(MOST_CLASSES);
         tried.extend(count + 1..=most);
         let change =
-            Change::new(tr!(l, "Try up to {most} classes", "{most}クラスまで試す"), json!({ "classes": tried }), false);
+            Change::new(tr!(l, "Try up to {most} classes", "{most}クラスまで試す"), [Edit::Classes(tried)], false);
         vec![
             Block::note(
                 Tone::Info,

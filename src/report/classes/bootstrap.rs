@@ -1,12 +1,11 @@
 //! The bootstrap's tests.
 
-use serde_json::json;
-
 use super::Writer;
 use crate::mixture::{Bootstrapped, Tally};
 use crate::report::document::{Block, Change, Column, Table, Tone};
 use crate::report::format::{amount, fixed, monte_carlo_p, optional};
 use crate::report::{Entry, entries, glossary, tr};
+use crate::study::Edit;
 
 pub(super) fn bootstrap_p(tally: &Tally) -> Entry {
     optional((tally.replicates > 0).then(|| tally.p()), |p| monte_carlo_p(p, tally.exceedances == 0))
@@ -22,7 +21,7 @@ impl Writer<'_> {
         if let Err(error) = self.fitted.check_bootstrap() {
             let unweighted = Change::new(
                 l.pick("Refit without the weight", "ウェイトなしで推定し直す"),
-                json!({ "weight": null }),
+                [Edit::Weight(None)],
                 false,
             );
             let remedy = Block::buttons(vec![unweighted]);
@@ -33,11 +32,11 @@ impl Writer<'_> {
         let option = |replicates: usize| {
             Change::new(
                 tr!(l, "Run {replicates} replicates", "{replicates}回実行"),
-                json!({ "bootstrap": replicates }),
+                [Edit::Bootstrap(Some(replicates))],
                 requested == Some(replicates),
             )
         };
-        let off = requested.map(|_| Change::new(l.pick("Turn off", "やめる"), json!({ "bootstrap": null }), false));
+        let off = requested.map(|_| Change::new(l.pick("Turn off", "やめる"), [Edit::Bootstrap(None)], false));
         let mut blocks =
             vec![Block::paragraph(text), Block::buttons([99, 499].map(option).into_iter().chain(off).collect())];
         match self.study.bootstrapped(self.fitted) {

@@ -1,7 +1,5 @@
 //! The classes against a column that was not used to find them.
 
-use serde_json::json;
-
 use super::estimates::cells;
 use super::{Writer, toggled};
 use crate::data::{Kind, Variable};
@@ -12,7 +10,7 @@ use crate::report::format::{self, amount, decimals, fixed, optional, p_value};
 use crate::report::table::{FindingsView, scan_table};
 use crate::report::{entries, glossary, tr};
 use crate::stats::descending;
-use crate::study::Compared;
+use crate::study::{Compared, Edit};
 
 impl<'a> Writer<'a> {
     /// The usable columns that are not items.
@@ -40,7 +38,7 @@ impl<'a> Writer<'a> {
             return self.no_other_columns();
         }
         let option = |name: &String| {
-            Change::new(self.records.title(name), json!({ "compare": toggled(chosen, name) }), chosen.contains(name))
+            Change::new(self.records.title(name), [Edit::Compare(toggled(chosen, name))], chosen.contains(name))
         };
         let label = l.pick("Compare classes by", "クラスを比べる列");
         let options = others.iter().map(|variable| &variable.name).chain(lost).map(option).collect();
@@ -61,7 +59,7 @@ impl<'a> Writer<'a> {
                 .map(String::from)
                 .collect::<Vec<_>>()
         };
-        let open = |column: &str| (self.records.title(column).into(), json!({ "compare": opened(column) }));
+        let open = |column: &str| (self.records.title(column).into(), vec![Edit::Compare(opened(column))]);
         let table = || scan_table(title, overview, self.study.classes.is_weighted, &open, l).into();
         blocks.extend((!overview.is_empty()).then(table));
         blocks

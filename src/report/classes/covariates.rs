@@ -1,7 +1,5 @@
 //! Columns that predict membership, inside the model or as a third step.
 
-use serde_json::json;
-
 use super::{Writer, toggled};
 use crate::data::{Kind, Variable};
 use crate::mixture::{Coding, Covariate, Regression};
@@ -10,6 +8,7 @@ use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
 use crate::report::format::percent;
 use crate::report::tr;
 use crate::stats::Estimate;
+use crate::study::Edit;
 
 impl<'a> Writer<'a> {
     pub(super) fn covariates(self) -> Vec<Block> {
@@ -43,11 +42,11 @@ impl<'a> Writer<'a> {
     fn covariate_controls(self) -> Block {
         let (l, settings, others) = (self.l, &self.study.settings, self.other_columns());
         let is_inside = !settings.covariates.is_empty();
-        let (key, chosen) =
-            if is_inside { ("covariates", &settings.covariates) } else { ("predictors", &self.study.view.predictors) };
+        let chosen = if is_inside { &settings.covariates } else { &self.study.view.predictors };
+        let edit = if is_inside { Edit::Covariates } else { Edit::Predictors };
         let check = |variable: &&Variable| {
             let name = &variable.name;
-            Change::new(self.records.title(name), json!({ key: toggled(chosen, name) }), chosen.contains(name))
+            Change::new(self.records.title(name), [edit(toggled(chosen, name))], chosen.contains(name))
         };
         let mut controls = vec![Control::new(
             l.pick("Predict membership from", "所属を予測する列"),
@@ -72,17 +71,17 @@ impl<'a> Writer<'a> {
         let ways = vec![
             Change::new(
                 l.pick("Keep classes fixed", "クラスは固定"),
-                json!({ "predictors": chosen, "covariates": [] }),
+                [Edit::Predictors(chosen.clone()), Edit::Covariates(Vec::new())],
                 !is_inside,
             ),
             Change::new(
                 l.pick("Refit with predictors", "予測変数を含めて再推定"),
-                json!({ "predictors": [], "covariates": chosen }),
+                [Edit::Predictors(Vec::new()), Edit::Covariates(chosen.clone())],
                 is_inside,
             ),
         ];
         let reference = |(class, name): (usize, &String)| {
-            Change::new(name, json!({ "reference": class + 1 }), class == self.study.reference(self.fitted))
+            Change::new(name, [Edit::Reference(class + 1)], class == self.study.reference(self.fitted))
         };
         controls.push(Control::new(l.pick("Method", "方法"), ControlStyle::Switch, ways));
         controls.push(Control::new(
@@ -109,7 +108,8 @@ impl<'a> Writer<'a> {
         let listed = |list: &[String], is_in: bool| {
             if list.contains(name) == is_in { list.to_vec() } else { toggled(list, name) }
         };
-        let other_way = json!({ "factors": listed(&settings.factors, !has_levels), "slopes": listed(&settings.slopes, has_levels) });
+        let other_way =
+            [Edit::Factors(listed(&settings.factors, !has_levels)), Edit::Slopes(listed(&settings.slopes, has_levels))];
         Some(Change::new(self.records.title(name), other_way, has_levels))
     }
 

@@ -2,8 +2,6 @@
 
 use std::f64::consts::TAU;
 
-use serde_json::json;
-
 use super::Writer;
 use crate::mixture::{Bell, Estimates, NumericItem};
 use crate::report::document::{Block, Change, Control, ControlStyle};
@@ -11,6 +9,7 @@ use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
 use crate::report::format::{decimals, fixed, percent};
 use crate::report::tr;
 use crate::stats::{Estimate, extent};
+use crate::study::Edit;
 
 impl Writer<'_> {
     pub(super) fn densities(self, estimates: &Estimates) -> Vec<Block> {
@@ -29,7 +28,7 @@ impl Writer<'_> {
             let option = |item: usize| {
                 Change::new(
                     self.records.title(&items[item].name),
-                    json!({ "plotted": pair(item).map(|item| &items[item].name) }),
+                    [Edit::Plotted(pair(item).map(|item| items[item].name.clone()).into())],
                     item == chosen,
                 )
             };

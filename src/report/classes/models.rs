@@ -1,14 +1,12 @@
 //! The comparison of models, whose rows appear as their fits finish.
 
-use serde_json::json;
-
 use super::{Writer, model_name, spread_name};
 use crate::mixture::{Classes, Criteria, Fit, Fitted};
 use crate::report::document::{Block, Change, Column, Table};
 use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
 use crate::report::format::{NONE, amount, fixed, optional, p_value, percent};
 use crate::report::{Language, entries, glossary, tr};
-use crate::study::ClassStudy;
+use crate::study::{ClassStudy, Edit};
 
 pub(super) fn section(study: &ClassStudy, l: Language) -> Vec<Block> {
     let classes = &study.classes;
@@ -102,8 +100,7 @@ fn comparison(study: &ClassStudy, l: Language) -> Table {
         let label = if is_chosen { l.pick("Shown", "表示中") } else { l.pick("Show", "表示") };
         (row.marked, row.change) = (
             is_chosen,
-            (is_complete && fit.solution.is_some())
-                .then(|| Change::new(label, json!({ "model": fit.choice }), is_chosen)),
+            (is_complete && fit.solution.is_some()).then(|| Change::new(label, [Edit::Model(fit.choice)], is_chosen)),
         );
     }
     table

@@ -1,12 +1,10 @@
 //! What the classes are called.
 
-use serde_json::json;
-
 use super::Writer;
 use crate::mixture::Fitted;
 use crate::report::document::{Block, Change, Tone};
 use crate::report::{Language, tr};
-use crate::study::{GivenNames, ViewSettings, marks};
+use crate::study::{Edit, GivenNames, ViewSettings, marks};
 
 /// What each class is called everywhere: the user's name for it, or its number. No two are called the same.
 pub fn class_names(view: &ViewSettings, fitted: Fitted, l: Language) -> Vec<String> {
@@ -50,7 +48,7 @@ impl Writer<'_> {
         view.named_marks.insert(key.clone(), marks);
         view.named_fits.insert(key.clone(), self.fitted.solution.log_likelihood);
         view.names.insert(key, names);
-        let settings = json!({ "names": view.names, "namedFits": view.named_fits, "namedMarks": view.named_marks });
+        let settings = [Edit::Names(view.names), Edit::NamedFits(view.named_fits), Edit::NamedMarks(view.named_marks)];
         let change = Change::new(l.pick("Keep the names as shown", "この名前で確定する"), settings, false);
         vec![Block::note(Tone::Warning, text), Block::buttons(vec![change])]
     }

@@ -1,7 +1,5 @@
 //! Each class's answers, in the kind of chart that suits the items.
 
-use serde_json::json;
-
 use super::Writer;
 use crate::data::reply;
 use crate::mixture::{CategoricalItem, Estimates};
@@ -10,7 +8,7 @@ use crate::report::figure::{Axis, Chart, Dot, Dots, Grid, Ink, Stack, Stacks, Ti
 use crate::report::format::{self, fixed, percent, with_interval};
 use crate::report::{Entry, tr};
 use crate::stats::Estimate;
-use crate::study::ProfileView;
+use crate::study::{Edit, ProfileView};
 
 /// A chart with a row for each of more than these would be too long to draw.
 const MOST_ROWS: usize = 150;
@@ -65,7 +63,7 @@ impl Writer<'_> {
                     ProfileView::Stacked => l.pick("Stacked bars", "帯グラフ"),
                     ProfileView::Heat => l.pick("Heat map", "ヒートマップ"),
                 };
-                Change::new(label, json!({ "profile": view }), view == shown)
+                Change::new(label, [Edit::Profile(view)], view == shown)
             };
             blocks.push(Block::controls(vec![Control::new(
                 l.pick("Show as", "表示形式"),

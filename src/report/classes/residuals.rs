@@ -1,7 +1,5 @@
 //! What the model leaves unexplained between pairs of items.
 
-use serde_json::{Value, json};
-
 use super::Writer;
 use super::bootstrap::bootstrap_p;
 use super::trust::LARGE_RESIDUAL;
@@ -11,14 +9,15 @@ use crate::report::figure::{Chart, Grid, Ink, Tile};
 use crate::report::format::fixed;
 use crate::report::{entries, glossary, tr};
 use crate::stats::descending;
+use crate::study::{Analysis, Edit};
 
 impl Writer<'_> {
     /// The settings that open a categorical pair's cross table.
-    fn pair_table(self, Residual { items: (a, b), .. }: &Residual) -> Option<Value> {
+    fn pair_table(self, Residual { items: (a, b), .. }: &Residual) -> Option<Vec<Edit>> {
         let items = &self.study.classes.items.categorical;
-        Some(
-            json!({ "analysis": "crosstab", "rows": items.get(*a)?.name, "columns": items.get(*b)?.name, "split": null, "scan": false, "prior": null }),
-        )
+        let sides = [Edit::Rows(items.get(*a)?.name.clone()), Edit::Columns(items.get(*b)?.name.clone())];
+        let plain = [Edit::Analysis(Analysis::Crosstab), Edit::Split(None), Edit::Scan(false), Edit::Prior(None)];
+        Some(sides.into_iter().chain(plain).collect())
     }
 
     pub(super) fn residuals(self) -> Vec<Block> {
@@ -45,7 +44,7 @@ impl Writer<'_> {
                 },
                 text: fixed(residual.value, usize::from(residual.value < 100.0)),
                 hint: format!("{} × {}\n{}", titles[a], titles[b], fixed(residual.value, 2)),
-                change: self.pair_table(residual).map(|settings| settings.to_string()),
+                change: self.pair_table(residual).map(|edits| Edit::merged(edits).to_string()),
                 arrow: None,
             };
         }

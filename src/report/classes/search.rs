@@ -1,13 +1,12 @@
 //! How the fit was found: the climb, the maxima that the starts reached, and how classes split as K grows.
 
-use serde_json::json;
-
 use super::{Writer, class_names};
 use crate::mixture::Fitted;
 use crate::report::document::{Block, Change, Control, ControlStyle};
 use crate::report::figure::{Axis, Chart, Dot, Dots, Flow, Ink, Layer, Plot, Shape};
 use crate::report::format::{amount, fixed, plural};
 use crate::report::{glossary, tr};
+use crate::study::Edit;
 
 const LAST_STEP: usize = 50;
 
@@ -89,7 +88,7 @@ impl Writer<'_> {
     fn replay(self) -> [Block; 2] {
         const STEPS: [usize; 8] = [0, 1, 2, 3, 5, 10, 20, LAST_STEP];
         let (l, shown) = (self.l, self.study.view.step.min(LAST_STEP));
-        let option = |step: usize| Change::new(step.to_string(), json!({ "step": step }), step == shown);
+        let option = |step: usize| Change::new(step.to_string(), [Edit::Step(step)], step == shown);
         let control =
             Control::new(l.pick("Steps of EM", "EMの反復回数"), ControlStyle::Switch, STEPS.map(option).into());
         let title = match shown {

@@ -1,15 +1,13 @@
-//! What was read, in words: the command's description, the page's preview, and reading's notices and errors.
+//! What was read, in words: the page's preview, and reading's notices and errors.
 
 mod choices;
-mod describe;
 mod errors;
 mod notices;
 mod preview;
 mod remedies;
 
 pub use choices::{Choice, Decision};
-pub use describe::{LevelCount, describe};
-pub use preview::{ColumnPreview, Preview, SidePreview, preview};
+pub use preview::{ColumnPreview, LevelCount, Preview, SidePreview, preview};
 pub use remedies::refusal;
 
 use super::format::{amount, plural};

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{Decision, LevelCount, amount, choices, plural};
+use super::{Decision, amount, choices, plural};
 use crate::data::{Axis, Content, CountTable, Dataset, Kind, Records, Separator, Shape, Source, Variable};
 use crate::report::Language;
 use crate::report::language::tr;
@@ -41,6 +41,12 @@ pub struct Preview {
     pub numeric_items: Vec<String>,
     /// The doubts come first.
     pub notices: Vec<Decision>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct LevelCount {
+    pub label: String,
+    pub count: f64,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]

@@ -1,7 +1,5 @@
 //! A closer look that the user directs: at one cell, or at two rows.
 
-use serde_json::json;
-
 use super::Writer;
 use crate::crosstab::{CellChoice, Contrast, ContrastChoice, TableError};
 use crate::report::document::{Block, Change, Column, Control, ControlStyle, Table};
@@ -11,12 +9,13 @@ use crate::report::format::{
 };
 use crate::report::{Entry, entries, glossary, tr};
 use crate::stats::Summary;
+use crate::study::Edit;
 
-fn select(label: &str, levels: &[String], chosen: &str, change: &dyn Fn(&str) -> serde_json::Value) -> Control {
+fn select(label: &str, levels: &[String], chosen: &str, change: &dyn Fn(&str) -> Edit) -> Control {
     Control::new(
         label,
         ControlStyle::Select,
-        levels.iter().map(|level| Change::new(level, change(level), level == chosen)).collect(),
+        levels.iter().map(|level| Change::new(level, [change(level)], level == chosen)).collect(),
     )
 }
 
@@ -38,13 +37,8 @@ impl Writer<'_> {
         let ((row, column), [rows, columns]) =
             (table.labels(detail.cell), [0, 1].map(|side| self.view.cell_columns().swap_remove(side).title));
         let controls = vec![
-            select(&rows, &table.rows.labels, row, &|row| json!({ "cell": { "row": row, "column": column } })),
-            select(
-                &columns,
-                &table.columns.labels,
-                column,
-                &|column| json!({ "cell": { "row": row, "column": column } }),
-            ),
+            select(&rows, &table.rows.labels, row, &|row| Edit::cell((row, column))),
+            select(&columns, &table.columns.labels, column, &|column| Edit::cell((row, column))),
         ];
         let (name, count, expected, lift) = (
             self.view.name(detail.cell),
@@ -192,7 +186,13 @@ impl Writer<'_> {
             (groups, outcomes) = (outcomes, groups);
         }
         let Contrast { group, against, outcome, .. } = contrast;
-        let change = |group: &str, against: Option<&str>, outcome: &str| json!({ "contrast": { "group": group, "against": against, "outcome": outcome } });
+        let change = |group: &str, against: Option<&str>, outcome: &str| {
+            Edit::Contrast(ContrastChoice {
+                group: Some(group.into()),
+                against: against.map(String::from),
+                outcome: Some(outcome.into()),
+            })
+        };
         let others: Vec<String> = groups.labels.iter().filter(|&label| label != group).cloned().collect();
         let mut second =
             select(l.pick("with", "比べる相手"), &others, against.as_deref().unwrap_or_default(), &|other| {
@@ -200,7 +200,7 @@ impl Writer<'_> {
             });
         second.options.splice(
             0..0,
-            (others.len() > 1).then(|| Change::new(rest, change(group, None, outcome), against.is_none())),
+            (others.len() > 1).then(|| Change::new(rest, [change(group, None, outcome)], against.is_none())),
         );
         Block::controls(vec![
             select(l.pick("Compare", "対象"), &groups.labels, group, &|group| {

@@ -1,7 +1,5 @@
 //! The sentences, charts and tables that any table's findings get, a comparison of classes included.
 
-use serde_json::{Value, json};
-
 use crate::crosstab::{Findings, Rates};
 use crate::data::reply;
 use crate::report::document::{Block, Column, Point, Table};
@@ -11,6 +9,7 @@ use crate::report::format::{
 };
 use crate::report::{Entry, Language, entries, glossary, tr};
 use crate::stats::{descending, extent};
+use crate::study::Edit;
 
 /// The most cells that a table lists, and that a chart of intervals shows.
 const MOST_LISTED: usize = 2500;
@@ -152,11 +151,6 @@ impl<'a> FindingsView<'a> {
         })
     }
 
-    pub fn choice(self, cell: usize) -> Value {
-        let (row, column) = self.findings.table.labels(cell);
-        json!({ "cell": { "row": row, "column": column } })
-    }
-
     fn keys(self, neither: Ink) -> Vec<Key> {
         let key = |ink, english, japanese| (ink, self.l.pick(english, japanese).into());
         vec![
@@ -185,7 +179,7 @@ impl<'a> FindingsView<'a> {
                 ),
                 text: if self.is_observed { cases } else { percent(count / table.row_totals[table.place(cell).0], 0) },
                 arrow,
-                change: is_clickable.then(|| self.choice(cell).to_string()),
+                change: is_clickable.then(|| Edit::merged([Edit::cell(table.labels(cell))]).to_string()),
             }
         };
         Grid {

@@ -1,14 +1,12 @@
 //! Columns ranked by their association with one column, or with the classes.
 
-use serde_json::json;
-
 use super::answer::strength_word;
 use crate::crosstab::Scanned;
 use crate::report::document::{Block, Change, Column, Table};
 use crate::report::format::{fixed, p_value};
 use crate::report::{Language, entries, glossary, tr};
 use crate::stats::descending;
-use crate::study::TableStudy;
+use crate::study::{Edit, TableStudy};
 
 pub(super) fn section(study: &TableStudy, l: Language) -> Vec<Block> {
     let counts = &study.tabulated.counts;
@@ -33,7 +31,12 @@ pub(super) fn section(study: &TableStudy, l: Language) -> Vec<Block> {
     let is_weighted = study.tabulated.weighting.is_some();
     let open = |column: &str| {
         let split = study.settings.split.as_deref().filter(|&split| split != column);
-        (column.into(), json!({ "rows": name, "columns": column, "split": split }))
+        let edits = vec![
+            Edit::Rows(study.scanned_by.clone()),
+            Edit::Columns(column.into()),
+            Edit::Split(split.map(String::from)),
+        ];
+        (column.into(), edits)
     };
     vec![Block::paragraph(text), scan_table(title, &study.scanned, is_weighted, &open, l).into()]
 }
@@ -43,7 +46,7 @@ pub fn scan_table(
     title: String,
     scanned: &[Scanned],
     is_weighted: bool,
-    describe: &dyn Fn(&str) -> (String, serde_json::Value),
+    describe: &dyn Fn(&str) -> (String, Vec<Edit>),
     l: Language,
 ) -> Table {
     let columns = [
