@@ -1,8 +1,9 @@
 //! Marks and hover regions, and the sheet on which charts lay them out from the top down.
 
 use plotters::style::text_anchor::HPos;
-use plotters::style::{Color, RGBAColor};
+use plotters::style::{Color, FontTransform, RGBAColor};
 
+use super::text::LINE;
 use super::{Measure, Theme};
 use crate::report::figure::{Ink, Key};
 
@@ -52,12 +53,12 @@ pub(super) enum Mark {
         centre: Point,
         radius: f64,
     },
-    /// Centred vertically on `at`. Upright text reads from the bottom up.
+    /// Centred vertically on `at`, and then turned about it.
     Text {
         text: String,
         at: Point,
         anchor: HPos,
-        is_upright: bool,
+        turn: FontTransform,
     },
 }
 
@@ -175,16 +176,16 @@ impl<'a> Sheet<'a> {
 
     /// Keys in as many lines as they need, each with a marker or a swatch.
     pub fn legend(&mut self, keys: &[Key], has_markers: bool) {
+        // A marker already shows the arrow that a label may begin with.
+        let arrows: &[char] = if has_markers { &['▲', '▼', ' '] } else { &[] };
+        let labels: Vec<&str> = keys.iter().map(|(_, label)| label.trim_start_matches(arrows)).collect();
         let (mut x, mut y) = (f64::INFINITY, 0.0);
-        for (ink, label) in keys {
-            // A marker already shows the arrow that a label may begin with.
-            let label = self.shortened(
-                if has_markers { label.trim_start_matches(['▲', '▼', ' ']) } else { label },
-                self.width() - 24.0,
-            );
-            let width = 18.0 + (self.measure)(&label);
+        for ((ink, _), lines) in keys.iter().zip(self.wrapped_apart(&labels, self.width() - 24.0, 3)) {
+            // A key of several lines has them to itself.
+            let more_height = LINE * (lines.len() - 1) as f64;
+            let width = if lines.len() > 1 { self.width() } else { 18.0 + self.widest(&lines) };
             if x + width > self.width() {
-                (x, y) = (1.0, self.take(20.0) + 10.0);
+                (x, y) = (1.0, self.take(20.0 + more_height) + 10.0);
             }
             if has_markers {
                 self.marker((x + 6.0, y), 4.5, *ink, 1.0);
@@ -192,7 +193,7 @@ impl<'a> Sheet<'a> {
                 self.add(Mark::Rectangle(Area::around((x + 6.0, y), 13.0, 13.0)), self.theme.rule());
                 self.add(Mark::Rectangle(Area::around((x + 6.0, y), 12.0, 12.0)), self.theme.colour(*ink));
             }
-            self.label(&label, (x + 17.0, y), HPos::Left);
+            self.write_lines(&lines, (x + 17.0, y + more_height / 2.0), HPos::Left, self.theme.label());
             x += width + 16.0;
         }
         self.take(if keys.is_empty() { 2.0 } else { 8.0 });

@@ -4,18 +4,23 @@ mod dots;
 mod drawing;
 mod flow;
 mod grid;
+mod headings;
 mod mosaic;
 mod paint;
 mod palette;
+mod parts;
 mod plot;
 mod scale;
 mod stacks;
 mod text;
+mod wrap;
 
 pub use drawing::{Bitmap, Drawing, Region};
 pub use paint::{FONT, SUBPIXELS};
 pub use palette::{Theme, series_colour};
-pub use text::{FONT_SIZE, Measure, guess_width};
+pub use text::{FONT_SIZE, guess_width};
+pub use wrap::Measure;
+pub(crate) use wrap::{words, wrapped};
 
 use crate::report::figure::{Chart, Ink};
 

@@ -1,41 +1,138 @@
 //! The mosaic: a band for each row, as high as its share, divided among the columns.
+//!
+//! A column's tiles shift from row to row, so each heading belongs to the column's tile in the top row.
 
 use plotters::style::text_anchor::HPos;
 
-use super::drawing::{Area, Sheet};
+use super::drawing::{Area, Mark, Sheet};
+use super::grid::{MOST_PAINTED_TILES, arrow};
+use super::palette::text_on;
 use super::text::LINE;
-use crate::report::figure::Mosaic;
+use super::wrap::words;
+use crate::report::figure::{Ink, Mosaic, Tile};
+
+/// Of all the rows together, so that the chart fits a page.
+const MOST_HEIGHT: f64 = 600.0;
+/// The part of that which the rows' labels may claim.
+const MOST_LABELS_HEIGHT: f64 = 480.0;
+const GAP: f64 = 3.0;
+/// Of the lines that lead from headings to their tiles.
+const LEADER_HEIGHT: f64 = 22.0;
 
 impl Sheet<'_> {
     pub fn mosaic(&mut self, Mosaic { grid, sizes }: &Mosaic) {
         self.legend(&grid.keys, false);
-        let (columns, total, (left, _)) =
-            (grid.columns.len(), sizes.iter().sum::<f64>(), self.row_labels(&grid.rows, 0.3));
-        let (width, height) = (self.width() - left, (36.0 * grid.rows.len() as f64).clamp(240.0, 640.0));
-        let (mut x, header) = (left, self.take(LINE + 6.0));
-        for (column, label) in grid.columns.iter().enumerate() {
-            let own = width * sizes.iter().skip(column).step_by(columns).sum::<f64>() / total;
-            if own > 30.0 {
-                self.name_in(label, Area { left: x, top: header, width: own - 4.0, height: LINE }, HPos::Center);
-            }
-            x += own;
+        let (rows, columns) = (grid.rows.len(), grid.columns.len());
+        let lines_each = (MOST_LABELS_HEIGHT / rows as f64 / LINE) as usize;
+        let labels = self.row_labels(&grid.rows, 0.3, lines_each.saturating_sub(1).clamp(1, 5));
+        let width = self.width() - labels.left;
+        let gap = GAP.min(0.2 * width / columns as f64);
+
+        // A thin row keeps its true height, in a band that is high enough for its label.
+        let totals: Vec<f64> = sizes.chunks(columns).map(|row| row.iter().sum()).collect();
+        let band_height = |row: usize, scale: f64| match lines_each {
+            0 => totals[row] * scale,
+            _ => (totals[row] * scale + GAP).max(labels.height(row)),
+        };
+        let mut scale = (36.0 * rows as f64).clamp(240.0, MOST_HEIGHT - 1.0) / totals.iter().sum::<f64>();
+        while (0..rows).map(|row| band_height(row, scale)).sum::<f64>() > MOST_HEIGHT {
+            scale *= 0.95;
         }
-        for ((label, tiles), sizes) in grid.rows.iter().zip(grid.tiles.chunks(columns)).zip(sizes.chunks(columns)) {
-            let row_total: f64 = sizes.iter().sum();
-            let mut area =
-                Area { left, top: self.take(height * row_total / total), width, height: height * row_total / total };
-            if area.height >= LINE - 3.0 {
-                self.row_label(label, area);
+
+        for (row, (tiles, sizes)) in grid.tiles.chunks(columns).zip(sizes.chunks(columns)).enumerate() {
+            let mut areas = side_by_side(sizes, labels.left + 1.0, width - 2.0, gap);
+            if row == 0 {
+                self.headings_of_tiles(&grid.columns, &areas, labels.left);
             }
-            for ((tile, size), column) in tiles.iter().zip(sizes).zip(&grid.columns) {
-                area.width = width * size / row_total;
-                // Tiles too small to see are passed over, unless they stand out.
-                if area.width * area.height > 40.0 || (tile.arrow.is_some() && *size > 0.0) || grid.tiles.len() < 2600 {
-                    // A label that is only a number would look like a count.
-                    self.tile(tile, if column.parse::<f64>().is_ok() { "" } else { column }, area, 3.0);
+            let height = band_height(row, scale);
+            let band = Area { left: labels.left, top: self.take(height), width, height };
+            if height >= LINE - 3.0 {
+                self.row_label(&labels.lines[row], band);
+            }
+            for ((tile, area), label) in tiles.iter().zip(&mut areas).zip(&grid.columns) {
+                area.height = (totals[row] * scale).max(1.0);
+                area.top = band.centre().1 - area.height / 2.0;
+                // In a large table, tiles too small to see are passed over unless they stand out.
+                if grid.tiles.len() < MOST_PAINTED_TILES || area.width * area.height > 40.0 || tile.arrow.is_some() {
+                    self.named_tile(tile, label, *area);
+                    let reach = Area { left: area.left - gap / 2.0, width: area.width + gap, ..band };
+                    self.hover_tile(tile, reach);
                 }
-                area.left += area.width;
             }
         }
     }
+
+    /// Each heading stands over its tile. Where they would overlap they move apart, and lines lead back to the tiles.
+    fn headings_of_tiles(&mut self, labels: &[String], tiles: &[Area], left: f64) {
+        let texts: Vec<&str> = labels.iter().map(String::as_str).collect();
+        let rooms: Vec<f64> = tiles.iter().map(|tile| tile.width).collect();
+        let headings = self
+            .level_headings(&texts, &rooms)
+            .unwrap_or_else(|| self.headings(labels, (self.width() - left) / labels.len() as f64));
+        let targets: Vec<f64> = headings.iter().map(|heading| tiles[heading.column].centre().0).collect();
+        let widths: Vec<f64> = headings.iter().map(|heading| heading.width).collect();
+        let centres = spread(&targets, &widths, left, self.width());
+        self.write_headings(&headings, &centres);
+
+        let has_moved = centres.iter().zip(&targets).any(|(centre, target)| (centre - target).abs() > 0.5);
+        let height = if has_moved { LEADER_HEIGHT } else { 5.0 };
+        let top = self.take(height);
+        for (&centre, &target) in centres.iter().zip(&targets) {
+            let path = [(centre, 0.0), (centre, 0.15), (target, 0.8), (target, 1.0)];
+            self.line(path.map(|(x, down)| (x, top + down * height)).into(), 1.0, self.theme.label());
+        }
+    }
+
+    /// With its column's label, if that fits whole. An empty cell is a hairline, so that every row has every column.
+    fn named_tile(&mut self, tile: &Tile, label: &str, area: Area) {
+        let fill = self.theme.colour(Ink::Shade(tile.shade));
+        if area.width.min(area.height) < 2.0 {
+            // The palest shade would not show in so thin a tile.
+            let colour = if tile.arrow.is_some() { fill } else { self.theme.colour(Ink::Muted) };
+            let width = area.width.max(0.75);
+            return self.add(Mark::Rectangle(Area::around(area.centre(), width, area.height)), colour);
+        }
+        self.add(Mark::Rectangle(area), fill);
+        // A label that is only a number would look like a count.
+        let label = if label.parse::<f64>().is_ok() { format!("“{label}”") } else { label.into() };
+        let arrow = arrow(tile);
+        let (room, most_lines) = (area.width - 4.0, ((area.height + 2.0) / LINE) as usize);
+        let whole = |text: &str| {
+            let lines = self.wrapped(text, room, most_lines + 1);
+            (lines.len() <= most_lines && self.widest(words(text)) <= room).then_some(lines)
+        };
+        if let Some(lines) = whole(&format!("{label} {arrow}")).or_else(|| whole(arrow)) {
+            self.write_lines(&lines, area.centre(), HPos::Center, text_on(fill));
+        }
+    }
+}
+
+/// Divides a width in proportion to `sizes`, with a gap between neighbours. The areas have no height yet.
+fn side_by_side(sizes: &[f64], mut left: f64, width: f64, gap: f64) -> Vec<Area> {
+    let scale = (width - gap * (sizes.len() - 1) as f64) / sizes.iter().sum::<f64>();
+    let place = |size: &f64| {
+        let area = Area { left, top: 0.0, width: size * scale, height: 0.0 };
+        left = area.right() + gap;
+        area
+    };
+    sizes.iter().map(place).collect()
+}
+
+/// Centres near `targets` for boxes that must keep their order, not overlap, and stay between `left` and `right`.
+/// Boxes that would overlap join in a run, which stands where their targets put it on average.
+fn spread(targets: &[f64], widths: &[f64], left: f64, right: f64) -> Vec<f64> {
+    // With all the boxes packed from 0, each has to move right by some shift, and the shifts may not decrease.
+    let packed: Vec<f64> = (0..widths.len()).map(|at| widths[..at].iter().sum::<f64>() + widths[at] / 2.0).collect();
+    let mut runs: Vec<(f64, usize)> = Vec::new();
+    for (target, centre) in targets.iter().zip(&packed) {
+        let (mut shift, mut count) = (target - centre, 1);
+        while let Some((earlier, boxes)) = runs.pop_if(|run| run.0 > shift) {
+            shift = (earlier * boxes as f64 + shift * count as f64) / (boxes + count) as f64;
+            count += boxes;
+        }
+        runs.push((shift, count));
+    }
+    let most_shift = right - widths.iter().sum::<f64>();
+    let shifts = runs.into_iter().flat_map(|(shift, count)| vec![shift.max(left).min(most_shift); count]);
+    shifts.zip(packed).map(|(shift, centre)| shift + centre).collect()
 }

@@ -2,7 +2,7 @@
 
 use plotters::prelude::SVGBackend;
 use plotters::style::text_anchor::{Pos, VPos};
-use plotters::style::{Color, FontTransform, IntoFont, RGBAColor};
+use plotters::style::{Color, IntoFont, RGBAColor};
 use plotters_backend::{DrawingBackend, DrawingErrorKind};
 
 use super::drawing::{Area, Mark, Point};
@@ -50,9 +50,8 @@ impl Drawing {
                 Mark::Circle { centre, radius } => {
                     backend.draw_circle(units(*centre), (radius * SUBPIXELS) as u32, &fill, true)?
                 }
-                Mark::Text { text, at, anchor, is_upright } => {
-                    let turn = if *is_upright { FontTransform::Rotate270 } else { FontTransform::None };
-                    let font = (FONT, FONT_SIZE * SUBPIXELS * font_scale).into_font().transform(turn);
+                Mark::Text { text, at, anchor, turn } => {
+                    let font = (FONT, FONT_SIZE * SUBPIXELS * font_scale).into_font().transform(turn.clone());
                     backend.draw_text(text, &font.color(colour).pos(Pos::new(*anchor, VPos::Center)), units(*at))?;
                 }
             }

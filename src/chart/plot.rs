@@ -5,6 +5,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::drawing::{Area, Mark, Point, Sheet};
 use super::scale::Scale;
+use super::text::LINE;
 use crate::report::figure::{Ink, Key, Layer, Plot, Shape};
 
 impl Sheet<'_> {
@@ -14,8 +15,10 @@ impl Sheet<'_> {
             layer.name.is_none() || matches!(layer.shape, Shape::Markers | Shape::MarkedLine | Shape::Line)
         });
         self.legend(&keys, has_markers);
-        let title_top = self.take(24.0);
-        self.label(&self.shortened(&plot.y.title, self.width()), (1.0, title_top + 8.0), HPos::Left);
+        let title = self.wrapped(&plot.y.title, self.width() - 2.0, 3);
+        let title_height = LINE * title.len() as f64;
+        let middle = self.take(title_height + 9.0) + title_height / 2.0;
+        self.write_lines(&title, (1.0, middle), HPos::Left, self.theme.label());
 
         let is_scatter = plot.layers.iter().any(|layer| matches!(layer.shape, Shape::Markers | Shape::Squares { .. }));
         let height = (self.width() * if is_scatter { 0.62 } else { 0.36 }).clamp(190.0, 440.0);

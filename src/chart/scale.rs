@@ -5,6 +5,7 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::style::text_anchor::HPos;
 
 use super::drawing::{Area, Sheet};
+use super::text::LINE;
 use crate::report::figure::{Axis, Ink};
 use crate::report::format::{decimals, fixed};
 use crate::stats::extent;
@@ -53,7 +54,7 @@ impl Sheet<'_> {
     /// Takes a band under `frame` for the ticks and the title.
     pub fn horizontal_axis(&mut self, scale: &Scale, frame: Area, has_grid: bool) {
         let widest = self.widest(scale.ticks(10).iter().map(|(_, label)| label));
-        let top = self.take(44.0);
+        let top = self.take(26.0);
         for (value, label) in scale.ticks(((frame.width / (widest + 14.0)) as usize).min(10)) {
             let (x, half) = (scale.at(value), (self.measure)(&label) / 2.0);
             self.line(
@@ -71,11 +72,10 @@ impl Sheet<'_> {
         if let Some(x) = scale.axis.reference.map(|value| scale.at(value)) {
             self.line(vec![(x, frame.top), (x, frame.bottom())], 1.0, self.theme.label());
         }
-        let title = self.shortened(&scale.axis.title, self.width());
-        self.label(
-            &title,
-            (frame.centre().0.min(self.width() - (self.measure)(&title) / 2.0), top + 34.0),
-            HPos::Center,
-        );
+        let title = self.wrapped(&scale.axis.title, self.width() - 2.0, 3);
+        let height = LINE * title.len() as f64;
+        let x = frame.centre().0.min(self.width() - self.widest(&title) / 2.0 - 1.0);
+        let middle = self.take(height + 3.0) + height / 2.0;
+        self.write_lines(&title, (x, middle), HPos::Center, self.theme.label());
     }
 }

@@ -9,8 +9,9 @@ use crate::report::format::percent;
 
 impl Sheet<'_> {
     pub fn stacks(&mut self, Stacks { panels, items }: &Stacks) {
-        let (left, label_height) = self.row_labels(items.iter().map(|item| &item.name), 0.28);
-        let (panel_width, height) = ((self.width() - left) / panels.len() as f64, label_height.max(26.0));
+        let labels = self.row_labels(items.iter().map(|item| &item.name), 0.28, 8);
+        let (left, panel_width) = (labels.left, (self.width() - labels.left) / panels.len() as f64);
+        let mut rows = 0..items.len();
         // Neighbouring items with the same answers share a legend.
         for (group, alike) in items.chunk_by(|a, b| a.levels == b.levels).enumerate() {
             self.take(4.0);
@@ -18,9 +19,10 @@ impl Sheet<'_> {
             if group == 0 {
                 self.column_labels(panels, left, panel_width);
             }
-            for item in alike {
+            for (item, index) in alike.iter().zip(&mut rows) {
+                let height = labels.height(index).max(26.0);
                 let row = Area { left, top: self.take(height), width: panel_width, height };
-                self.row_label(&item.name, row);
+                self.row_label(&labels.lines[index], row);
                 for (panel, (name, shares)) in panels.iter().zip(&item.shares).enumerate() {
                     let mut area = Area {
                         left: left + panel as f64 * panel_width + 0.04 * panel_width,
