@@ -5,13 +5,17 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use tsify::Tsify;
 
+use super::columns;
 use super::csv::Digits;
-use crate::chart::{Drawing, Theme, guess_width};
-use crate::report::{Block, Card, Document, Language, Point, SectionId, Table, Tone, tr};
+use crate::chart::{Drawing, guess_width};
+use crate::report::{Block, Card, Chart, Document, Language, Point, SectionId, Table, Tone, tr};
 use crate::study::Settings;
 
 const STYLE: &str = include_str!("report.css");
+/// A4 within its margins is 680 px wide, so a chart's 12.5 px text prints at 8.9 pt.
 const CHART_WIDTH: f64 = 720.0;
+/// What a Letter page holds at that scale, with room for a title.
+const MOST_CHART_HEIGHT: f64 = 900.0;
 
 /// What the host knows of a report and the session does not.
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
@@ -33,10 +37,7 @@ fn element(tag: &str, text: &str) -> String {
 impl Table {
     /// For the clipboard: Word and Excel both paste it as a table.
     pub fn html(&self) -> String {
-        self.html_of(self.safe_rows(Digits::AsShown))
-    }
-
-    fn html_of(&self, rows: Vec<Vec<Cow<str>>>) -> String {
+        let rows = self.safe_rows(Digits::AsShown);
         let mut html = String::from("<table>");
         for (index, row) in rows.iter().enumerate() {
             let tag = if index == 0 { "th" } else { "td" };
@@ -72,20 +73,53 @@ fn card(card: &Card) -> String {
         + &card.remark.as_ref().map_or(String::new(), |remark| element("p", remark))
 }
 
+/// Some of a table's columns. `widths` has the least width of every column, in ems.
+fn table_part(table: &Table, columns: &[usize], widths: &[f64]) -> String {
+    let align = |column: usize| if table.columns[column].numeric { "right" } else { "left" };
+    let heading = |&column: &usize| {
+        let (align, width, title) = (align(column), widths[column], escape(&table.columns[column].title));
+        format!(r#"<th align="{align}" style="min-width:{width:.1}em">{title}</th>"#)
+    };
+    let mut html = format!("<table><thead><tr>{}</tr></thead>", columns.iter().map(heading).collect::<String>());
+    for row in &table.rows {
+        html += if row.marked { r#"<tr class="marked">"# } else { "<tr>" };
+        for &column in columns {
+            let text = row.cells.get(column).map_or("", String::as_str);
+            html += &format!(r#"<td align="{}">{}</td>"#, align(column), escape(text));
+        }
+        html += "</tr>";
+    }
+    format!(r#"<div class="table">{html}</table></div>"#)
+}
+
+/// A table that is wider than a printed page comes in parts.
 fn table(table: &Table) -> String {
-    let header = table.columns.iter().map(|column| column.title.as_str().into()).collect();
-    let rows = table.rows.iter().map(|row| row.cells.iter().map(|cell| cell.as_str().into()).collect());
+    let widths = columns::least_widths(table);
+    let parts = columns::parts(table, &widths);
+    let mut html = String::new();
+    for (index, columns) in parts.iter().enumerate() {
+        html += &part_title(&table.title, index, parts.len());
+        html += &table_part(table, columns, &widths);
+    }
     let mut notes: Vec<String> = table.note.iter().cloned().collect();
     for help in table.columns.iter().filter_map(|column| Some(format!("{}: {}", column.title, column.help.as_ref()?))) {
         notes.extend((!notes.contains(&help)).then_some(help));
     }
-    let size = if table.columns.len() > 10 { "wide" } else { "narrow" };
-    format!(
-        r#"{}<div class="{size}">{}</div>{}"#,
-        element("h3", &table.title),
-        table.html_of([header].into_iter().chain(rows).collect()),
-        notes.iter().map(|note| element("small", note)).collect::<String>()
-    )
+    html + &notes.iter().map(|note| element("small", note)).collect::<String>()
+}
+
+/// A chart that is higher than a printed page comes in parts, with the caption under the last.
+fn figure(title: &str, caption: &str, chart: &Chart) -> String {
+    let parts = Drawing::in_parts(chart, CHART_WIDTH, MOST_CHART_HEIGHT, &guess_width);
+    let part = |(index, drawing): (usize, &Drawing)| {
+        let caption = if index + 1 == parts.len() { element("figcaption", caption) } else { String::new() };
+        format!("<figure>{}{}{caption}</figure>", part_title(title, index, parts.len()), drawing.svg())
+    };
+    parts.iter().enumerate().map(part).collect()
+}
+
+fn part_title(title: &str, index: usize, parts: usize) -> String {
+    if parts == 1 { element("h3", title) } else { element("h3", &format!("{title} ({}/{parts})", index + 1)) }
 }
 
 fn block(content: &Block) -> String {
@@ -102,14 +136,7 @@ fn block(content: &Block) -> String {
             format!("<p>{sign} {} {}</p>", element("strong", title.as_deref().unwrap_or_default()), escape(text))
         }
         Block::Table { table: content } => table(content),
-        Block::Figure { title, caption, chart } => {
-            format!(
-                "<figure>{}{}{}</figure>",
-                element("h3", title),
-                Drawing::new(chart, CHART_WIDTH, Theme::Light, &guess_width).svg(),
-                element("figcaption", caption)
-            )
-        }
+        Block::Figure { title, caption, chart } => figure(title, caption, chart),
         Block::Classes { cards, .. } => cards.iter().map(card).collect(),
         Block::Fold { blocks, .. } => blocks.iter().map(block).collect(),
         Block::Controls { .. } => String::new(),
