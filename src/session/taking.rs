@@ -7,7 +7,9 @@ use tsify::Tsify;
 use super::{Failure, Session, records};
 use crate::crosstab::{Crosstab, Findings};
 use crate::data::Source;
-use crate::export::{Project, ReportOptions, class_script, draws_csv, report_html, rows_csv, table_script};
+use crate::export::{
+    Project, ReportOptions, class_script, draws_csv, has_class_script, report_html, rows_csv, table_script,
+};
 use crate::mixture::Fitted;
 use crate::report::{Language, Message, Worded, class_names};
 use crate::study::{Analysis, Compared};
@@ -55,6 +57,17 @@ impl Session {
         self.crosstab().map(|crosstab| &crosstab.findings).or_else(compared)
     }
 
+    fn script(&self, language: Language) -> Result<String, Failure> {
+        let doubts = self.doubts(language);
+        if let Some(crosstab) = self.crosstab() {
+            return Ok(table_script(crosstab, &self.settings.table, &doubts, language));
+        }
+        let fitted = self.fitted()?;
+        let names = class_names(&self.settings.view, fitted, language);
+        let reference = self.classes.as_ref().map_or(0, |study| study.reference(fitted));
+        class_script(fitted, &names, reference, &doubts, language).ok_or(Failure::NoScriptForModel)
+    }
+
     /// The files that there are results for.
     pub fn exports(&self) -> Vec<ExportKind> {
         let (has_fit, has_table) = (self.fitted().is_ok(), self.crosstab().is_some());
@@ -62,7 +75,7 @@ impl Session {
             (ExportKind::Report, has_fit || has_table),
             (ExportKind::Rows, has_fit),
             (ExportKind::Draws, self.findings().is_some()),
-            (ExportKind::Script, has_fit || has_table),
+            (ExportKind::Script, has_table || self.fitted().is_ok_and(has_class_script)),
             (ExportKind::Project, true),
         ];
         kinds.into_iter().filter_map(|(kind, is_there)| is_there.then_some(kind)).collect()
@@ -80,10 +93,7 @@ impl Session {
                     .collect();
                 report_html(&*document, options, &reading, &self.settings, language).into()
             }
-            ExportKind::Script => match self.crosstab() {
-                Some(crosstab) => table_script(crosstab, &self.settings.table, language).into(),
-                None => class_script(self.fitted()?, language).ok_or(Failure::NoScriptForModel)?.into(),
-            },
+            ExportKind::Script => self.script(language)?.into(),
             ExportKind::Rows => {
                 let fitted = self.fitted()?;
                 let names = class_names(&self.settings.view, fitted, language);

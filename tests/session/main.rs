@@ -1,6 +1,7 @@
 //! Whole sessions: documents, charts, exports and stored formats.
 
 mod answers;
+mod charts;
 mod claims;
 mod common;
 mod documents;
@@ -9,6 +10,8 @@ mod links;
 mod names;
 mod papers;
 mod predictors;
+mod printing;
 mod random;
 mod scoring;
+mod scripts;
 mod stored;

@@ -42,11 +42,7 @@ fn check(text: String, settings: Value, language: Language) {
         }
     }
     for kind in session.exports() {
-        assert!(
-            session
-                .export(kind, &Default::default(), language)
-                .map_or_else(|failure| failure.code() == "noScriptForModel", |bytes| !bytes.is_empty())
-        );
+        assert!(!session.export(kind, &Default::default(), language).unwrap().is_empty());
     }
     let Project { source, settings } = Project::from_link(&session.link(language).unwrap().fragment).unwrap();
     let shared = try_run(source, settings).1.unwrap();
