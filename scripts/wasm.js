@@ -8,7 +8,7 @@ import { output, root, run } from "./shell.js";
 export const TARGET = "wasm32-unknown-unknown";
 
 /** The page fetches `core` as soon as it has painted, and `readers` for the first file that is not UTF-8 text. */
-const MODULES = [
+export const MODULES = [
   { name: "core", crate: "latentable" },
   { name: "readers", crate: "latentable-readers" },
 ];
@@ -26,6 +26,7 @@ export function buildWasm() {
     const options = ["--locked", "--lib", "--release", "--target", TARGET, "--crate-type", "cdylib"];
     run("cargo", ["rustc", "--package", crate, ...options], { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") });
     const compiled = join(targetFolder, TARGET, "release", `${crate.replace("-", "_")}.wasm`);
-    run("cargo", ["run", "--locked", "--quiet", "--package", "xtask", "--", compiled, join("build", "wasm"), name]);
+    const xtask = ["run", "--locked", "--quiet", "--profile", "tool", "--package", "xtask", "--"];
+    run("cargo", [...xtask, compiled, join("build", "wasm"), name]);
   }
 }
