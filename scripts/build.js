@@ -2,6 +2,7 @@
 
 import { chmodSync, copyFileSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { writeNotices } from "./notices.js";
 import { root, run } from "./shell.js";
 import { buildWasm } from "./wasm.js";
 
@@ -19,6 +20,7 @@ buildWasm();
 for (const mode of ["hosted", "offline", "command"]) {
   run("vite", ["build", "--mode", mode]);
 }
+writeNotices();
 for (const name of ["core_bg.wasm", "readers_bg.wasm"]) {
   copyFileSync(join(root, "build", "wasm", name), join(root, "build", "bin", name));
 }

@@ -39,5 +39,5 @@ export function run(command, args, variables = {}) {
  * @param {string[]} args
  */
 export function output(command, args) {
-  return spawnSync(command, args, { cwd: root, encoding: "utf8", env }).stdout?.trim() ?? "";
+  return spawnSync(command, args, { cwd: root, encoding: "utf8", env, maxBuffer: Infinity }).stdout?.trim() ?? "";
 }
