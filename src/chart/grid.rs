@@ -9,6 +9,7 @@ use crate::report::figure::{Grid, Ink, Tile};
 
 pub(super) const MOST_PAINTED_TILES: usize = 2600;
 const GAP: f64 = 2.0;
+/// Rows get lower to keep within this, but only those of a bitmap get too low for a line of text.
 const MOST_HEIGHT: f64 = 2400.0;
 
 impl Sheet<'_> {

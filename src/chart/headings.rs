@@ -10,7 +10,7 @@ use crate::report::figure::Ink;
 
 const MOST_LEVEL_LINES: usize = 5;
 const MOST_VERTICAL_LINES: usize = 4;
-const LONGEST_VERTICAL: f64 = 235.0;
+const LONGEST_VERTICAL: f64 = 260.0;
 /// The lengths that a vertical line may have. The first that holds every label whole is used.
 const VERTICAL_LENGTHS: [f64; 6] = [80.0, 105.0, 135.0, 170.0, 200.0, LONGEST_VERTICAL];
 /// Vertical labels any closer than this would touch, so some are left out.
@@ -92,7 +92,7 @@ impl Sheet<'_> {
         let room = VERTICAL_LENGTHS.into_iter().find(holds_all).unwrap_or(LONGEST_VERTICAL);
         let heading = |(column, lines): (usize, Lines)| Heading {
             column,
-            width: (LINE * lines.len() as f64 + GAP).min(each.max(LEAST_PITCH)),
+            width: (LINE * lines.len() as f64 + if most_lines > 1 { WIDE_GAP } else { GAP }).min(each.max(LEAST_PITCH)),
             height: lines.iter().map(|line| length(column, line)).fold(0.0, f64::max),
             lines,
             direction: if is_stacked(column) { Direction::Stacked } else { Direction::Turned },

@@ -1,10 +1,11 @@
 //! The mosaic: a band for each row, as high as its share, divided among the columns.
 //!
-//! A column's tiles shift from row to row, so each heading belongs to the column's tile in the top row.
+//! A column's tiles shift from row to row, so a line leads from each heading to the column's tile in the first row
+//! that is more than a sliver.
 
 use plotters::style::text_anchor::HPos;
 
-use super::drawing::{Area, Mark, Sheet};
+use super::drawing::{Area, Mark, Point, Sheet};
 use super::grid::{MOST_PAINTED_TILES, arrow};
 use super::palette::text_on;
 use super::text::LINE;
@@ -15,6 +16,8 @@ use crate::report::figure::{Ink, Mosaic, Tile};
 const MOST_HEIGHT: f64 = 600.0;
 /// The part of that which the rows' labels may claim.
 const MOST_LABELS_HEIGHT: f64 = 480.0;
+/// A row whose tiles are lower than this is too thin to tell the columns by.
+const SLIVER: f64 = 6.0;
 const GAP: f64 = 3.0;
 /// Of the lines that lead from headings to their tiles.
 const LEADER_HEIGHT: f64 = 22.0;
@@ -39,11 +42,14 @@ impl Sheet<'_> {
             scale *= 0.95;
         }
 
+        let areas_of = |sizes: &[f64]| side_by_side(sizes, labels.left + 1.0, width - 2.0, gap);
+        let headed = totals.iter().position(|total| total * scale >= SLIVER).unwrap_or(0);
+        let depth = (0..headed).map(|row| band_height(row, scale)).sum();
+        let leaders =
+            self.headings_of_tiles(&grid.columns, &areas_of(&sizes[headed * columns..][..columns]), labels.left, depth);
+
         for (row, (tiles, sizes)) in grid.tiles.chunks(columns).zip(sizes.chunks(columns)).enumerate() {
-            let mut areas = side_by_side(sizes, labels.left + 1.0, width - 2.0, gap);
-            if row == 0 {
-                self.headings_of_tiles(&grid.columns, &areas, labels.left);
-            }
+            let mut areas = areas_of(sizes);
             let height = band_height(row, scale);
             let band = Area { left: labels.left, top: self.take(height), width, height };
             if height >= LINE - 3.0 {
@@ -60,10 +66,14 @@ impl Sheet<'_> {
                 }
             }
         }
+        for leader in leaders {
+            self.line(leader, 1.0, self.theme.label());
+        }
     }
 
-    /// Each heading stands over its tile. Where they would overlap they move apart, and lines lead back to the tiles.
-    fn headings_of_tiles(&mut self, labels: &[String], tiles: &[Area], left: f64) {
+    /// Each heading stands over its tile, but they move apart where they would overlap. Gives the lines that lead from
+    /// them to the tiles, which are `depth` further down.
+    fn headings_of_tiles(&mut self, labels: &[String], tiles: &[Area], left: f64, depth: f64) -> Vec<Vec<Point>> {
         let texts: Vec<&str> = labels.iter().map(String::as_str).collect();
         let rooms: Vec<f64> = tiles.iter().map(|tile| tile.width).collect();
         let headings = self
@@ -77,10 +87,15 @@ impl Sheet<'_> {
         let has_moved = centres.iter().zip(&targets).any(|(centre, target)| (centre - target).abs() > 0.5);
         let height = if has_moved { LEADER_HEIGHT } else { 5.0 };
         let top = self.take(height);
-        for (&centre, &target) in centres.iter().zip(&targets) {
-            let path = [(centre, 0.0), (centre, 0.15), (target, 0.8), (target, 1.0)];
-            self.line(path.map(|(x, down)| (x, top + down * height)).into(), 1.0, self.theme.label());
-        }
+        let leader = |(centre, target): (f64, f64)| {
+            vec![
+                (centre, top),
+                (centre, top + 0.15 * height),
+                (target, top + 0.8 * height),
+                (target, top + height + depth),
+            ]
+        };
+        centres.into_iter().zip(targets).map(leader).collect()
     }
 
     /// With its column's label, if that fits whole. An empty cell is a hairline, so that every row has every column.

@@ -54,8 +54,8 @@ function measurePrint({ width, height }) {
   const box = (element) => element.getBoundingClientRect();
   const all = [...document.querySelectorAll("main *")];
   const points = (element) => {
-    const scale = element.getScreenCTM?.().a ?? 1;
-    return 0.75 * scale * Number.parseFloat(getComputedStyle(element).fontSize);
+    const { a, b } = element.getScreenCTM?.() ?? { a: 1, b: 0 };
+    return 0.75 * Math.hypot(a, b) * Number.parseFloat(getComputedStyle(element).fontSize);
   };
   const isCutOff = (element) =>
     box(element).right > width + 1 ||

@@ -93,8 +93,14 @@ fn charts_with(labels: &[&str]) -> Vec<Chart> {
 }
 
 #[test]
-fn a_mosaic_heading_stands_over_its_tile_or_has_a_line_to_it() {
-    let text = ",c1,c2,c3,c4,c5,c6,c7\nhigh,1,0,1,7,14,12,1\nmiddle,9,27,60,93,46,8,2\nlow,20,30,9,3,1,0,0";
+fn a_line_leads_from_each_heading_of_a_mosaic_to_its_tile() {
+    let rows = "high,1,0,1,7,14,12,1\nmiddle,9,27,60,93,46,8,2\nlow,20,30,9,3,1,0,0";
+    assert_headings_lead_to_high(&format!(",c1,c2,c3,c4,c5,c6,c7\n{rows}"));
+    // A top row of two cases is too thin to tell the columns by.
+    assert_headings_lead_to_high(&format!(",c1,c2,c3,c4,c5,c6,c7\ntop,1,0,0,0,0,0,1\n{rows}"));
+}
+
+fn assert_headings_lead_to_high(text: &str) {
     let blocks = blocks(&run(text, json!({ "analysis": "crosstab" })), Language::En);
     let chart = blocks.iter().find_map(|block| match block {
         Block::Figure { chart: chart @ Chart::Mosaic(_), .. } => Some(chart),
@@ -107,13 +113,14 @@ fn a_mosaic_heading_stands_over_its_tile_or_has_a_line_to_it() {
         let ends = |line: &str| {
             let xs: Vec<f64> =
                 attribute(line, "points").split_whitespace().map(|at| pixels(at.split(',').next().unwrap())).collect();
-            (xs[0], xs[xs.len() - 1])
+            let bottom = pixels(attribute(line, "points").trim().rsplit(',').next().unwrap());
+            (xs[0], (xs[xs.len() - 1], bottom))
         };
-        let leaders: Vec<(f64, f64)> = svg.split("<polyline").skip(1).map(ends).collect();
+        let leaders: Vec<_> = svg.split("<polyline").skip(1).map(ends).collect();
         for label in (1..=7).map(|column| format!("c{column}")) {
             let x = find(&label).x;
-            let x = leaders.iter().find(|(start, _)| (start - x).abs() < 1.0).map_or(x, |(_, end)| *end);
-            let hint = &drawing.region_at(x, find("high").y).unwrap().hint;
+            let (_, (x, y)) = leaders.iter().find(|(start, _)| (start - x).abs() < 1.0).expect("a line from it");
+            let hint = &drawing.region_at(*x, y + 1.0).unwrap().hint;
             assert!(hint.starts_with(&format!("high × {label}\n")), "{label} points at {hint} at {width} px");
         }
     }
