@@ -70,12 +70,19 @@ for (const design of DESIGNS) {
   });
 }
 
-test("base R gives a weighted table's gaps", BASE, () => {
+test("base R gives a weighted table's gaps, and is told that its test is uncorrected", BASE, () => {
   const line = (i) => [i % 3 ? "Town" : "Village", i % 7 < 2 + (i % 3) ? "Bus" : "Car", i % 5 ? 0.5 : 3.25];
   const file = scratchFile("rows.csv", ["place,way,w", ...Array.from({ length: 400 }, (_, i) => line(i))].join("\n"));
   for (const design of [{ fixed: "total" }, { fixed: "rows" }, { margins: "separate" }]) {
     const settings = { ...TABLE, rows: "place", columns: "way", weight: "w", ...design };
-    assertSameGaps(runScript(file, settings).printed, run(file, settings));
+    const [{ script, printed }, result] = [runScript(file, settings), run(file, settings)];
+    const { pearson, f } = result.classical.raoScott;
+    assertNear([Number(printed.match(/X-squared = ([\d.]+)/)[1])], [pearson], 0.001, "X-squared");
+    assert.match(
+      script.replaceAll("\n# ", " "),
+      new RegExp(`do not report its p-value.*Rao-Scott.* = ${f.toFixed(3)}`),
+    );
+    assertSameGaps(printed, result);
   }
 });
 

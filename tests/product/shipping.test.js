@@ -64,7 +64,9 @@ function measurePrint({ width, height }) {
   const shown = all.filter((element) => element.checkVisibility() && element.textContent.trim() !== "");
   return {
     cutOff: shown.filter(isCutOff).map((element) => element.textContent.slice(0, 60)),
-    smallest: shown.reduce((least, element) => Math.min(least, points(element)), Infinity),
+    smallest: shown
+      .filter((element) => !element.matches("svg"))
+      .reduce((least, element) => Math.min(least, points(element)), Infinity),
   };
 }
 

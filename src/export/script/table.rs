@@ -2,7 +2,7 @@
 
 use super::opening;
 use super::syntax::{comment, quoted, strings, vector};
-use crate::crosstab::{Crosstab, Fixed, Margins, Table, TableSettings};
+use crate::crosstab::{Crosstab, Fixed, Margins, RaoScott, Table, TableSettings};
 use crate::report::{Language, Message, tr};
 
 pub fn table_script(crosstab: &Crosstab, settings: &TableSettings, doubts: &[Message], l: Language) -> String {
@@ -11,12 +11,6 @@ pub fn table_script(crosstab: &Crosstab, settings: &TableSettings, doubts: &[Mes
 
 fn matrix(table: &Table, cells: &[f64]) -> String {
     format!("matrix({}, nrow = {}, byrow = TRUE)", vector(cells), table.height())
-}
-
-/// `None` if there are no survey weights.
-fn design_effects(table: &Table) -> Option<Vec<f64>> {
-    let effects: Vec<f64> = (0..table.counts.len()).map(|cell| table.effect(cell)).collect();
-    effects.iter().any(|&effect| effect != 1.0).then_some(effects)
 }
 
 fn data(crosstab: &Crosstab, settings: &TableSettings, l: Language) -> String {
@@ -32,7 +26,8 @@ fn data(crosstab: &Crosstab, settings: &TableSettings, l: Language) -> String {
     let (counts, prior) = (matrix(table, &table.counts), matrix(table, &crosstab.prior.pseudo_counts));
     let [rows, columns] = [&table.rows, &table.columns].map(|side| strings(&side.labels));
     let [row_name, column_name] = [&table.rows, &table.columns].map(|side| quoted(side.name.as_deref().unwrap_or("")));
-    let effects = design_effects(table).map_or("1".into(), |effects| matrix(table, &effects));
+    let effects: Vec<f64> = (0..table.counts.len()).map(|cell| table.effect(cell)).collect();
+    let effects = if table.has_design_effects() { matrix(table, &effects) } else { "1".into() };
     format!(
         r#"{note}counts <- {counts}
 dimnames(counts) <- setNames(list({rows}, {columns}), c({row_name}, {column_name}))
@@ -44,14 +39,18 @@ print(counts)
 }
 
 fn classical(crosstab: &Crosstab, l: Language) -> String {
-    let caveat = design_effects(&crosstab.findings.table).map_or(String::new(), |_| {
-        comment(l.pick(
-            "chisq.test takes weighted counts for cases and ignores the design effect, so do not report its p-value.",
-            "chisq.testはウェイト付きの度数をそのまま件数として扱い、デザイン効果を無視します。このp値は報告しないでください。",
-        ))
-    });
-    let chi_square = crosstab.classical.chi_square;
-    format!("{caveat}# Latentable: X-squared = {chi_square:.4}\nprint(chisq.test(counts, correct = FALSE))\n")
+    let (pearson, caveat) = match crosstab.classical.rao_scott {
+        None => (crosstab.classical.chi_square, String::new()),
+        Some(RaoScott { pearson, f, df: [first, second], .. }) => {
+            let caveat = tr!(
+                l,
+                "chisq.test ignores the survey weights' design effect, so do not report its p-value. Latentable corrects the same X-squared to the Rao-Scott F({first:.2}, {second:.2}) = {f:.3}.",
+                "chisq.testはウェイトによるデザイン効果を無視するため、そのp値は報告しないでください。Latentableは同じカイ二乗値をRao-ScottのF({first:.2}, {second:.2}) = {f:.3}に補正しています。"
+            );
+            (pearson, comment(&caveat))
+        }
+    };
+    format!("{caveat}# Latentable: X-squared = {pearson:.4}\nprint(chisq.test(counts, correct = FALSE))\n")
 }
 
 fn gaps(crosstab: &Crosstab, settings: &TableSettings, l: Language) -> String {
@@ -73,21 +72,32 @@ fn gaps(crosstab: &Crosstab, settings: &TableSettings, l: Language) -> String {
         }
         Fixed::Total | Fixed::Both | Fixed::None => ("g / sum(g)", "gap"),
     };
-    let margin_prior = crosstab.prior.per_cell.unwrap_or(1.0);
-    let [rows, columns] = ["row", "col"].map(|side| match settings.margins {
-        Margins::Joint => format!("{side}Sums(p)"),
-        Margins::Separate => format!("prop.table(rgamma(n{side}(p), {side}Sums(counts) + {margin_prior}))"),
-    });
+    let (definition, margins) = match settings.margins {
+        Margins::Joint => (String::new(), "rowSums(p), colSums(p)"),
+        Margins::Separate => (separate_margin(crosstab), "draw_margin(rowSums), draw_margin(colSums)"),
+    };
     let (draws, tail) = (findings.posterior.draws(), findings.level.tail() as f32);
     format!(
-        r#"{note}gaps <- replicate({draws}, {{
+        r#"{note}{definition}gaps <- replicate({draws}, {{
   g <- matrix(rgamma(length(counts), counts / design_effect + prior), nrow(counts)) * design_effect
   p <- {scaled}
-  gap <- p - outer({rows}, {columns})
+  gap <- p - outer({margins})
   {within}
 }})
 summarise <- function(f, ...) structure(apply(gaps, 1:2, f, ...), dimnames = dimnames(counts))
 print(list(gap = summarise(mean), lower = summarise(quantile, {tail}), upper = summarise(quantile, 1 - {tail})), digits = 3)
+"#
+    )
+}
+
+/// An R function that draws one margin apart from the cells. A total's design effect is the mean of its cases'.
+fn separate_margin(crosstab: &Crosstab) -> String {
+    let prior = crosstab.prior.per_cell.unwrap_or(1.0);
+    format!(
+        r#"draw_margin <- function(sums) {{
+  effect <- sums(counts * design_effect) / sums(counts)
+  prop.table(rgamma(length(effect), sums(counts) / effect + {prior}) * effect)
+}}
 "#
     )
 }
