@@ -1,8 +1,8 @@
 //! The analysis of one observed table, from its counts to its findings.
 
 use super::{
-    Classical, Findings, Fixed, Margins, Posterior, Prior, Table, TableError, TableNotice, TableSettings, Tabulated,
-    Verdict, ln_bayes_factor,
+    Classical, Findings, Fixed, Margins, Posterior, Prior, Summarising, Table, TableError, TableNotice, TableSettings,
+    Tabulated, Verdict, ln_bayes_factor,
 };
 use crate::data::Weighting;
 use crate::stats::Sampling;
@@ -10,6 +10,8 @@ use crate::stats::Sampling;
 /// Told the share done, from 0 to 1.
 pub type Progress<'a> = &'a mut dyn FnMut(f64);
 
+/// About this share of the time goes by before the cells are summarised.
+const PREPARING: f64 = 0.35;
 /// The margins of every draw are held in memory: draws x (rows + columns) values.
 const MOST_MARGIN_VALUES: usize = 24_000_000;
 
@@ -27,7 +29,21 @@ pub struct Crosstab {
 }
 
 impl Crosstab {
+    /// The whole analysis, on this thread.
     pub fn new(
+        tabulated: &Tabulated,
+        settings: &TableSettings,
+        sampling: Sampling,
+        progress: Progress,
+    ) -> Result<Self, TableError> {
+        let mut crosstab =
+            Crosstab::without_cells(tabulated, settings, sampling, &mut |done| progress(PREPARING * done))?;
+        Summarising::run_here(&mut crosstab.findings, &mut |done| progress(PREPARING + (1.0 - PREPARING) * done));
+        Ok(crosstab)
+    }
+
+    /// All but the summaries of the cells, which a [`Summarising`] job adds.
+    pub(crate) fn without_cells(
         tabulated: &Tabulated,
         settings: &TableSettings,
         sampling: Sampling,
@@ -45,9 +61,7 @@ impl Crosstab {
             return Err(TableError::SeparateMarginsNeedTotal);
         }
         let (shapes, seed) = (prior.shapes(&table), sampling.seed.named("cells"));
-        let mut posterior = Posterior::dirichlet(&table, shapes, settings.fixed, sampling.draws(), seed, &mut |done| {
-            progress(0.3 * done)
-        });
+        let mut posterior = Posterior::dirichlet(&table, shapes, settings.fixed, sampling.draws(), seed, progress);
         if is_separate {
             posterior = posterior.with_separate_margins(&table, prior.per_cell.unwrap_or(1.0));
         }
@@ -60,8 +74,7 @@ impl Crosstab {
             squares: tabulated.without_empty_levels(squares),
         });
         let classical = Classical::of(&table, weighting.as_ref());
-        let findings =
-            Findings::new(table, &prior, posterior, verdict, sampling.level, &mut |done| progress(0.35 + 0.65 * done));
+        let findings = Findings::without_cells(table, &prior, posterior, verdict, sampling.level);
         Ok(Crosstab { findings, cases: tabulated.cases(), prior, classical, ln_bayes_factor, notices, sampling })
     }
 }

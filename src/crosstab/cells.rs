@@ -1,22 +1,24 @@
 //! What the draws and the verdict say of each cell.
 
-use serde::Serialize;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
 
 use super::posterior::CellDraws;
 use super::table::level_of;
 use super::trend::trend;
 use super::unseen::Unseen;
-use super::{CellChoice, Posterior, Prior, Progress, Table, TableError, Verdict};
+use super::{CellChoice, Posterior, Prior, Progress, Summarising, Table, TableError, Verdict};
 use crate::stats::{Level, SettingError, Summariser, Summary, density, descending};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lift {
     pub median: f64,
     pub lower: f64,
     pub upper: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Cell {
     pub probability: Summary,
@@ -31,7 +33,7 @@ pub struct Cell {
 }
 
 /// A table with its posterior, summarised. Observed tables and class comparisons both end here.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Findings {
     pub table: Table,
     /// The counts that every claim rests on: the table's, plus the pseudo-counts of a prior that is in force.
@@ -99,36 +101,57 @@ impl Findings {
         level: Level,
         progress: Progress,
     ) -> Self {
-        let (mut draws, mut summariser) = (CellDraws::default(), Summariser::default());
+        let mut findings = Findings::without_cells(table, prior, posterior, verdict, level);
+        Summarising::run_here(&mut findings, progress);
+        findings
+    }
+
+    /// For a [`Summarising`] job to complete.
+    pub(super) fn without_cells(
+        table: Table,
+        prior: &Prior,
+        posterior: Posterior,
+        verdict: Verdict,
+        level: Level,
+    ) -> Self {
         let (basis, unseen) = (prior.basis(&table), Unseen::new(&table, prior, posterior.draws()));
+        Findings { table, basis, posterior, verdict, cells: Vec::new(), level, rises: None, unseen }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        !self.cells.is_empty()
+    }
+
+    pub(super) fn summarise(&self, cells: Range<usize>) -> Vec<Cell> {
+        let Findings { table, basis, posterior, verdict, level, unseen, .. } = self;
+        let (mut draws, mut summariser) = (CellDraws::default(), Summariser::default());
         let summarise = |index: usize| {
-            posterior.cell(&table, index, &mut draws);
-            let mut cell = Cell::of(&draws, &mut summariser, level);
+            posterior.cell(table, index, &mut draws);
+            let mut cell = Cell::of(&draws, &mut summariser, *level);
             let drawn_upper = cell.probability.upper;
-            for alternative in unseen.alternatives(&table, &posterior, index, &draws) {
-                cell.widen(&alternative, &mut summariser, level);
+            for alternative in unseen.alternatives(table, posterior, index, &draws) {
+                cell.widen(&alternative, &mut summariser, *level);
             }
-            if prior.is_too_sure(&table, index) {
-                // The cell itself is empty, so its interval has a closed form: the exact one for no success in n trials.
-                let n = posterior.base(&table, index) / table.effect(index);
+            if unseen.is_empty(index) {
+                // The cell's own interval has a closed form: the exact one for no success in n trials.
+                let n = posterior.base(table, index) / table.effect(index);
                 (cell.probability.lower, cell.probability.upper) =
                     (0.0, drawn_upper.max(1.0 - level.tail().powf(1.0 / n)));
                 cell.lift = cell.lift.map(|lift| Lift { lower: 0.0, ..lift });
             }
             let is_same_way = (cell.gap.mean > 0.0) == (verdict.scores[index] > 0.0);
-            cell.lift = cell.lift.filter(|_| !has_too_few_cases(&basis, index));
+            cell.lift = cell.lift.filter(|_| !has_too_few_cases(basis, index));
             cell.excludes_zero = cell.gap.excludes(0.0);
             cell.stands_out = cell.excludes_zero && verdict.beyond[index] && is_same_way && cell.lift.is_some();
-            if index.is_multiple_of(256) {
-                progress(index as f64 / table.counts.len() as f64);
-            }
             cell
         };
-        let cells = (0..table.counts.len()).map(summarise).collect();
-        let mut findings = Findings { table, basis, posterior, verdict, cells, level, rises: None, unseen };
-        findings.rises = trend(&findings);
-        findings.posterior.forget_cells();
-        findings
+        cells.map(summarise).collect()
+    }
+
+    pub(super) fn take_cells(&mut self, cells: Vec<Cell>) {
+        self.cells = cells;
+        self.rises = trend(self);
+        self.posterior.forget_cells();
     }
 
     /// The direction that the headline gives: 1, -1, or 0 for none.

@@ -1,10 +1,12 @@
 //! The simulation check: how the table compares with independent tables that have its margins.
 
+use serde::{Deserialize, Serialize};
+
 use super::Table;
 use super::cells::has_too_few_cases;
 use crate::stats::{Level, Random, Seed, hypergeometric, ln_chi_square_tail, mean, monte_carlo_p, x_ln_ratio};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     pub associated: bool,
     /// Each cell's signed distance from independence, in standard deviations.

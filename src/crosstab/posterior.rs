@@ -3,6 +3,8 @@
 //! Every cell has a stream of its own, so it can be drawn again whenever it is wanted. Only the
 //! margins of each draw are stored.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Fixed, Progress, Table};
 use crate::stats::{Seed, fill_gamma};
 
@@ -12,20 +14,22 @@ const MOST_KEPT: usize = 10_000_000;
 type Draws = Vec<f64>;
 
 /// The distribution of one cell's weight, and the stream that it is drawn from.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Gamma {
     shape: f64,
     scale: f64,
     stream: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Posterior {
     fixed: Fixed,
     draws: usize,
     gammas: Vec<Gamma>,
     seed: Seed,
     /// The weights of the first cells, cell by cell. A Dirichlet draw is its cells' Gamma weights over their sum.
+    /// Workers draw them again instead.
+    #[serde(skip)]
     kept: Vec<f64>,
     /// What turns weights into probabilities: one for the table, or one for each fixed row or column.
     scales: Vec<Draws>,

@@ -1,5 +1,7 @@
 //! A table that can be analysed: at least two levels a side, none of them empty.
 
+use serde::{Deserialize, Serialize};
+
 use super::{DesignEffects, TableError, TableNotice, Tabulated};
 use crate::data::{Axis, CountTable};
 
@@ -7,7 +9,7 @@ pub const MOST_LEVELS: usize = 250;
 /// Beyond this the Bayes factor's log-gamma terms cancel to nothing but rounding error.
 const MOST_CASES: f64 = 1e13;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     pub rows: Axis,
     pub columns: Axis,

@@ -5,13 +5,15 @@
 //! impossible, even if only 0.06 cases were expected there. So the cell is drawn again as if that part had one
 //! pseudo-case, which gives the exact (Clopper-Pearson) bound, and only what holds both ways is claimed.
 
+use serde::{Deserialize, Serialize};
+
 use super::posterior::CellDraws;
 use super::{Posterior, Prior, Table};
 
 /// The parts, each as whether it is in the cell's row and whether it is in its column.
 const PARTS: [(bool, bool); 4] = [(true, true), (true, false), (false, true), (false, false)];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Unseen {
     /// 1 for a cell that has a case or a prior of the user's, and otherwise its pseudo-count.
     support: Table,
@@ -31,6 +33,11 @@ impl Unseen {
             support: table.with_counts((0..table.counts.len()).map(support).collect()),
             exponentials: (0..draws).map(|draw| -((draw as f64 + 0.5) / draws as f64).ln()).collect(),
         }
+    }
+
+    /// Whether the cell itself has no case, and only the small default prior.
+    pub fn is_empty(&self, cell: usize) -> bool {
+        self.support.counts[cell] < 1.0
     }
 
     /// For each empty part, the cell's draws with a pseudo-case in that part.

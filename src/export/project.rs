@@ -111,8 +111,8 @@ fn not_understood(serde_message: &str) -> ProjectError {
 }
 
 /// Version 1 gave one slope to every covariate of numeric codes that was not listed as a factor.
-fn upgrade_from_version_1(Settings { classes, view, .. }: &mut Settings) {
-    let covariates = classes.covariates.iter().chain(&view.predictors);
+fn upgrade_from_version_1(Settings { classes, requests, .. }: &mut Settings) {
+    let covariates = classes.covariates.iter().chain(&requests.predictors);
     classes.slopes = covariates.filter(|name| !classes.factors.contains(name)).cloned().collect();
 }
 

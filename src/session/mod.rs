@@ -2,12 +2,15 @@
 
 mod failure;
 mod sharing;
+mod studies;
 mod taking;
 
 use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
+
+use studies::Studies;
 
 pub use failure::Failure;
 pub use sharing::Link;
@@ -20,7 +23,8 @@ use crate::mixture::ClassError;
 use crate::report::reading::{self, Preview};
 use crate::report::{ClassDocument, Document, Language, Message, TableDocument, WithDoubts, Worded};
 use crate::study::{
-    Analysis, ClassResult, ClassStudy, Compared, Description, Scope, Settings, SettingsError, TableResult, TableStudy,
+    Analysis, ClassResult, ClassStudy, Compared, Description, Jobs, Scope, Settings, SettingsError, TableResult,
+    TableStudy,
 };
 
 /// What a file turned out to be.
@@ -74,19 +78,26 @@ enum Analysed<'a> {
     Classes(ClassResult<'a>),
 }
 
-/// It keeps both analyses, and whatever else a change of settings leaves valid.
+/// It holds several analyses of its data at once, and whatever else a change of settings leaves valid.
 pub struct Session {
     source: Source,
     settings: Settings,
     scope: Scope,
     dataset: Option<Dataset>,
-    table: Option<TableStudy>,
-    classes: Option<ClassStudy>,
+    tables: Studies<TableStudy>,
+    classes: Studies<ClassStudy>,
 }
 
 impl Session {
     pub fn new(source: Source, scope: Scope) -> Self {
-        Session { source, settings: Settings::default(), scope, dataset: None, table: None, classes: None }
+        Session {
+            source,
+            settings: Settings::default(),
+            scope,
+            dataset: None,
+            tables: Studies::default(),
+            classes: Studies::default(),
+        }
     }
 
     pub fn source(&self) -> &Source {
@@ -95,17 +106,17 @@ impl Session {
 
     /// Takes new settings, and reads the data again if they call for it.
     pub fn read(&mut self, settings: Settings) -> Result<(), Failure> {
-        self.settings = settings;
-        if self.settings.analysis != Analysis::Classes {
+        if settings.analysis != self.settings.analysis {
             self.abandon_job();
         }
+        self.settings = settings;
         let (reading, columns) = (&self.settings.reading, self.settings.named_columns().collect::<Vec<_>>());
         let still_holds = |dataset: &Dataset| {
             dataset.settings == *reading
                 && (columns.is_empty() || reading.shape.is_some() || dataset.shape() != Shape::Counts)
         };
         if !self.dataset.as_ref().is_some_and(still_holds) {
-            (self.dataset, self.table, self.classes) = (None, None, None);
+            (self.dataset, self.tables, self.classes) = Default::default();
             self.dataset = Some(data::read_for(&self.source, reading, &columns)?);
         }
         Ok(())
@@ -119,7 +130,7 @@ impl Session {
         Some(reading::preview(&self.source, self.dataset().ok()?, &self.settings, language))
     }
 
-    /// Works out a cross table, or plans the jobs of a class analysis; see [`Session::class_jobs`] and [`Session::finish`].
+    /// Works out what is quick, and plans jobs for the rest; see [`Session::jobs`] and [`Session::finish`].
     pub fn analyse(&mut self, progress: Progress) -> Result<(), Failure> {
         let (Some(dataset), settings) = (&self.dataset, &self.settings) else {
             return Err(Failure::NothingToExport);
@@ -127,54 +138,65 @@ impl Session {
         match settings.analysis {
             Analysis::Describe => {}
             Analysis::Crosstab => {
-                let earlier = self.table.take();
-                let sampling = settings.sampling().map_err(crate::crosstab::TableError::from)?;
-                self.table = Some(
-                    match earlier.filter(|study| (&study.settings, study.sampling) == (&settings.table, sampling)) {
-                        Some(study) => study,
-                        None => TableStudy::new(dataset, &settings.table, sampling, progress)?,
-                    },
-                );
+                let earlier = self.tables.take(&[&|study| study.is_for(settings)]);
+                self.tables.on_view = Some(TableStudy::new(dataset, settings, earlier, progress)?);
             }
-
             Analysis::Classes => {
-                self.classes = Some(ClassStudy::new(records(dataset)?, settings, self.scope, self.classes.take())?)
+                let earlier =
+                    self.classes.take(&[&|study| study.is_for(settings), &|study| study.has_fits_for(settings)]);
+                self.classes.on_view = Some(ClassStudy::new(records(dataset)?, settings, self.scope, earlier)?);
             }
         }
         Ok(())
     }
 
-    /// The class analysis on view, for a host that runs its jobs on workers.
-    pub fn class_jobs(&mut self) -> Option<(&mut ClassStudy, &Records)> {
-        let study = self.classes.as_mut().filter(|_| self.settings.analysis == Analysis::Classes)?;
-        Some((study, records(self.dataset.as_ref()?).ok()?))
+    /// The cross table on view, once it is complete.
+    fn table(&self) -> Option<&TableStudy> {
+        self.tables.on_view.as_ref().filter(|study| self.settings.analysis == Analysis::Crosstab && study.is_complete())
+    }
+
+    /// The class analysis on view.
+    fn class_study(&self) -> Option<&ClassStudy> {
+        self.classes.on_view.as_ref().filter(|_| self.settings.analysis == Analysis::Classes)
+    }
+
+    /// The jobs of the analysis on view, for a host that runs them on workers.
+    pub fn jobs(&mut self) -> Option<(&mut dyn Jobs, &Dataset)> {
+        let jobs: &mut dyn Jobs = match self.settings.analysis {
+            Analysis::Describe => return None,
+            Analysis::Crosstab => self.tables.on_view.as_mut()?,
+            Analysis::Classes => self.classes.on_view.as_mut()?,
+        };
+        Some((jobs, self.dataset.as_ref()?))
     }
 
     /// Forgets the running job, as when its workers were ended.
     pub fn abandon_job(&mut self) {
-        self.classes.iter_mut().for_each(ClassStudy::abandon_job);
+        if let Some((jobs, _)) = self.jobs() {
+            jobs.abandon();
+        }
     }
 
     /// Runs the planned jobs on this thread.
     pub fn finish(&mut self) {
-        if let Some((study, records)) = self.class_jobs() {
-            study.finish(records);
+        if let Some((jobs, dataset)) = self.jobs() {
+            jobs.finish(dataset);
         }
     }
 
     /// The columns of records that the analysis on view uses, each once.
     fn used_columns(&self) -> Vec<&str> {
-        let (Settings { analysis, table, classes, view, .. }, Some(records)) =
+        let (Settings { table, classes, requests, .. }, Some(records)) =
             (&self.settings, self.dataset.as_ref().and_then(Dataset::records))
         else {
             return Vec::new();
         };
-        let (mut columns, others): (Vec<&str>, Vec<&String>) = match (analysis, &self.classes) {
-            (Analysis::Classes, Some(study)) => {
-                let others = classes.covariates.iter().chain(view.compared_columns()).chain(&view.predictors);
+        let (mut columns, others): (Vec<&str>, Vec<&String>) = match self.class_study() {
+            Some(study) => {
+                let others = classes.covariates.iter().chain(requests.compared_columns()).chain(&requests.predictors);
                 (study.classes.items.names(), others.collect())
             }
-            _ => (table.side_names(records).into_iter().flatten().collect(), table.split.iter().collect()),
+            None => (table.side_names(records).into_iter().flatten().collect(), table.split.iter().collect()),
         };
         for name in others.into_iter().filter(|name| records.variable(name).is_ok()) {
             columns.extend((!columns.contains(&name.as_str())).then_some(name.as_str()));
@@ -191,11 +213,9 @@ impl Session {
         let (settings, preparation) = (&self.settings, self.preparation());
         let document: Box<dyn Document> = match settings.analysis {
             Analysis::Describe => return None,
-            Analysis::Crosstab => {
-                Box::new(TableDocument { study: self.table.as_ref()?, settings, preparation, language })
-            }
+            Analysis::Crosstab => Box::new(TableDocument { study: self.table()?, settings, preparation, language }),
             Analysis::Classes => Box::new(ClassDocument {
-                study: self.classes.as_ref()?,
+                study: self.class_study()?,
                 records: self.dataset.as_ref()?.records()?,
                 settings,
                 preparation,
@@ -216,12 +236,10 @@ impl Session {
         let start = clock();
         self.analyse(&mut |_| ())?;
         self.finish();
-        let (dataset, Settings { analysis, view, detail, .. }) = (self.dataset()?, &self.settings);
-        let result = match (analysis, &self.table, self.classes.as_ref()) {
-            (Analysis::Crosstab, Some(study), _) => Analysed::Table(Box::new(TableResult::of(study, view, *detail)?)),
-            (Analysis::Classes, _, Some(study)) => {
-                Analysed::Classes(ClassResult::of(study, records(dataset)?, *detail)?)
-            }
+        let (dataset, Settings { requests, detail, .. }) = (self.dataset()?, &self.settings);
+        let result = match (self.table(), self.class_study()) {
+            (Some(study), _) => Analysed::Table(Box::new(TableResult::of(study, requests, *detail)?)),
+            (_, Some(study)) => Analysed::Classes(ClassResult::of(study, records(dataset)?, *detail)?),
             _ => Analysed::Description(Description::of(dataset)),
         };
         let output = Output { result, notices: self.notices(language), seconds: (clock() - start).as_secs_f64() };
@@ -241,11 +259,9 @@ impl Session {
 
     fn notices(&self, language: Language) -> Vec<Message> {
         let mut notices: Vec<Message> = self.reading_notices(language).collect();
-        match (self.settings.analysis, &self.table, self.classes.as_ref()) {
-            (Analysis::Crosstab, Some(study), _) => {
-                notices.extend(study.notices().map(|notice| notice.message(language)))
-            }
-            (Analysis::Classes, _, Some(study)) => {
+        match (self.table(), self.class_study()) {
+            (Some(study), _) => notices.extend(study.notices().map(|notice| notice.message(language))),
+            (_, Some(study)) => {
                 let mut each_fit = study.classes.solved().map(|fitted| study.comparisons(fitted));
                 let compared = each_fit.find(|all| all.iter().any(|result| result.is_ok())).unwrap_or_default();
                 let lacking = compared.into_iter().flatten().flat_map(|compared| match compared {

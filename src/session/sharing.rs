@@ -10,7 +10,7 @@ use crate::export::{MOST_LINK_LETTERS, Project};
 use crate::mixture::ClassSettings;
 use crate::report::format::amount;
 use crate::report::{Language, preparation, tr};
-use crate::study::{Analysis, ClassStudy, Settings, TableStudy, ViewSettings};
+use crate::study::{Analysis, ClassStudy, Requests, Settings, TableStudy, ViewSettings};
 
 /// Many mail and chat programs wrap or cut a longer address.
 const MOST_LETTERS_FOR_MAIL: usize = 2000;
@@ -28,9 +28,9 @@ impl Session {
     pub fn link(&self, language: Language) -> Result<Link, Failure> {
         let Settings { analysis, seed, level, draws, .. } = self.settings;
         let bare = Settings { analysis, seed, level, draws, ..Settings::default() };
-        let (project, contents) = match (analysis, &self.table, self.classes.as_ref()) {
-            (Analysis::Crosstab, Some(study), _) => self.shared_table(study, bare, language)?,
-            (Analysis::Classes, _, Some(study)) => self.shared_classes(study, bare, language)?,
+        let (project, contents) = match (self.table(), self.class_study()) {
+            (Some(study), _) => self.shared_table(study, bare, language)?,
+            (_, Some(study)) => self.shared_classes(study, bare, language)?,
             _ => return Err(Failure::NothingToExport),
         };
         let fragment =
@@ -65,17 +65,14 @@ amount(letters as f64)
 
     fn shared_table(&self, study: &TableStudy, bare: Settings, l: Language) -> Result<(Project, String), Failure> {
         let (Tabulated { counts, effects, weighting, blank_cases, .. }, own) = (&study.tabulated, &self.settings);
-        let view = ViewSettings {
-            cell: own.view.cell.clone(),
-            contrast: own.view.contrast.clone(),
-            ..ViewSettings::default()
-        };
+        let Requests { cell, contrast, .. } = own.requests.clone();
+        let requests = Requests { cell, contrast, ..Requests::default() };
         let prior = shared_prior(study);
         if let (Some(_), Some(records)) = (&own.table.split, self.dataset()?.records()) {
             let [rows, columns] = own.table.side_names(records).map(|name| name.map(String::from));
             let (source, reading, contents) = self.patterns(l)?;
             let table = TableSettings { rows, columns, prior, scan: false, ..own.table.clone() };
-            return Ok((Project { source, settings: Settings { reading, table, view, ..bare } }, contents));
+            return Ok((Project { source, settings: Settings { reading, table, requests, ..bare } }, contents));
         }
         let table = TableSettings {
             fixed: own.table.fixed,
@@ -92,7 +89,7 @@ amount(letters as f64)
         );
         let history = History { steps: self.preparation(), blank_cases: *blank_cases, weighting: weighting.clone() };
         Ok((
-            Project { source: Source::from_counts(counts, history), settings: Settings { table, view, ..bare } },
+            Project { source: Source::from_counts(counts, history), settings: Settings { table, requests, ..bare } },
             contents,
         ))
     }
@@ -120,9 +117,8 @@ amount(letters as f64)
                 named_fits.insert(fitted.fit.choice.key(), fitted.solution.log_likelihood);
             }
         }
+        let requests = Requests { cell: Default::default(), contrast: Default::default(), ..own.requests.clone() };
         let view = ViewSettings {
-            cell: Default::default(),
-            contrast: Default::default(),
             plotted: used(&own.view.plotted),
             names,
             named_fits,
@@ -131,7 +127,7 @@ amount(letters as f64)
             ..own.view.clone()
         };
         let (source, reading, contents) = self.patterns(l)?;
-        Ok((Project { source, settings: Settings { reading, classes, view, ..bare } }, contents))
+        Ok((Project { source, settings: Settings { reading, classes, requests, view, ..bare } }, contents))
     }
 
     /// The columns in use and the weight, with equal rows merged and sorted.

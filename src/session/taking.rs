@@ -12,7 +12,7 @@ use crate::export::{
 };
 use crate::mixture::Fitted;
 use crate::report::{Language, Message, Worded, class_names};
-use crate::study::{Analysis, Compared};
+use crate::study::Compared;
 
 const MOST_SAVED_DRAWS: usize = 10_000_000;
 
@@ -35,21 +35,18 @@ pub struct Export {
 
 impl Session {
     pub(super) fn crosstab(&self) -> Option<&Crosstab> {
-        self.table.as_ref().filter(|_| self.settings.analysis == Analysis::Crosstab)?.crosstab.as_ref().ok()
+        self.table()?.crosstab.as_ref().ok()
     }
 
     fn fitted(&self) -> Result<Fitted<'_>, Failure> {
-        let study = self
-            .classes
-            .as_ref()
-            .filter(|study| self.settings.analysis == Analysis::Classes && study.classes.is_complete());
+        let study = self.class_study().filter(|study| study.classes.is_complete());
         Ok(study.ok_or(Failure::NothingToExport)?.chosen()?)
     }
 
     /// The cross table on view, or the classes' first comparison with categories.
     fn findings(&self) -> Option<&Findings> {
         let compared = || {
-            self.classes.as_ref()?.comparisons(self.fitted().ok()?).into_iter().find_map(|compared| match compared {
+            self.class_study()?.comparisons(self.fitted().ok()?).into_iter().find_map(|compared| match compared {
                 Ok(Compared::Table(comparison)) => Some(&comparison.findings),
                 _ => None,
             })
@@ -64,7 +61,7 @@ impl Session {
         }
         let fitted = self.fitted()?;
         let names = class_names(&self.settings.view, fitted, language);
-        let reference = self.classes.as_ref().map_or(0, |study| study.reference(fitted));
+        let reference = self.class_study().map_or(0, |study| study.reference(fitted));
         class_script(fitted, &names, reference, &doubts, language).ok_or(Failure::NoScriptForModel)
     }
 

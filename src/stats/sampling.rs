@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 use super::{CHAINS, Seed, normal_quantile};
 
 /// A number outside the range that its setting allows.
@@ -23,7 +25,7 @@ impl SettingError {
 }
 
 /// The probability that a central interval holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Level(f64);
 
 impl Level {

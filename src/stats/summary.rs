@@ -1,11 +1,11 @@
 //! Summaries of draws, as R's `posterior` defines them: type 7 quantiles, and mad scaled by 1.4826.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wide::f64x4;
 
 use super::{Level, extent};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub mean: f64,
     pub median: f64,

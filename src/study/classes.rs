@@ -1,17 +1,16 @@
 //! A class analysis with what is asked of it afterwards. It keeps whatever a change of settings leaves valid.
 
 use std::cell::OnceCell;
-use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::hosting::Running;
-use super::{Settings, ViewSettings};
+use super::running::{Delivery, Running, Study, StudyJob, Subject};
+use super::{Requests, Settings};
 use crate::crosstab::Scanned;
-use crate::data::{Kind, Records};
+use crate::data::{Dataset, Kind, Records};
 use crate::mixture::{
-    Bootstrapped, ClassError, ClassMeans, ClassNotice, ClassSettings, Classes, Comparison, Estimates, Fitted,
-    MOST_REPLICATES, Regression, Residual,
+    Bootstrap, Bootstrapped, Chains, ClassError, ClassMeans, ClassNotice, ClassSettings, Classes, Comparison,
+    Estimates, Fitted, Ladder, MOST_REPLICATES, Mixing, Regression, Replicates, Residual, Searches,
 };
-use crate::stats::{Level, SettingError};
+use crate::stats::{Job, Level, SettingError};
 
 /// Which fits get the bootstrap and the comparison, when the settings choose no model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,27 +28,25 @@ type ThirdStep = Result<(Regression, Option<ClassNotice>), ClassError>;
 
 /// What was worked out for one fit, each with the setting that asked for it.
 #[derive(Default)]
-pub(super) struct Extras {
+struct Extras {
     estimates: OnceCell<Estimates>,
     residuals: OnceCell<Result<Vec<Residual>, ClassError>>,
     overview: OnceCell<Vec<Scanned>>,
     /// For the predictors on view.
     third_step: OnceCell<ThirdStep>,
-    pub bootstrap: Option<(usize, Result<Bootstrapped, ClassError>)>,
-    pub compared: Vec<(String, Result<Compared, ClassError>)>,
+    bootstrap: Option<(usize, Result<Bootstrapped, ClassError>)>,
+    compared: Vec<(String, Result<Compared, ClassError>)>,
 }
 
 pub struct ClassStudy {
     pub classes: Classes,
     pub settings: ClassSettings,
-    pub view: ViewSettings,
+    pub requests: Requests,
     /// Of the confidence intervals.
     pub confidence: Level,
     scope: Scope,
-    pub(super) extras: Vec<Extras>,
-    pub(super) running: Option<Running>,
-    /// Differs for every job, so that a host can tell when its workers hold the wrong one.
-    pub(super) job_number: u32,
+    extras: Vec<Extras>,
+    running: Option<Running<ClassStudy>>,
 }
 
 impl ClassStudy {
@@ -61,53 +58,57 @@ impl ClassStudy {
         earlier: Option<ClassStudy>,
     ) -> Result<Self, ClassError> {
         let (sampling, confidence) = (settings.sampling()?, settings.confidence()?);
-        if let Some(replicates) = settings.view.bootstrap {
+        if let Some(replicates) = settings.requests.bootstrap {
             SettingError::check_count("bootstrap", replicates, 1..=MOST_REPLICATES)?;
         }
         let mut study = match earlier {
-            Some(study)
-                if (&study.settings, study.classes.sampling, study.confidence)
-                    == (&settings.classes, sampling, confidence) =>
-            {
-                study
-            }
+            Some(study) if study.is_for(settings) => study,
             earlier => {
                 let mut classes = Classes::prepare(records, &settings.classes, sampling)?;
-                let search =
-                    |settings: &ClassSettings| ClassSettings { classes: None, covariance: None, ..settings.clone() };
-                if let Some(study) = earlier.filter(|study| {
-                    search(&study.settings) == search(&settings.classes) && study.classes.sampling.seed == sampling.seed
-                }) {
+                if let Some(study) = earlier.filter(|study| study.has_fits_for(settings)) {
                     classes.adopt(study.classes);
                 }
                 let extras = classes.fits.iter().map(|_| Extras::default()).collect();
                 ClassStudy {
                     classes,
                     settings: settings.classes.clone(),
-                    view: ViewSettings::default(),
+                    requests: Requests::default(),
                     confidence,
                     scope,
                     extras,
                     running: None,
-                    job_number: 0,
                 }
             }
         };
-        if study.view.predictors != settings.view.predictors {
+        if study.requests.predictors != settings.requests.predictors {
             study.extras.iter_mut().for_each(|extras| extras.third_step = OnceCell::new());
         }
-        study.view = settings.view.clone();
-        study.plan(records);
+        study.requests = settings.requests.clone();
+        study.plan_for(records);
         Ok(study)
+    }
+
+    /// Whether these settings ask for just this study's models, so that all of it still holds.
+    pub fn is_for(&self, settings: &Settings) -> bool {
+        self.settings == settings.classes
+            && settings.sampling() == Ok(self.classes.sampling)
+            && settings.confidence() == Ok(self.confidence)
+    }
+
+    /// Whether its fits are the ones that these settings would find, for the models that both have.
+    pub fn has_fits_for(&self, settings: &Settings) -> bool {
+        let search = |settings: &ClassSettings| ClassSettings { classes: None, covariance: None, ..settings.clone() };
+        search(&self.settings) == search(&settings.classes)
+            && settings.sampling().is_ok_and(|sampling| sampling.seed == self.classes.sampling.seed)
     }
 
     /// The model on view.
     pub fn chosen(&self) -> Result<Fitted<'_>, ClassError> {
-        self.classes.chosen(self.view.model)
+        self.classes.chosen(self.requests.model)
     }
 
     pub(super) fn in_scope(&self) -> Vec<Fitted<'_>> {
-        match (self.scope, self.view.model) {
+        match (self.scope, self.requests.model) {
             (Scope::All, None) => self.classes.solved().collect(),
             _ => self.chosen().into_iter().collect(),
         }
@@ -124,8 +125,8 @@ impl ClassStudy {
 
     /// `None` without predictors.
     pub fn third_step(&self, fitted: Fitted, records: &Records) -> Option<&ThirdStep> {
-        let fit = || fitted.third_step(records, &self.view.predictors, &self.settings);
-        (!self.view.predictors.is_empty()).then(|| self.extras[fitted.index].third_step.get_or_init(fit))
+        let fit = || fitted.third_step(records, &self.requests.predictors, &self.settings);
+        (!self.requests.predictors.is_empty()).then(|| self.extras[fitted.index].third_step.get_or_init(fit))
     }
 
     /// `None` without covariates in the model.
@@ -142,7 +143,7 @@ impl ClassStudy {
         self.extras[fitted.index]
             .bootstrap
             .as_ref()
-            .filter(|(replicates, _)| self.view.bootstrap == Some(*replicates))
+            .filter(|(replicates, _)| self.requests.bootstrap == Some(*replicates))
             .map(|(_, result)| result)
     }
 
@@ -152,74 +153,144 @@ impl ClassStudy {
 
     /// Those that have been asked for and have finished, in the order of the settings.
     pub fn comparisons(&self, fitted: Fitted) -> Vec<&Result<Compared, ClassError>> {
-        self.view.compared_columns().iter().filter_map(|column| self.compared(fitted, column)).collect()
+        self.requests.compared_columns().iter().filter_map(|column| self.compared(fitted, column)).collect()
     }
 
     /// The class, from 0, against which odds are given.
     pub fn reference(&self, fitted: Fitted) -> usize {
-        self.view.reference.filter(|class| (1..=fitted.class_count()).contains(class)).map_or(0, |class| class - 1)
+        self.requests.reference.filter(|class| (1..=fitted.class_count()).contains(class)).map_or(0, |class| class - 1)
     }
 
-    /// Begins the next job that the settings call for, unless it is the one that is running.
-    pub(super) fn plan(&mut self, records: &Records) {
+    fn plan_for(&mut self, records: &Records) {
         if !self.classes.is_complete() {
             if self.running.is_none() {
-                self.begin(Running::Search(self.classes.searches()));
+                self.running = Some(Running::new(self.classes.searches(), Subject::default()));
             }
             return;
         }
+        let columns: Vec<String> = self.requests.compared_columns().into_iter().cloned().collect();
         for fit in self.in_scope().iter().map(|fitted| fitted.index).collect::<Vec<_>>() {
-            let columns: Vec<String> = self.view.compared_columns().into_iter().cloned().collect();
-            if columns.into_iter().any(|column| self.plan_comparison(records, fit, column)) || self.plan_bootstrap(fit)
-            {
+            if columns.iter().any(|column| self.plan_comparison(records, fit, column)) || self.plan_bootstrap(fit) {
                 return;
             }
         }
         self.running = None;
     }
 
+    fn is_running(&self, subject: &Subject) -> bool {
+        self.running.as_ref().is_some_and(|running| running.state.subject == *subject)
+    }
+
     /// Whether a job is now running for it.
-    fn plan_comparison(&mut self, records: &Records, fit: usize, column: String) -> bool {
+    fn plan_comparison(&mut self, records: &Records, fit: usize, column: &str) -> bool {
         let fitted = self.classes.fitted(fit).expect("only solved fits are in scope");
-        if self.compared(fitted, &column).is_some() {
-            return false;
+        let subject = Subject { fit: Some(fit), column: Some(column.into()), replicates: None };
+        if self.compared(fitted, column).is_some() || self.is_running(&subject) {
+            return self.is_running(&subject);
         }
-        if matches!(&self.running, Some(Running::Compare(index, name, ..)) if (*index, name) == (fit, &column)) {
-            return true;
-        }
-        let result = if records.variable(&column).is_ok_and(|variable| variable.kind == Kind::Numeric) {
-            fitted.class_means(records, &column, self.confidence).map(Compared::Means)
+        let result = if records.variable(column).is_ok_and(|variable| variable.kind == Kind::Numeric) {
+            fitted.class_means(records, column, self.confidence).map(Compared::Means)
         } else {
-            match fitted.compare(records, &column) {
-                Ok((work, job)) => return self.begin(Running::Compare(fit, column, work, Box::new(job))),
+            match fitted.compare(records, column) {
+                Ok((work, job)) => {
+                    self.running = Some(Running::new(Comparing { fit, column: column.into(), work, job }, subject));
+                    return true;
+                }
                 Err(error) => Err(error),
             }
         };
-        self.extras[fit].compared.push((column, result));
+        self.extras[fit].compared.push((column.into(), result));
         false
     }
 
     fn plan_bootstrap(&mut self, fit: usize) -> bool {
         let fitted = self.classes.fitted(fit).expect("only solved fits are in scope");
-        let Some(replicates) = self.view.bootstrap.filter(|_| self.bootstrapped(fitted).is_none()) else {
+        let Some(replicates) = self.requests.bootstrap.filter(|_| self.bootstrapped(fitted).is_none()) else {
             return false;
         };
-        if matches!(&self.running, Some(Running::Bootstrap(index, _, job)) if (*index, job.result.requested) == (fit, replicates))
-        {
+        let subject = Subject { fit: Some(fit), column: None, replicates: Some(replicates) };
+        if self.is_running(&subject) {
             return true;
         }
         let result = match fitted.bootstrap(replicates) {
             Ok((_, job)) if job.is_done() => Ok(job.result),
-            Ok((work, job)) => return self.begin(Running::Bootstrap(fit, Box::new(work), job)),
+            Ok((work, job)) => {
+                self.running = Some(Running::new(Bootstrapping { fit, work, job }, subject));
+                return true;
+            }
             Err(error) => Err(error),
         };
         self.extras[fit].bootstrap = Some((replicates, result));
         false
     }
+}
 
-    fn begin(&mut self, job: Running) -> bool {
-        static JOBS_BEGUN: AtomicU32 = AtomicU32::new(0);
-        (self.running, self.job_number) = (Some(job), JOBS_BEGUN.fetch_add(1, Ordering::Relaxed));
-        true
+impl Study for ClassStudy {
+    fn running(&mut self) -> &mut Option<Running<Self>> {
+        &mut self.running
+    }
+
+    fn plan(&mut self, dataset: &Dataset) {
+        self.plan_for(dataset.records().expect("classes are found in records"));
+    }
+}
+
+impl StudyJob<ClassStudy> for Searches {
+    type Work = Ladder;
+
+    fn parts<'a>(&'a mut self, study: &'a ClassStudy) -> (&'a Ladder, &'a mut dyn Job<Ladder>) {
+        (&study.classes.ladder, self)
+    }
+
+    fn deliver(&mut self, study: &mut ClassStudy) -> Delivery {
+        let has_new_fits = study.classes.collect(self);
+        match (study.classes.is_complete(), has_new_fits) {
+            (true, _) => Delivery::All,
+            (false, true) => Delivery::Some,
+            (false, false) => Delivery::Nothing,
+        }
+    }
+}
+
+struct Bootstrapping {
+    fit: usize,
+    work: Bootstrap,
+    job: Replicates,
+}
+
+impl StudyJob<ClassStudy> for Bootstrapping {
+    type Work = Bootstrap;
+
+    fn parts<'a>(&'a mut self, _: &'a ClassStudy) -> (&'a Bootstrap, &'a mut dyn Job<Bootstrap>) {
+        (&self.work, &mut self.job)
+    }
+
+    fn deliver(&mut self, study: &mut ClassStudy) -> Delivery {
+        if !self.job.is_done() {
+            return Delivery::Nothing;
+        }
+        study.extras[self.fit].bootstrap = Some((self.job.result.requested, Ok(self.job.result.clone())));
+        Delivery::All
+    }
+}
+
+struct Comparing {
+    fit: usize,
+    column: String,
+    work: Mixing,
+    job: Chains,
+}
+
+impl StudyJob<ClassStudy> for Comparing {
+    type Work = Mixing;
+
+    fn parts<'a>(&'a mut self, _: &'a ClassStudy) -> (&'a Mixing, &'a mut dyn Job<Mixing>) {
+        (&self.work, &mut self.job)
+    }
+
+    fn deliver(&mut self, study: &mut ClassStudy) -> Delivery {
+        let Some(comparison) = self.job.result.take() else { return Delivery::Nothing };
+        study.extras[self.fit].compared.push((self.column.clone(), Ok(Compared::Table(Box::new(comparison)))));
+        Delivery::All
     }
 }

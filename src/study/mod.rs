@@ -3,17 +3,19 @@
 mod classes;
 mod defaults;
 mod edit;
-mod hosting;
+mod jobs;
 mod naming;
 mod results;
+mod running;
 mod settings;
 mod table;
 
 pub use classes::{ClassStudy, Compared, Scope};
 pub use defaults::Defaults;
 pub use edit::Edit;
-pub use hosting::{Phase, Workload};
+pub use jobs::{Phase, Workload};
 pub use naming::{GivenNames, Mark, marks};
 pub use results::{ClassResult, Description, TableResult};
-pub use settings::{Analysis, Columns, ProfileView, Settings, SettingsError, ViewSettings};
+pub use running::{JobState, Jobs};
+pub use settings::{Analysis, Columns, ProfileView, Requests, Settings, SettingsError, ViewSettings};
 pub use table::TableStudy;

@@ -43,20 +43,36 @@ pub struct Settings {
     #[serde(flatten)]
     pub classes: ClassSettings,
     #[serde(flatten)]
+    pub requests: Requests,
+    #[serde(flatten)]
     pub view: ViewSettings,
     /// The keys that none of the above took.
     #[serde(flatten, skip_serializing)]
     pub unknown: BTreeMap<String, IgnoredAny>,
 }
 
-/// What to ask of an analysis once it has run. None of these changes a posterior or a fit.
+/// What else to work out from an analysis once it has run. None of these changes a posterior or a fit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Requests {
+    pub cell: CellChoice,
+    pub contrast: ContrastChoice,
+    /// The model that the rest are asked of; by default the recommended one.
+    pub model: Option<ModelChoice>,
+    /// The number of bootstrap replicates; none are drawn without it.
+    pub bootstrap: Option<usize>,
+    /// What to compare the classes by.
+    pub compare: Option<Columns>,
+    /// Columns that predict membership in a third step, which leaves the classes as they are.
+    pub predictors: Vec<String>,
+    /// The class, from 1, against which odds are given.
+    pub reference: Option<usize>,
+}
+
+/// How results are shown. No number depends on these.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ViewSettings {
-    pub cell: CellChoice,
-    pub contrast: ContrastChoice,
-    /// The model on view; by default the recommended one.
-    pub model: Option<ModelChoice>,
     /// The classes' names, by model: "3", or "3 VVV" with numeric items.
     #[tsify(type = "Record<string, string[]>")]
     pub names: BTreeMap<String, Vec<String>>,
@@ -70,16 +86,8 @@ pub struct ViewSettings {
     pub profile: Option<ProfileView>,
     /// The numeric items on the two axes of the scatter; the first also has the histogram.
     pub plotted: Vec<String>,
-    /// The number of bootstrap replicates; none are drawn without it.
-    pub bootstrap: Option<usize>,
     /// The step of EM on view, for one numeric item.
     pub step: usize,
-    /// What to compare the classes by.
-    pub compare: Option<Columns>,
-    /// Columns that predict membership in a third step, which leaves the classes as they are.
-    pub predictors: Vec<String>,
-    /// The class, from 1, against which odds are given.
-    pub reference: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -167,7 +175,7 @@ impl Settings {
     }
 }
 
-impl ViewSettings {
+impl Requests {
     /// Each once.
     pub fn compared_columns(&self) -> Vec<&String> {
         let names = match &self.compare {

@@ -13,21 +13,12 @@ use crate::export::{Project, ReportOptions};
 use crate::report::reading::{Decision, refusal};
 use crate::report::{Language, Worded};
 use crate::session::{Failure, Opening, Session, settings_from};
-use crate::study::{Phase, Scope, Settings};
+use crate::study::{Scope, Settings};
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = performance)]
     fn now() -> f64;
-}
-
-#[derive(Serialize, Tsify)]
-pub struct JobState {
-    number: u32,
-    phase: Phase,
-    done: f64,
-    /// Of a comparison.
-    column: Option<String>,
 }
 
 #[wasm_bindgen]
@@ -197,24 +188,21 @@ impl Analyst {
 
     #[wasm_bindgen(unchecked_return_type = "JobState | undefined")]
     pub fn job(&mut self) -> JsValue {
-        to_js(&self.session.class_jobs().and_then(|(study, _)| {
-            let (number, phase, done) = study.job()?;
-            Some(JobState { number, phase, done, column: study.comparing().map(String::from) })
-        }))
+        to_js(&self.session.jobs().and_then(|(jobs, _)| jobs.state()))
     }
 
     pub fn workload(&mut self) -> Option<Vec<u8>> {
-        self.session.class_jobs()?.0.workload()
+        self.session.jobs()?.0.workload()
     }
 
     #[wasm_bindgen(js_name = nextTask)]
     pub fn next_task(&mut self) -> Option<Vec<u8>> {
-        self.session.class_jobs()?.0.next_task()
+        self.session.jobs()?.0.next_task()
     }
 
     /// Whether there is something new to show.
     pub fn accept(&mut self, outcome: &[u8]) -> bool {
-        self.session.class_jobs().is_some_and(|(study, records)| study.accept(records, outcome))
+        self.session.jobs().is_some_and(|(jobs, dataset)| jobs.accept(dataset, outcome))
     }
 
     #[wasm_bindgen(js_name = abandonJob)]

@@ -4,7 +4,7 @@ use latentable::data::{ReadSettings, Source, read};
 use serde_json::Value;
 
 use crate::samples::{expected, sample};
-use crate::support::open;
+use crate::support::{describe, open};
 
 type Rows = Vec<Vec<String>>;
 

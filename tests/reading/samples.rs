@@ -7,7 +7,7 @@ use latentable::report::{Language, Worded};
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::support::{decisions, fixture, open};
+use crate::support::{decisions, describe, fixture, open};
 
 pub fn expected() -> BTreeMap<String, Value> {
     serde_json::from_slice(&fixture("inputs/expected.json")).unwrap()

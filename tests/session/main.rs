@@ -6,6 +6,7 @@ mod claims;
 mod common;
 mod documents;
 mod exports;
+mod jobs;
 mod links;
 mod names;
 mod papers;

@@ -1,13 +1,15 @@
-//! Random data and settings end in a result or a worded error: never in a panic, a NaN or an endless loop.
+//! Random data and settings end in a result or an error that the input explains: never in a panic, a NaN or an endless loop.
+
+use std::cell::Cell;
 
 use latentable::chart::{Drawing, Theme, guess_width};
 use latentable::data::Source;
 use latentable::export::Project;
-use latentable::report::{Block, Language, Worded};
+use latentable::report::{Block, Change, Language, Worded};
 use latentable::study::Settings;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::{Value, json};
 
 use crate::common::*;
@@ -27,15 +29,22 @@ fn assert_defined(value: &Value, key: &str) {
     }
 }
 
-fn check(text: String, settings: Value, language: Language) {
-    let (session, result) = try_run(Source::from_text(text), Settings::from_value(settings).unwrap());
+/// Whether there was a result. `may_fail` has the codes of the errors that this input can rightly give.
+fn check(text: String, settings: Value, language: Language, may_fail: &[&str]) -> bool {
+    let (session, result) = try_run(Source::from_text(text), Settings::from_value(settings.clone()).unwrap());
     let result = match result {
         Ok(result) => result,
-        Err(failure) => return assert!(failure.text(language).len() > 20),
+        Err(failure) => {
+            assert!(may_fail.contains(&failure.code()), "{}: {}", failure.code(), failure.text(language));
+            return false;
+        }
     };
     assert_defined(&result, "");
     for block in blocks(&session, language) {
         assert!(!format!("{block:?}").contains("NaN"), "{block:?}");
+        for change in offered(&block) {
+            Settings::from_value(with(settings.clone(), change.settings.clone())).unwrap();
+        }
         if let Block::Figure { chart, .. } = block {
             let svg = Drawing::new(&chart, 340.0, Theme::Dark, &guess_width).svg();
             assert!(!svg.contains("2147483647") && !chart.table("").rows.is_empty(), "{chart:?}");
@@ -47,6 +56,33 @@ fn check(text: String, settings: Value, language: Language) {
     let Project { source, settings } = Project::from_link(&session.link(language).unwrap().fragment).unwrap();
     let shared = try_run(source, settings).1.unwrap();
     assert_eq!((&shared["associated"], &shared["recommended"]), (&result["associated"], &result["recommended"]));
+    true
+}
+
+fn offered(block: &Block) -> Vec<&Change> {
+    match block {
+        Block::Controls { controls } => controls.iter().flat_map(|control| &control.options).collect(),
+        Block::Table { table } => table.rows.iter().flat_map(|row| &row.change).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Runs seeded cases, of which most must give a result, or the checks of results would seldom run.
+fn run_cases<S: Strategy>(strategy: S, has_result: impl Fn(S::Value) -> bool) {
+    let config = ProptestConfig {
+        cases: 150,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..ProptestConfig::default()
+    };
+    let results = Cell::new(0);
+    let count = |input| {
+        results.set(results.get() + usize::from(has_result(input)));
+        Ok(())
+    };
+    TestRunner::new(config).run(&strategy, count).unwrap();
+    assert!(results.get() >= 75, "only {} of 150 cases gave a result", results.get());
 }
 
 fn language() -> impl Strategy<Value = Language> {
@@ -65,48 +101,86 @@ fn records() -> impl Strategy<Value = String> {
     prop::collection::vec(row.prop_map(line), 1..40).prop_map(|lines| format!("a,b,c,x,y,g,w\n{}", lines.concat()))
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..ProptestConfig::default() })]
+#[test]
+fn any_table_of_counts() {
+    let counts = prop::collection::vec(select(vec![0.0, 0.0, 1.0, 2.0, 7.0, 40.0, 0.25, 0.001, 3e9]), 30);
+    let design = (
+        select(vec!["total", "rows", "columns", "both", "none"]),
+        prop::option::of(select(vec![0.001, 1.0, 1e6])),
+        select(vec![0.5, 0.9, 0.99]),
+    );
+    run_cases(
+        (1..6_usize, 1..6_usize, counts, design, language()),
+        |(height, width, counts, (fixed, prior, level), language)| {
+            let rows: Vec<&[f64]> = counts.chunks(width).take(height).collect();
+            let line = |(i, row): (usize, &&[f64])| {
+                format!("r{i},{}\n", row.iter().map(f64::to_string).collect::<Vec<_>>().join(","))
+            };
+            let text = format!(
+                ",{}\n{}",
+                ["1", "2", "3", "4", "5"][..width].join(","),
+                rows.iter().enumerate().map(line).collect::<String>()
+            );
+            let filled_rows = rows.iter().filter(|row| row.iter().any(|&count| count > 0.0)).count();
+            let filled_columns = (0..width).filter(|&j| rows.iter().any(|row| row[j] > 0.0)).count();
+            let settings = json!({
+            "analysis": "crosstab", "shape": "counts", "headerRows": 1, "totals": false, "decimal": "point", "fixed": fixed, "prior": prior, "level": level, "draws": 100, "detail": true,
+            });
+            let is_table = filled_rows.min(filled_columns) > 1;
+            assert_eq!(check(text, settings, language, &["needsTwoLevels", "noCounts"]), is_table);
+            is_table
+        },
+    );
+}
 
-    #[test]
-    fn any_table_of_counts(
-        width in 1..6_usize,
-        counts in prop::collection::vec(select(vec![0.0, 0.0, 1.0, 2.0, 7.0, 40.0, 0.25, 0.001, 3e9]), 30),
-        height in 1..6_usize,
-        fixed in select(vec!["total", "rows", "columns", "both", "none"]),
-        prior in prop::option::of(select(vec![0.001, 1.0, 1e6])),
-        level in select(vec![0.5, 0.9, 0.99]),
-        language in language(),
-    ) {
-        let row = |i: usize| format!("r{i},{}\n", counts[i * width..][..width].iter().map(f64::to_string).collect::<Vec<_>>().join(","));
-        let text = format!(",{}\n{}", ["1", "2", "3", "4", "5"][..width].join(","), (0..height).map(row).collect::<String>());
-        check(text, json!({ "analysis": "crosstab", "decimal": "point", "fixed": fixed, "prior": prior, "level": level, "draws": 100, "detail": true }), language);
-    }
+#[test]
+fn any_cross_table_of_records() {
+    let options = (prop::option::of(Just("c")), prop::option::of(Just("w")), any::<bool>());
+    run_cases((records(), options, language()), |(text, (split, weight, blanks), language)| {
+        let settings = json!({ "analysis": "crosstab", "headerRows": 1, "rows": "a", "columns": "b", "split": split, "weight": weight, "blanks": blanks, "scan": true, "draws": 100 });
+        check(text, settings, language, &["needsTwoLevels", "noRowsLeft"])
+    });
+}
 
-    #[test]
-    fn any_cross_table_of_records(text in records(), split in prop::option::of(Just("c")), weight in prop::option::of(Just("w")), blanks: bool, language in language()) {
-        check(text, json!({ "analysis": "crosstab", "rows": "a", "columns": "b", "split": split, "weight": weight, "blanks": blanks, "scan": true, "draws": 100 }), language);
-    }
-
-    #[test]
-    fn any_class_analysis(
-        text in records(),
-        categorical in prop::sample::subsequence(vec!["a", "b", "c"], 0..=3),
-        numeric in prop::sample::subsequence(vec!["x", "y"], 0..=2),
-        (covariance, classes) in (select(vec!["EII", "VII", "EEI", "VVI", "EEE", "VVV"]), 1..5_usize),
-        (request, column) in (select(vec!["compare", "covariates", "predictors", "bootstrap"]), select(vec!["g", "g", "y"])),
-        (weight, weak_prior) in (prop::option::of(Just("w")), any::<bool>()),
-        language in language(),
-    ) {
-        let mut settings = json!({
-            "analysis": "classes", "categorical": categorical, "numeric": numeric, "covariance": [covariance], "classes": [classes, classes + 1],
+#[test]
+fn any_class_analysis() {
+    let items =
+        (prop::sample::subsequence(vec!["a", "b", "c"], 0..=3), prop::sample::subsequence(vec!["x", "y"], 0..=2));
+    let model = (
+        select(vec!["EII", "VII", "EEI", "VVI", "EEE", "VVV"]),
+        1..5_usize,
+        prop::option::of(Just("w")),
+        any::<bool>(),
+    );
+    let request = (select(vec!["compare", "covariates", "predictors", "bootstrap"]), select(vec!["g", "g", "y"]));
+    run_cases(
+        (records(), items, model, request, language()),
+        |(text, (categorical, numeric), model, (request, column), language)| {
+            let (covariance, classes, weight, weak_prior) = model;
+            let mut settings = json!({
+            "analysis": "classes", "headerRows": 1, "categorical": categorical, "numeric": numeric, "covariance": [covariance], "classes": [classes, classes + 1],
             "model": { "classes": classes + 1 }, "weight": weight, "weakPrior": weak_prior, "starts": 6, "draws": 100, "detail": true,
-        });
-        settings[request] = match request {
-            "compare" if column == "y" => json!(column),
-            "bootstrap" => json!(2),
-            _ => json!([column]),
-        };
-        check(text, settings, language);
-    }
+            });
+            settings[request] = match request {
+                "compare" if column == "y" => json!(column),
+                "bootstrap" => json!(2),
+                _ => json!([column]),
+            };
+            let (uses_column, has_few_rows) = (request != "bootstrap", text.lines().count() < 25);
+            let reasons = [
+                ("noItems", has_few_rows || categorical.len() + numeric.len() == 0),
+                ("noRowsLeft", has_few_rows && weight.is_some()),
+                ("noRows", has_few_rows),
+                ("constantColumn", has_few_rows && uses_column),
+                ("columnIsItem", uses_column && numeric.contains(&column)),
+                ("columnUsedTwice", request == "covariates" && numeric.contains(&column)),
+                ("bootstrapNeedsPlainCases", request == "bootstrap" && weight.is_some()),
+                // Only normal classes can collapse.
+                ("noSuchModel", !numeric.is_empty()),
+            ];
+            let may_fail: Vec<&str> =
+                reasons.into_iter().filter_map(|(code, applies)| applies.then_some(code)).collect();
+            check(text, settings, language, &may_fail)
+        },
+    );
 }

@@ -37,12 +37,12 @@ fn verdict(line: &str) -> Vec<&str> {
 /// Made-up answers with a missing code, a marker, two spellings, a tick box and a merged level.
 fn messy() -> (String, Value) {
     let row = |at: usize| {
-        let high = usize::from(at % 5 < 2) ^ usize::from(at % 11 == 0);
-        let rating = if at % 13 == 0 { "99" } else { ["1", "2", "4", "5"][2 * high + at % 2] };
-        let reply = if at % 17 == 0 {
+        let high = usize::from(at % 5 < 2) ^ usize::from(at.is_multiple_of(11));
+        let rating = if at.is_multiple_of(13) { "99" } else { ["1", "2", "4", "5"][2 * high + at % 2] };
+        let reply = if at.is_multiple_of(17) {
             "N/A"
         } else {
-            ["no", "No", "yes", "YES"][2 * usize::from(at % 5 < 2) + usize::from(at % 7 == 0)]
+            ["no", "No", "yes", "YES"][2 * usize::from(at % 5 < 2) + usize::from(at.is_multiple_of(7))]
         };
         format!("{rating};{reply};{};{},{:03}\n", ["", "x"][high], 1 + high, at * 37 % 1000)
     };

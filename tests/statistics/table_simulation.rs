@@ -1,7 +1,7 @@
 //! False alarms, power and coverage of the default settings, on tables drawn from known probabilities.
 
 use latentable::crosstab::Findings;
-use latentable::stats::{Sampling, Seed, normalise, pick};
+use latentable::stats::{Seed, normalise, pick};
 use serde_json::json;
 
 use crate::common::*;
@@ -32,13 +32,11 @@ fn simulate(
         truth[i * width + j]
             - truth[i * width..][..width].iter().sum::<f64>() * truth.iter().skip(j).step_by(width).sum::<f64>()
     };
-    let (total_runs, mut hits, mut covered, mut intervals) = (runs(100, 1000), 0, [0, 0], 0);
+    let (total_runs, mut hits, mut covered, mut intervals) = (1000, 0, [0, 0], 0);
     for run in 0..total_runs {
         let (mut random, mut table) = (Seed::new(run).named(name).random(), vec![0.0; truth.len()]);
         (0..n).for_each(|_| table[pick(&mut random, &truth)] += 1.0);
-        let findings =
-            analyse(&counts(width, table), json!({}), Sampling::new(run, 0.9, runs(800, 4000) as usize).unwrap())
-                .findings;
+        let findings = analyse(&counts(width, table), json!({}), seeded(run)).findings;
         hits += usize::from(is_hit(&findings));
         for (index, cell) in findings.cells.iter().enumerate() {
             let (row, column) = findings.table.labels(index);
@@ -50,9 +48,9 @@ fn simulate(
             }
         }
     }
-    assert_rate(name, hits, total_runs as usize, mark);
-    assert_rate(&format!("{name}, probabilities covered"), covered[0], intervals, (0.85, 0.95));
-    assert_rate(&format!("{name}, gaps covered"), covered[1], intervals, (0.85, 0.95));
+    assert_exact_rate(name, hits, total_runs as usize, mark);
+    assert_exact_rate(&format!("{name}, probabilities covered"), covered[0], intervals, (0.85, 0.95));
+    assert_exact_rate(&format!("{name}, gaps covered"), covered[1], intervals, (0.85, 0.95));
 }
 
 fn ratings() -> (Vec<f64>, Vec<f64>) {
@@ -74,7 +72,7 @@ fn independent_tables_seldom_raise_an_alarm() {
             |_, _| 1.0,
             n,
             |findings| findings.verdict.associated,
-            (0.0, 0.12),
+            (0.025, 0.12),
         );
     }
 }
@@ -100,7 +98,7 @@ fn correlated_ratings_are_found() {
 
 #[test]
 fn groups_that_were_weighted_up_do_not_raise_alarms() {
-    let (total_runs, mut alarms, mut covered) = (runs(100, 1000), 0, 0);
+    let (total_runs, mut alarms, mut covered) = (1000, 0, 0);
     for run in 0..total_runs {
         let mut random = Seed::new(run).named("weights").random();
         let mut group = |(name, cases, weight): (&str, usize, u32)| {
@@ -113,8 +111,8 @@ fn groups_that_were_weighted_up_do_not_raise_alarms() {
         alarms += usize::from(findings.verdict.associated);
         covered += usize::from(!findings.cells[0].excludes_zero);
     }
-    assert_rate("independent, small groups weighted fivefold", alarms, total_runs as usize, (0.0, 0.12));
-    assert_rate("… a small group's gap covered", covered, total_runs as usize, (0.85, 0.95));
+    assert_exact_rate("independent, small groups weighted fivefold", alarms, total_runs as usize, (0.025, 0.12));
+    assert_exact_rate("… a small group's gap covered", covered, total_runs as usize, (0.85, 0.95));
 }
 
 /// 30 of 600 cases weigh five times as much as the others: those of one row, or any 30.

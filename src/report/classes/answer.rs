@@ -61,7 +61,7 @@ impl Writer<'_> {
         }
         blocks.extend(self.carried_names());
         if count > 1 {
-            let (estimates, given) = (self.fitted.point_estimates(), self.study.view.names_of(self.fitted).names);
+            let (estimates, given) = (self.fitted.point_estimates(), self.settings.view.names_of(self.fitted).names);
             blocks.push(Block::Classes {
                 key: self.fitted.fit.choice.key(),
                 fit: self.fitted.solution.log_likelihood,

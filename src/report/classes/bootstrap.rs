@@ -28,7 +28,7 @@ impl Writer<'_> {
             let blocks = [Block::paragraph(text), Block::notice(&error, l)];
             return blocks.into_iter().chain(self.study.classes.is_weighted.then_some(remedy)).collect();
         }
-        let requested = self.study.view.bootstrap;
+        let requested = self.study.requests.bootstrap;
         let option = |replicates: usize| {
             Change::new(
                 tr!(l, "Run {replicates} replicates", "{replicates}回実行"),

@@ -31,7 +31,7 @@ impl<'a> Writer<'a> {
 
     pub(super) fn compare(self) -> Vec<Block> {
         let (l, others) = (self.l, self.other_columns());
-        let chosen: &Vec<String> = &self.study.view.compared_columns().into_iter().cloned().collect();
+        let chosen: &Vec<String> = &self.study.requests.compared_columns().into_iter().cloned().collect();
         // A chosen column that has since become an item, or is gone, stays listed so that it can be unticked.
         let lost = chosen.iter().filter(|&name| others.iter().all(|other| other.name != *name));
         if others.is_empty() && chosen.is_empty() {

@@ -12,7 +12,7 @@ use crate::study::Edit;
 
 impl<'a> Writer<'a> {
     pub(super) fn covariates(self) -> Vec<Block> {
-        let (l, inside, predictors) = (self.l, &self.study.settings.covariates, &self.study.view.predictors);
+        let (l, inside, predictors) = (self.l, &self.study.settings.covariates, &self.study.requests.predictors);
         if self.other_columns().is_empty() && inside.is_empty() && predictors.is_empty() {
             return self.no_other_columns();
         }
@@ -42,7 +42,7 @@ impl<'a> Writer<'a> {
     fn covariate_controls(self) -> Block {
         let (l, settings, others) = (self.l, &self.study.settings, self.other_columns());
         let is_inside = !settings.covariates.is_empty();
-        let chosen = if is_inside { &settings.covariates } else { &self.study.view.predictors };
+        let chosen = if is_inside { &settings.covariates } else { &self.study.requests.predictors };
         let edit = if is_inside { Edit::Covariates } else { Edit::Predictors };
         let check = |variable: &&Variable| {
             let name = &variable.name;

@@ -20,7 +20,7 @@ impl Writer<'_> {
             _ => {}
         }
         let plotted = |axis: usize| {
-            self.study.view.plotted.get(axis).and_then(|name| items.iter().position(|item| item.name == *name))
+            self.settings.view.plotted.get(axis).and_then(|name| items.iter().position(|item| item.name == *name))
         };
         let x = plotted(0).unwrap_or(0);
         let y = plotted(1).filter(|&y| y != x).unwrap_or(usize::from(x == 0));

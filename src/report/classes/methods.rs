@@ -139,7 +139,7 @@ impl Writer<'_> {
     }
 
     fn further_methods(self) -> impl Iterator<Item = String> {
-        let (l, view, covariates) = (self.l, &self.study.view, &self.study.settings.covariates);
+        let (l, requests, covariates) = (self.l, &self.study.requests, &self.study.settings.covariates);
         let comparisons = self.study.comparisons(self.fitted).into_iter().flatten().map(move |compared| match compared {
             Compared::Means(means) => tr!(l, "Class means of {} were corrected for misclassification by the BCH method.", "{}のクラス別平均は、BCH法で分類誤差を補正した。", self.titles([&means.column])),
             Compared::Table(comparison) => tr!(
@@ -174,7 +174,7 @@ impl Writer<'_> {
                     l,
                     "Membership was regressed on {} by the bias-adjusted three-step maximum likelihood method.",
                     "{}を説明変数として、バイアスを補正した3ステップ最尤法でクラス所属を予測した。",
-                    self.titles(&view.predictors)
+                    self.titles(&requests.predictors)
                 )
             }),
             third_step.and_then(|(_, notice)| match notice {

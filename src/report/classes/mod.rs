@@ -83,11 +83,11 @@ fn model_name(model: ModelChoice, dimensions: usize, l: Language) -> String {
 impl Document for ClassDocument<'_> {
     fn outline(&self) -> Vec<Heading> {
         use SectionId::*;
-        let (l, view) = (self.language, &self.study.view);
+        let (l, requests) = (self.language, &self.study.requests);
         let chosen = self.study.chosen().ok().filter(|_| self.study.classes.is_complete());
         let (has_fit, has_classes) = (chosen.is_some(), chosen.is_some_and(|fitted| fitted.class_count() > 1));
         let can_relate = has_classes && self.records.variables().len() > 1;
-        let has_covariates = !(view.predictors.is_empty() && self.study.settings.covariates.is_empty());
+        let has_covariates = !(requests.predictors.is_empty() && self.study.settings.covariates.is_empty());
         let (search, can_replay) =
             (l.pick("How EM found it", "EMアルゴリズムの経過"), chosen.is_some_and(Fitted::can_replay));
         Heading::those_shown(&[
@@ -99,7 +99,7 @@ impl Document for ClassDocument<'_> {
             (
                 Compare,
                 l.pick("Who is in each class?", "各クラスはどんな人か"),
-                view.compared_columns().is_empty(),
+                requests.compared_columns().is_empty(),
                 can_relate,
             ),
             (Covariates, l.pick("What predicts membership?", "所属を予測する要因"), !has_covariates, can_relate),
@@ -111,7 +111,7 @@ impl Document for ClassDocument<'_> {
                 true,
                 has_fit && self.study.classes.items.names().len() > 1,
             ),
-            (Bootstrap, l.pick("Bootstrap tests", "ブートストラップ検定"), view.bootstrap.is_none(), has_fit),
+            (Bootstrap, l.pick("Bootstrap tests", "ブートストラップ検定"), requests.bootstrap.is_none(), has_fit),
             (Search, search, true, has_classes && !can_replay),
             (Methods, l.pick("Methods and results, for a paper", "論文用の方法と結果"), true, has_fit),
         ])
@@ -124,7 +124,7 @@ impl Document for ClassDocument<'_> {
             (Err(error), _) => return vec![Block::obstacle(&error, l)],
             (Ok(fitted), _) => fitted,
         };
-        let names = &class_names(&study.view, fitted, l);
+        let names = &class_names(&self.settings.view, fitted, l);
         let writer = Writer {
             study,
             records: self.records,

@@ -26,7 +26,7 @@ pub(super) fn numbered(class: usize, l: Language) -> String {
 impl Writer<'_> {
     /// Says where names have come from another fit, with a button that confirms them.
     pub(super) fn carried_names(self) -> Vec<Block> {
-        let (GivenNames { names, are_carried, unmatched }, l) = (self.study.view.names_of(self.fitted), self.l);
+        let (GivenNames { names, are_carried, unmatched }, l) = (self.settings.view.names_of(self.fitted), self.l);
         let has_names = names.iter().any(|name| !name.is_empty());
         if !are_carried || (!has_names && unmatched.is_empty()) {
             return Vec::new();
@@ -43,7 +43,7 @@ impl Writer<'_> {
             text += &tr!(l, " No class is now like {}.", "{}に似たクラスはなくなりました。", l.quote_all(&unmatched));
         }
         let (mut view, key, estimates) =
-            (self.study.view.clone(), self.fitted.fit.choice.key(), self.fitted.point_estimates());
+            (self.settings.view.clone(), self.fitted.fit.choice.key(), self.fitted.point_estimates());
         let marks = (0..names.len()).map(|class| marks(self.fitted, &estimates, class)).collect();
         view.named_marks.insert(key.clone(), marks);
         view.named_fits.insert(key.clone(), self.fitted.solution.log_likelihood);

@@ -51,7 +51,7 @@ impl Writer<'_> {
                     .unwrap_or(views[0])
             };
             let shown = self
-                .study
+                .settings
                 .view
                 .profile
                 .filter(|view| views.contains(view))

@@ -20,7 +20,7 @@ impl Writer<'_> {
         let replayed = self.fitted.can_replay().then(|| self.fitted.replay(LAST_STEP).1).flatten();
         let trace = replayed.as_ref().unwrap_or(&solution.trace);
         let points: Vec<_> = trace.iter().enumerate().map(|(step, &value)| (step as f64, value)).collect();
-        let on_view = points[self.study.view.step.min(points.len() - 1)];
+        let on_view = points[self.settings.view.step.min(points.len() - 1)];
         let shape = if trace.len() <= 60 { Shape::MarkedLine } else { Shape::Line };
         let mut climb = Plot {
             x: Axis::titled(l.pick("Iteration", "反復回数")).whole(),
@@ -87,7 +87,7 @@ impl Writer<'_> {
 
     fn replay(self) -> [Block; 2] {
         const STEPS: [usize; 8] = [0, 1, 2, 3, 5, 10, 20, LAST_STEP];
-        let (l, shown) = (self.l, self.study.view.step.min(LAST_STEP));
+        let (l, shown) = (self.l, self.settings.view.step.min(LAST_STEP));
         let option = |step: usize| Change::new(step.to_string(), [Edit::Step(step)], step == shown);
         let control =
             Control::new(l.pick("Steps of EM", "EMの反復回数"), ControlStyle::Switch, STEPS.map(option).into());
@@ -114,7 +114,7 @@ impl Writer<'_> {
         fits.sort_by_key(|fitted| fitted.class_count());
         let flow = Flow {
             stages: fits.iter().map(|fitted| format!("K = {}", fitted.class_count())).collect(),
-            names: fits.iter().map(|&fitted| class_names(&self.study.view, fitted, l)).collect(),
+            names: fits.iter().map(|&fitted| class_names(&self.settings.view, fitted, l)).collect(),
             on_view: fits.iter().position(|fitted| fitted.index == self.fitted.index).unwrap_or(0),
             passages: fits.windows(2).map(|pair| pair[0].overlap(pair[1])).collect(),
         };

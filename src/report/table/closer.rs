@@ -21,7 +21,7 @@ fn select(label: &str, levels: &[String], chosen: &str, change: &dyn Fn(&str) ->
 
 impl Writer<'_> {
     pub(super) fn cell(self) -> Vec<Block> {
-        let (findings, l, choice) = (&self.crosstab.findings, self.l, &self.settings.view.cell);
+        let (findings, l, choice) = (&self.crosstab.findings, self.l, &self.settings.requests.cell);
         // A cell that was chosen in another table gives way to the default one.
         let detail = match findings.detail(choice) {
             Err(TableError::UnknownLevel { .. }) => {
@@ -105,7 +105,7 @@ impl Writer<'_> {
         let (findings, l) = (&self.crosstab.findings, self.l);
         let contrast = self
             .crosstab
-            .contrast(&self.settings.view.contrast)
+            .contrast(&self.settings.requests.contrast)
             .or_else(|_| self.crosstab.contrast(&ContrastChoice::default()));
         let Ok(contrast) = contrast else { return Vec::new() };
         let rest = l.pick("all the others", "その他すべて");

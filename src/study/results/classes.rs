@@ -114,7 +114,7 @@ struct Test<'a> {
 
 impl<'a> ClassResult<'a> {
     pub fn of(study: &'a ClassStudy, records: &'a Records, detail: bool) -> Result<Self, ClassError> {
-        if study.view.model.is_some() {
+        if study.requests.model.is_some() {
             study.chosen()?;
         }
         let (classes, in_scope, mut fits) = (&study.classes, study.in_scope(), Vec::new());
@@ -169,7 +169,7 @@ impl<'a> Requested<'a> {
         for compared in study.comparisons(fitted) {
             comparisons.push(unless_inapplicable(compared)?.map(|compared| ComparisonResult::of(compared, detail)));
         }
-        let comparison = match study.view.compare {
+        let comparison = match study.requests.compare {
             Some(Columns::Several(_)) => Some(Comparisons::Several(comparisons)),
             _ => comparisons.pop().flatten().map(Comparisons::One),
         };

@@ -8,7 +8,7 @@ use crate::crosstab::{
     TableError,
 };
 use crate::stats::Summary;
-use crate::study::{TableStudy, ViewSettings};
+use crate::study::{Requests, TableStudy};
 
 /// One value for each cell, as rows.
 type ByCell<T> = Vec<Vec<T>>;
@@ -98,7 +98,7 @@ struct CellSummaries {
 }
 
 impl<'a> TableResult<'a> {
-    pub fn of(study: &'a TableStudy, view: &ViewSettings, detail: bool) -> Result<Self, TableError> {
+    pub fn of(study: &'a TableStudy, requests: &Requests, detail: bool) -> Result<Self, TableError> {
         let whole = study.crosstab.as_ref().map_err(Clone::clone)?;
         let group = |(label, analysis): &'a (String, Result<Crosstab, TableError>)| GroupResult {
             label,
@@ -108,9 +108,11 @@ impl<'a> TableResult<'a> {
             || SplitResult { groups: study.groups.iter().map(group).collect(), reversal: study.reversal.as_ref() };
         Ok(TableResult {
             whole: CrosstabResult::of(whole, detail),
-            cell: (detail || view.cell != Default::default()).then(|| whole.findings.detail(&view.cell)).transpose()?,
-            contrast: (detail || view.contrast != Default::default())
-                .then(|| whole.contrast(&view.contrast))
+            cell: (detail || requests.cell != Default::default())
+                .then(|| whole.findings.detail(&requests.cell))
+                .transpose()?,
+            contrast: (detail || requests.contrast != Default::default())
+                .then(|| whole.contrast(&requests.contrast))
                 .transpose()?,
             split: study.settings.split.is_some().then(split),
             scan: study.settings.scan.then_some(&study.scanned),
