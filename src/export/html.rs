@@ -66,8 +66,8 @@ fn points(points: &[Point]) -> String {
     format!("<ul>{}</ul>", points.iter().map(point).collect::<String>())
 }
 
-fn card(card: &Card) -> String {
-    let title = if card.name.trim().is_empty() { &card.number } else { &card.name };
+fn card((card, name): (&Card, &String)) -> String {
+    let title = if name.is_empty() { &card.number } else { name };
     element("h3", &format!("{title} ({})", card.share))
         + &points(&card.traits)
         + &card.remark.as_ref().map_or(String::new(), |remark| element("p", remark))
@@ -137,7 +137,7 @@ fn block(content: &Block) -> String {
         }
         Block::Table { table: content } => table(content),
         Block::Figure { title, caption, chart } => figure(title, caption, chart),
-        Block::Classes { cards, .. } => cards.iter().map(card).collect(),
+        Block::Classes { cards, naming } => cards.iter().zip(&naming.names).map(card).collect(),
         Block::Fold { blocks, .. } => blocks.iter().map(block).collect(),
         Block::Controls { .. } => String::new(),
     }

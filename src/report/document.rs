@@ -79,10 +79,8 @@ pub enum Block {
         #[tsify(type = "Uint8Array")]
         chart: Chart,
     },
-    /// `key` and `fit` are what the settings keep these classes' names under.
     Classes {
-        key: String,
-        fit: f64,
+        naming: Naming,
         cards: Vec<Card>,
     },
     Controls {
@@ -120,14 +118,21 @@ pub enum Tone {
 pub struct Card {
     /// "Class 2".
     pub number: String,
-    /// The user's name for it, or nothing.
-    pub name: String,
     pub share: String,
     pub traits: Vec<Point>,
-    /// What the settings keep with its name.
-    pub marks: Vec<Mark>,
     /// Said in place of the traits, if there are none.
     pub remark: Option<String>,
+}
+
+/// The names of one fit's classes, with all that the settings keep beside a name.
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+pub struct Naming {
+    /// The model's key, and the fit's log-likelihood.
+    pub key: String,
+    pub fit: f64,
+    /// By class; empty for a class that has none.
+    pub names: Vec<String>,
+    pub marks: Vec<Vec<Mark>>,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]

@@ -13,9 +13,9 @@ pub(crate) mod preparation;
 pub mod reading;
 mod table;
 
-pub use classes::{ClassDocument, class_names};
+pub use classes::{ClassDocument, ClassShape, class_names, given_names, shapes};
 pub use document::{
-    Block, Card, Change, Column, Control, ControlStyle, Document, Heading, Point, Row, SectionId, Table, Tone,
+    Block, Card, Change, Column, Control, ControlStyle, Document, Heading, Naming, Point, Row, SectionId, Table, Tone,
 };
 pub use doubts::WithDoubts;
 pub use entry::Entry;

@@ -14,7 +14,7 @@ use studies::Studies;
 
 pub use failure::Failure;
 pub use sharing::Link;
-pub use taking::{Export, ExportKind};
+pub use taking::{Export, ExportFile, ExportKind};
 
 use crate::crosstab::Progress;
 use crate::data::{self, Dataset, Opened, Records, Shape, Source, Step};

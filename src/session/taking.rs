@@ -1,7 +1,7 @@
 //! The files that a session can save.
 
 use serde::Serialize;
-use strum::EnumString;
+use strum::{EnumIter, EnumString, IntoEnumIterator};
 use tsify::Tsify;
 
 use super::{Failure, Session, records};
@@ -11,20 +11,44 @@ use crate::export::{
     Project, ReportOptions, class_script, draws_csv, has_class_script, report_html, rows_csv, table_script,
 };
 use crate::mixture::Fitted;
-use crate::report::{Language, Message, Worded, class_names};
+use crate::report::{Language, Message, Worded, class_names, given_names};
 use crate::study::Compared;
 
 const MOST_SAVED_DRAWS: usize = 10_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumString, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumString, EnumIter, Tsify)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum ExportKind {
     Report,
-    Script,
     Rows,
     Draws,
+    Script,
     Project,
+}
+
+/// A kind of file as it is offered.
+#[derive(Serialize, Tsify)]
+pub struct ExportFile {
+    kind: ExportKind,
+    label: &'static str,
+    extension: &'static str,
+}
+
+impl ExportFile {
+    pub fn all(l: Language) -> Vec<ExportFile> {
+        let describe = |kind| {
+            let (label, extension) = match kind {
+                ExportKind::Report => (l.pick("Report (HTML)", "レポート（HTML）"), "html"),
+                ExportKind::Rows => (l.pick("Each row's class (CSV)", "各行のクラス（CSV）"), "csv"),
+                ExportKind::Draws => (l.pick("Posterior draws (CSV)", "事後サンプル（CSV）"), "csv"),
+                ExportKind::Script => (l.pick("R script", "Rスクリプト"), "R"),
+                ExportKind::Project => (l.pick("Project file", "プロジェクトファイル"), "latentable"),
+            };
+            ExportFile { kind, label, extension }
+        };
+        ExportKind::iter().map(describe).collect()
+    }
 }
 
 /// New rows with their classes, and what is to be known about them.
@@ -101,11 +125,7 @@ impl Session {
                 if findings.cells.len() > MOST_SAVED_DRAWS / findings.posterior.draws() {
                     return Err(Failure::TooManyDrawsToSave { most: MOST_SAVED_DRAWS });
                 }
-                let named = |fitted| {
-                    let given = self.settings.view.names_of(fitted).names;
-                    let names = class_names(&self.settings.view, fitted, language).into_iter().zip(given);
-                    names.map(|(name, given)| if given.is_empty() { given } else { name }).collect()
-                };
+                let named = |fitted| given_names(&self.settings.view, fitted, language);
                 draws_csv(findings, &self.fitted().map_or(Vec::new(), named))
             }
         })

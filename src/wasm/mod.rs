@@ -6,8 +6,9 @@ mod session;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::report::Language;
-use crate::study::{Defaults, Workload};
+use crate::report::{Language, Naming, shapes};
+use crate::session::ExportFile;
+use crate::study::{Defaults, ViewSettings, Workload};
 
 fn to_js(value: &impl Serialize) -> JsValue {
     value
@@ -35,6 +36,40 @@ pub fn fresh_seed() -> Result<u32, JsError> {
 #[wasm_bindgen(unchecked_return_type = "Defaults")]
 pub fn defaults(dimensions: Option<usize>) -> JsValue {
     to_js(&Defaults::new(dimensions.unwrap_or(0)))
+}
+
+#[wasm_bindgen(js_name = classShapes, unchecked_return_type = "ClassShape[]")]
+pub fn class_shapes(dimensions: usize, #[wasm_bindgen(unchecked_param_type = "Language")] code: &str) -> JsValue {
+    to_js(&shapes(dimensions, language(code)))
+}
+
+#[wasm_bindgen(js_name = exportFiles, unchecked_return_type = "ExportFile[]")]
+pub fn export_files(#[wasm_bindgen(unchecked_param_type = "Language")] code: &str) -> JsValue {
+    to_js(&ExportFile::all(language(code)))
+}
+
+/// `settings` is JSON, which leaves out the keys that are undefined.
+fn naming_and_view(naming: JsValue, settings: &str) -> Result<(Naming, ViewSettings), JsError> {
+    Ok((serde_wasm_bindgen::from_value(naming)?, serde_json::from_str(settings)?))
+}
+
+#[wasm_bindgen(js_name = classNames)]
+pub fn class_names(
+    #[wasm_bindgen(unchecked_param_type = "Naming")] naming: JsValue,
+    settings: &str,
+) -> Result<Vec<String>, JsError> {
+    naming_and_view(naming, settings).map(|(naming, view)| naming.names(&view))
+}
+
+#[wasm_bindgen(js_name = renameClass, unchecked_return_type = "Change")]
+pub fn rename_class(
+    #[wasm_bindgen(unchecked_param_type = "Naming")] naming: JsValue,
+    settings: &str,
+    index: usize,
+    wanted: &str,
+    #[wasm_bindgen(unchecked_param_type = "Language")] code: &str,
+) -> Result<JsValue, JsError> {
+    naming_and_view(naming, settings).map(|(naming, view)| to_js(&naming.rename(&view, index, wanted, language(code))))
 }
 
 #[wasm_bindgen(js_name = seriesColour)]

@@ -1,7 +1,8 @@
 //! The names of classes survive a change of the fit, and reach every output.
 
-use latentable::report::{Block, Card, Chart, SectionId};
+use latentable::report::{Block, Chart, Language, Naming, SectionId};
 use latentable::session::{ExportKind, Session};
+use latentable::study::Settings;
 use serde_json::{Value, json};
 
 use crate::common::*;
@@ -11,25 +12,37 @@ fn text() -> String {
     format!("a,b,c,site,d,e\n{}", rows.map(|(row, times)| format!("{row}\n").repeat(times)).concat())
 }
 
-fn cards(session: &Session) -> (f64, Vec<Card>) {
-    let cards = section(session, SectionId::Answer).into_iter().find_map(|block| match block {
-        Block::Classes { fit, cards, .. } => Some((fit, cards)),
+fn naming(session: &Session) -> Naming {
+    let naming = section(session, SectionId::Answer).into_iter().find_map(|block| match block {
+        Block::Classes { naming, .. } => Some(naming),
         _ => None,
     });
-    cards.unwrap()
+    naming.unwrap()
 }
 
-/// The settings as the page leaves them when both classes have been named.
-fn named(names: [&str; 2]) -> Value {
+/// The settings after a name has been typed on a card.
+fn typed(settings: Value, naming: &Naming, class: usize, name: &str) -> Value {
+    let view = Settings::from_value(settings.clone()).unwrap().view;
+    with(settings, naming.rename(&view, class, name, Language::En).settings)
+}
+
+/// Both names are typed before the cards are written again.
+fn named([first, second]: [&str; 2]) -> Value {
     let settings =
         json!({ "analysis": "classes", "categorical": ["a", "b", "c"], "classes": [1, 2], "model": { "classes": 2 } });
-    let (fit, cards) = cards(&run(&text(), settings.clone()));
-    let marks: Vec<_> = cards.iter().map(|card| &card.marks).collect();
-    with(settings, json!({ "names": { "2": names }, "namedFits": { "2": fit }, "namedMarks": { "2": marks } }))
+    let naming = naming(&run(&text(), settings.clone()));
+    typed(typed(settings, &naming, 0, first), &naming, 1, second)
 }
 
 fn names(session: &Session) -> Vec<String> {
-    cards(session).1.into_iter().map(|card| card.name).collect()
+    naming(session).names
+}
+
+#[test]
+fn typing_one_name_after_a_change_of_items_keeps_the_others() {
+    let changed = with(named(["All x", "All y"]), json!({ "categorical": ["a", "b", "d"] }));
+    let renamed = typed(changed.clone(), &naming(&run(&text(), changed)), 0, "Mostly x");
+    assert_eq!(names(&run(&text(), renamed)), ["Mostly x", "All y"]);
 }
 
 #[test]
@@ -60,7 +73,9 @@ fn a_name_is_not_given_to_a_class_that_is_nothing_like_it() {
 
 #[test]
 fn two_classes_cannot_share_a_name() {
-    assert_eq!(names(&run(&text(), named(["Same", "Same "]))), ["Same", "Same (2)"]);
+    assert_eq!(names(&run(&text(), named(["Same", "same "]))), ["Same", "same (2)"]);
+    let listed = json!({ "analysis": "classes", "classes": [2], "names": { "2": ["Class 2", ""] } });
+    assert_eq!(names(&run(&text(), listed)), ["Class 2 (2)", ""]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Random data and settings end in a result or an error that the input explains: never in a panic, a NaN or an endless loop.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 
 use latentable::chart::{Drawing, Theme, guess_width};
 use latentable::data::Source;
@@ -166,7 +167,7 @@ fn any_class_analysis() {
                 "bootstrap" => json!(2),
                 _ => json!([column]),
             };
-            let (uses_column, has_few_rows) = (request != "bootstrap", text.lines().count() < 25);
+            let (uses_column, has_few_rows) = (request != "bootstrap", text.lines().collect::<HashSet<_>>().len() < 10);
             let reasons = [
                 ("noItems", has_few_rows || categorical.len() + numeric.len() == 0),
                 ("noRowsLeft", has_few_rows && weight.is_some()),

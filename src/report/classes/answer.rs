@@ -7,7 +7,7 @@ use crate::mixture::{Estimates, MOST_CLASSES, ModelChoice, Trait};
 use crate::report::document::{Block, Card, Change, Control, ControlStyle, Point, Tone};
 use crate::report::format::{amount, decimals, fixed, percent};
 use crate::report::tr;
-use crate::study::{Edit, marks};
+use crate::study::Edit;
 
 impl Writer<'_> {
     pub(super) fn answer(self) -> Vec<Block> {
@@ -61,12 +61,9 @@ impl Writer<'_> {
         }
         blocks.extend(self.carried_names());
         if count > 1 {
-            let (estimates, given) = (self.fitted.point_estimates(), self.settings.view.names_of(self.fitted).names);
-            blocks.push(Block::Classes {
-                key: self.fitted.fit.choice.key(),
-                fit: self.fitted.solution.log_likelihood,
-                cards: (0..count).map(|class| self.card(&estimates, class, !given[class].is_empty())).collect(),
-            });
+            let estimates = self.fitted.point_estimates();
+            let cards = (0..count).map(|class| self.card(&estimates, class)).collect();
+            blocks.push(Block::Classes { naming: self.naming(), cards });
         }
         blocks.extend(classes.notices.iter().map(|notice| Block::notice(notice, l)));
         blocks
@@ -173,7 +170,7 @@ impl Writer<'_> {
         estimates.traits(class).into_iter().map(as_yes)
     }
 
-    fn card(self, estimates: &Estimates, class: usize, is_named: bool) -> Card {
+    fn card(self, estimates: &Estimates, class: usize) -> Card {
         let (items, l, titles) = (&self.study.classes.items, self.l, self.item_titles());
         let point = |Trait { item, level, in_class, overall }| {
             let text = match level {
@@ -206,13 +203,11 @@ impl Writer<'_> {
         let traits: Vec<Point> = self.traits(estimates, class).take(4).map(point).collect();
         Card {
             number: numbered(class, l),
-            name: if is_named { self.names[class].clone() } else { String::new() },
             share: self.share(class),
             remark: traits.is_empty().then(|| {
                 l.pick("Close to the overall average on every item.", "どの項目も全体の平均に近いクラスです。").into()
             }),
             traits,
-            marks: marks(self.fitted, estimates, class),
         }
     }
 }

@@ -17,14 +17,17 @@ mod profiles;
 mod residuals;
 mod results;
 mod search;
+mod shapes;
 mod trust;
 
-pub use naming::class_names;
+pub use naming::{class_names, given_names};
+use shapes::spread_name;
+pub use shapes::{ClassShape, shapes};
 
 use super::document::{Block, Document, Heading, SectionId};
 use super::{Language, tr};
 use crate::data::{Records, Step};
-use crate::mixture::{Covariance, Estimates, Fitted, ModelChoice};
+use crate::mixture::{Estimates, Fitted, ModelChoice};
 use crate::study::{ClassStudy, Settings};
 
 pub struct ClassDocument<'a> {
@@ -52,20 +55,6 @@ struct Writer<'a> {
 fn toggled(list: &[String], name: &String) -> Vec<String> {
     let others = list.iter().filter(|&other| other != name).cloned();
     others.chain((!list.contains(name)).then(|| name.clone())).collect()
-}
-
-/// A covariance structure in plain words. With one numeric item there is only a spread.
-fn spread_name(covariance: Covariance, dimensions: usize, l: Language) -> &'static str {
-    match (covariance, dimensions) {
-        (_, 1) if covariance.is_shared() => l.pick("same spread", "等分散"),
-        (_, 1) => l.pick("own spread", "クラス別分散"),
-        (Covariance::Eii, _) => l.pick("round, same size", "球形・等分散"),
-        (Covariance::Vii, _) => l.pick("round, own size", "球形・クラス別分散"),
-        (Covariance::Eei, _) => l.pick("same spread, uncorrelated", "等分散・無相関"),
-        (Covariance::Vvi, _) => l.pick("own spread, uncorrelated", "クラス別分散・無相関"),
-        (Covariance::Eee, _) => l.pick("same spread and correlation", "等分散・共通の相関"),
-        (Covariance::Vvv, _) => l.pick("own spread and correlation", "クラス別の分散と相関"),
-    }
 }
 
 fn model_name(model: ModelChoice, dimensions: usize, l: Language) -> String {

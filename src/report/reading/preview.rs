@@ -7,7 +7,7 @@ use super::{Decision, amount, choices, plural};
 use crate::data::{Axis, Content, CountTable, Dataset, Kind, Records, Separator, Shape, Source, Variable};
 use crate::report::Language;
 use crate::report::language::tr;
-use crate::study::Settings;
+use crate::study::{Analysis, Settings};
 
 /// The levels listed for one column, and the rows and columns shown of a table of counts.
 const MOST_LEVELS_SHOWN: usize = 200;
@@ -41,6 +41,10 @@ pub struct Preview {
     pub numeric_items: Vec<String>,
     /// The doubts come first.
     pub notices: Vec<Decision>,
+    /// Whether a doubt is open. A host that can ask does so before it analyses; the command warns instead.
+    pub has_doubts: bool,
+    /// The analysis that needs no choice: that of a table of counts, or of one column of numbers.
+    pub only_analysis: Option<Analysis>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -75,6 +79,7 @@ pub struct ColumnPreview {
 pub fn preview(source: &Source, dataset: &Dataset, settings: &Settings, language: Language) -> Preview {
     let decisions = dataset.notices.iter().map(|notice| choices::decision(notice, &settings.reading, language));
     let (mut notices, settled): (Vec<_>, Vec<_>) = decisions.partition(|decision| decision.doubt);
+    let has_doubts = !notices.is_empty();
     notices.extend(settled);
     let mut preview = Preview {
         summary: String::new(),
@@ -96,6 +101,8 @@ pub fn preview(source: &Source, dataset: &Dataset, settings: &Settings, language
         categorical_items: Vec::new(),
         numeric_items: Vec::new(),
         notices,
+        has_doubts,
+        only_analysis: None,
     };
     if let Content::Counts(table) = &dataset.content {
         preview.show_counts(table, language);
@@ -117,6 +124,7 @@ impl Preview {
             let levels = axis.labels.iter().zip(sums).map(|(label, count)| LevelCount { label: label.clone(), count });
             Some(SidePreview { name: axis.name.clone(), ordered: axis.ordered, levels: levels.collect() })
         };
+        self.only_analysis = Some(Analysis::Crosstab);
         self.row_side = side(&table.rows, table.row_sums());
         self.column_side = side(&table.columns, table.column_sums());
         self.counts =
@@ -137,6 +145,8 @@ impl Preview {
         self.weight = records.weight_column().map(String::from);
         self.sides = settings.table.side_names(records).map(|name| name.map(String::from));
         (self.categorical_items, self.numeric_items) = settings.classes.item_names(records);
+        let is_one_number = records.variables().len() == 1 && self.numeric_items.len() == 1;
+        self.only_analysis = (is_one_number && settings.analysis == Analysis::Describe).then_some(Analysis::Classes);
     }
 }
 
