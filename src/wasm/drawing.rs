@@ -9,6 +9,11 @@ use super::to_js;
 use crate::chart::{Bitmap, Drawing, FONT, FONT_SIZE, SUBPIXELS, Theme, guess_width};
 use crate::report::{Chart, Table};
 
+/// Browsers refuse a canvas with a longer side than 16,384 pixels.
+const MOST_PIXELS_A_SIDE: f64 = 16_000.0;
+/// iOS leaves a canvas of more than 4,096 × 4,096 pixels blank. The margin allows for rounding.
+const MOST_PIXELS: f64 = 16_600_000.0;
+
 fn context(canvas: &HtmlCanvasElement) -> Result<CanvasRenderingContext2d, JsValue> {
     Ok(canvas.get_context("2d")?.ok_or("no 2D context")?.unchecked_into())
 }
@@ -42,11 +47,12 @@ impl Picture {
         )))
     }
 
-    /// Sizes the canvas at `ratio` device pixels to a CSS pixel, and paints it.
+    /// Sizes the canvas at `ratio` device pixels to a CSS pixel, or fewer if it would be too large, and paints it.
     pub fn paint(&self, canvas: HtmlCanvasElement, ratio: f64) -> Result<(), JsValue> {
         let (drawing, context) = (&self.0, context(&canvas)?);
-        // Browsers refuse a canvas of more than about 16,000 pixels a side.
-        let ratio = ratio.min(16_000.0 / drawing.height);
+        let ratio = ratio
+            .min(MOST_PIXELS_A_SIDE / drawing.width.max(drawing.height))
+            .min((MOST_PIXELS / (drawing.width * drawing.height)).sqrt());
         canvas.set_width((drawing.width * ratio).round() as u32);
         canvas.set_height((drawing.height * ratio).round() as u32);
         context.scale(ratio / SUBPIXELS, ratio / SUBPIXELS)?;
