@@ -31,32 +31,36 @@ const hosted: Plugin = {
 const singleFile: Plugin = {
   name: "single-file",
   enforce: "post",
-  generateBundle(_, bundle) {
-    const take = (ending: string): string => {
-      const [name, file] =
-        Object.entries(bundle).find(([name]) => name.endsWith(ending)) ?? this.error(`no ${ending} file`);
-      delete bundle[name];
-      return file.type === "chunk" ? file.code : file.source.toString();
-    };
-    const [script, style] = [
-      take(".js").replaceAll("</script", "<\\/script").replaceAll("<!--", "\\x3C!--"),
-      take(".css"),
-    ];
-    const hash = (text: string) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
-    const module = (name: string) =>
-      `<script type="application/wasm" id="wasm-${name}">${readFileSync(`build/wasm/${name}_bg.wasm`, "base64")}</script>`;
-    const source = take(".html")
-      .replace(/<script type="module".*?<\/script>|<link rel="stylesheet".*?>/g, "")
-      .replace(
-        CHARSET,
-        () =>
-          `${CHARSET}${policy({ script: hash(script), style: hash(style), connect: "'none'" })}<style>${style}</style>`,
-      )
-      .replace(
-        "</body>",
-        () => `${["core", "readers"].map(module).join("")}<script type="module">${script}</script></body>`,
-      );
-    this.emitFile({ type: "asset", fileName: "latentable.html", source });
+  // Vite's own last step fills in the placeholders of dynamic imports, so the script is taken after it.
+  generateBundle: {
+    order: "post",
+    handler(_, bundle) {
+      const take = (ending: string): string => {
+        const [name, file] =
+          Object.entries(bundle).find(([name]) => name.endsWith(ending)) ?? this.error(`no ${ending} file`);
+        delete bundle[name];
+        return file.type === "chunk" ? file.code : file.source.toString();
+      };
+      const [script, style] = [
+        take(".js").replaceAll("</script", "<\\/script").replaceAll("<!--", "\\x3C!--"),
+        take(".css"),
+      ];
+      const hash = (text: string) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+      const module = (name: string) =>
+        `<script type="application/wasm" id="wasm-${name}">${readFileSync(`build/wasm/${name}_bg.wasm`, "base64")}</script>`;
+      const source = take(".html")
+        .replace(/<script type="module".*?<\/script>|<link rel="stylesheet".*?>/g, "")
+        .replace(
+          CHARSET,
+          () =>
+            `${CHARSET}${policy({ script: hash(script), style: hash(style), connect: "'none'" })}<style>${style}</style>`,
+        )
+        .replace(
+          "</body>",
+          () => `${["core", "readers"].map(module).join("")}<script type="module">${script}</script></body>`,
+        );
+      this.emitFile({ type: "asset", fileName: "latentable.html", source });
+    },
   },
 };
 
