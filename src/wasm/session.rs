@@ -1,4 +1,5 @@
-//! A session for the data worker and the command. A method that fails throws a `Decision`.
+//! A session for the data worker and the command. A method that fails throws a `Refusal` on the page, and a
+//! `Decision` in the command.
 
 use std::time::Duration;
 
@@ -30,25 +31,35 @@ pub struct JobState {
     column: Option<String>,
 }
 
+/// A failure in both languages, so that the page can switch language without repeating the request.
+#[derive(Serialize, Tsify)]
+pub struct Refusal {
+    en: Decision,
+    ja: Decision,
+}
+
 #[wasm_bindgen]
 pub struct Analyst {
     session: Session,
-    scope: Scope,
+    is_command: bool,
     /// The session takes these when it next reads. Until then its document keeps to the earlier ones.
     settings: Settings,
     language: Language,
     file: Vec<u8>,
 }
 
+/// The command works on every fit, and the page on the one on view.
+fn new_session(source: Source, is_command: bool) -> Session {
+    Session::new(source, if is_command { Scope::All } else { Scope::Recommended })
+}
+
 #[wasm_bindgen]
 impl Analyst {
-    /// The command works on every fit, and the page on the one on view.
     #[wasm_bindgen(constructor)]
-    pub fn new(works_on_every_fit: bool) -> Analyst {
-        let scope = if works_on_every_fit { Scope::All } else { Scope::Recommended };
+    pub fn new(is_command: bool) -> Analyst {
         Analyst {
-            session: Session::new(Source::default(), scope),
-            scope,
+            session: new_session(Source::default(), is_command),
+            is_command,
             settings: Settings::default(),
             language: Language::En,
             file: Vec::new(),
@@ -56,15 +67,21 @@ impl Analyst {
     }
 
     fn thrown(&self, failure: impl Into<Failure>) -> JsValue {
-        to_js(&match failure.into() {
-            Failure::Read(error) => refusal(&error, &self.settings.reading, self.language),
-            failure => Decision {
+        let failure = failure.into();
+        let worded = |language| match &failure {
+            Failure::Read(error) => refusal(error, &self.settings.reading, language),
+            _ => Decision {
                 code: failure.code().into(),
-                message: failure.text(self.language),
+                message: failure.text(language),
                 doubt: false,
                 choices: Vec::new(),
             },
-        })
+        };
+        if self.is_command {
+            to_js(&worded(self.language))
+        } else {
+            to_js(&Refusal { en: worded(Language::En), ja: worded(Language::Ja) })
+        }
     }
 
     #[wasm_bindgen(js_name = setLanguage)]
@@ -146,7 +163,7 @@ impl Analyst {
     }
 
     fn take(&mut self, source: Source) {
-        self.session = Session::new(source, self.scope);
+        self.session = new_session(source, self.is_command);
     }
 
     fn take_project(&mut self, project: Project) {
@@ -154,15 +171,20 @@ impl Analyst {
         self.settings = project.settings;
     }
 
-    #[wasm_bindgen(js_name = needsOtherSheet)]
-    pub fn needs_other_sheet(&self) -> bool {
-        self.session.source().needs_other_sheet(&self.settings.reading)
+    pub fn read(&mut self) -> Result<(), JsValue> {
+        self.session.read(self.settings.clone()).map_err(|failure| self.thrown(failure))
     }
 
+    /// What the last successful `read` found.
     #[wasm_bindgen(unchecked_return_type = "Preview")]
-    pub fn read(&mut self) -> Result<JsValue, JsValue> {
-        self.session.read(self.settings.clone()).map_err(|failure| self.thrown(failure))?;
-        Ok(to_js(&self.session.preview(self.language)))
+    pub fn preview(&self, #[wasm_bindgen(unchecked_param_type = "Language")] code: &str) -> JsValue {
+        to_js(&self.session.preview(language(code)))
+    }
+
+    /// A project file of the open data with these settings, as JSON. Nothing has to be read or analysed first.
+    pub fn project(&self, settings: &[u8]) -> Result<Vec<u8>, JsValue> {
+        let settings = settings_from(settings, None).map_err(|failure| self.thrown(failure))?;
+        Ok(Project::write(self.session.source(), &settings))
     }
 
     pub fn analyse(

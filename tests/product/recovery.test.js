@@ -17,6 +17,7 @@ import {
   section,
   settled,
   startLongRun,
+  startPaste,
   tick,
   upload,
   useBrowser,
@@ -82,36 +83,63 @@ test("a worker that dies gives a message, and the data is still there", async ()
   assert.deepEqual(await everything(page), expected);
 });
 
-test("a module is fetched only when it is needed, and a failed download can be tried again", async () => {
-  const page = await visit();
-  const fetched = () =>
-    page.evaluate(() =>
-      performance.getEntriesByType("resource").flatMap(({ name }) => name.match(/(\w+)_bg.*wasm/)?.[1] ?? []),
-    );
+test("the readers are fetched only when they are needed, and a failed download can be tried again", async () => {
+  const page = await visit({ prepare: (context) => context.route(/_bg.*wasm/, (route) => route.abort()) });
+  const modules = [];
+  page.on("requestfinished", (request) => modules.push(...(request.url().match(/\w+(?=_bg)/) ?? [])));
   await paste(page, HOUSETASKS);
-  assert.deepEqual(await fetched(), ["tables"]);
-  for (const module of [/readers_bg/, /core_bg/]) await page.route(module, (route) => route.abort(), { times: 1 });
+  await assertShows(page.getByRole("alert"), /could not be downloaded/);
+  await page.context().unrouteAll();
+  await click(page, "Try again");
+  await assertShows(page.locator("#answer"), /strong association/);
+  await paste(page, mixture("carcinoma"));
+  await click(page, "Find hidden groups");
+  await assertShows(page.locator("#models"), /-293\.705/);
+  assert.deepEqual(modules, ["core"]);
+
+  await page.route(/readers_bg/, (route) => route.abort(), { times: 1 });
   await upload(page, fixturePath("inputs/c24_report_with_cover.xlsx"));
   await assertShows(page.getByRole("alert"), /could not be downloaded/);
   await click(page, "Try again");
   await assertShows(page.locator("#answer"), /本店/);
-  await paste(page, mixture("carcinoma"));
-  await click(page, "Try again");
-  await click(page, "Find hidden groups");
-  await assertShows(page.locator("#models"), /-293\.705/);
+  assert.deepEqual(modules, ["core", "readers"]);
 });
 
-test("the first load is under 500 kB", async () => {
+async function gzippedBytes(page, addresses) {
+  const bodies = await Promise.all(addresses.map(async (address) => (await page.request.get(address)).body()));
+  return bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
+}
+
+test("a shell of under 80 kB paints and takes a paste before the engine has arrived", async () => {
+  const [asked, held] = [[], []];
+  const page = await visit({
+    prepare: async (context) => {
+      context.on("request", (request) => request.url().startsWith("http") && asked.push(request.url()));
+      await context.route(/core_bg/, (route) => held.push(route));
+    },
+  });
+  await page.getByText("Paste a table. See what is in it.").waitFor();
+  await startPaste(page, HOUSETASKS);
+  await page.getByText("Reading…").waitFor();
+  assert.match(await page.locator("#data").inputValue(), /Laundry/);
+  assert.equal(held.length, 1);
+  await held[0].continue();
+  await settled(page);
+  await assertShows(page.locator("#answer"), /strong association/);
+  const shell = await gzippedBytes(
+    page,
+    asked.filter((address) => !address.endsWith(".wasm")),
+  );
+  assert.ok(shell > 10_000 && shell < 80_000, `${shell} bytes`);
+});
+
+test("the engine is fetched without waiting for a paste, and is under 1.6 MB", async () => {
   const page = await visit();
-  await paste(page, HOUSETASKS);
-  const sent = await page.evaluate(() => [
-    location.href,
-    ...performance.getEntriesByType("resource").map(({ name }) => name),
-  ]);
-  let bytes = 0;
-  for (const address of new Set(sent.filter((name) => name.startsWith("http"))))
-    bytes += gzipSync(await (await page.request.get(address)).body()).length;
-  assert.ok(bytes > 100_000 && bytes < 500_000, `${bytes} bytes`);
+  const found = await page.waitForFunction(
+    () => performance.getEntriesByType("resource").find(({ name }) => name.includes("core_bg"))?.name,
+  );
+  const bytes = await gzippedBytes(page, [await found.jsonValue()]);
+  assert.ok(bytes < 1_600_000, `${bytes} bytes`);
 });
 
 test("input past a limit is refused, and the page goes on", async () => {
@@ -150,6 +178,11 @@ test("Firefox gives the same numbers as Chromium", async () => {
       const texts = [];
       for (const page of [chrome, firefox]) {
         await page.goto(chrome.url());
+        // The second visit finds the first one's work, in both browsers.
+        if (opened === "estimates") {
+          await page.waitForSelector("#cells table");
+          await page.evaluate(() => document.querySelector(".data-box .quiet").click());
+        }
         await page.evaluate(
           (title) =>
             [...document.querySelectorAll(".examples button")]

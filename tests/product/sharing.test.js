@@ -3,18 +3,21 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 import { inflateSync } from "node:zlib";
 import { root } from "../../scripts/shell.js";
 import {
+  asksBeforeLeaving,
   assertShows,
+  CLIPBOARD,
   click,
+  copyLink,
   enter,
   everything,
   findElectionClasses,
   fixturePath,
   HOUSETASKS,
   mixture,
+  OFFLINE,
   openEverySection,
   paste,
   saved,
@@ -27,20 +30,12 @@ import {
 } from "./support.js";
 
 const visit = useBrowser();
-const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
 
 const withContacts = mixture("gss82")
   .trim()
   .split("\n")
   .map((line, row) => (row ? `${1000 + row},p${row}@example.org,${line}` : `id,email,${line}`))
   .join("\n");
-
-async function copyLink(page) {
-  await click(page, "Share a link…");
-  await page.getByRole("button", { name: "Copy link" }).click();
-  await page.getByText("Copied.").waitFor();
-  return page.evaluate(() => navigator.clipboard.readText());
-}
 
 test("a link gives the same numbers in a fresh profile, and holds only the columns in use", async () => {
   for (const start of ["Find hidden groups", "Make the cross table"]) {
@@ -51,19 +46,10 @@ test("a link gives the same numbers in a fresh profile, and holds only the colum
     await openEverySection(page);
     const link = await copyLink(page);
     assert.doesNotMatch(
-      String(inflateSync(Buffer.from(link.split("#v1.")[1], "base64url"))),
+      String(inflateSync(Buffer.from(link.split(/#v\d+\./)[1], "base64url"))),
       /email|example\.org|"id|COOPERAT/,
     );
-    assert.deepEqual(
-      await page.evaluate(async () => [
-        location.hash,
-        localStorage.length,
-        sessionStorage.length,
-        document.cookie,
-        await indexedDB.databases(),
-      ]),
-      ["", 0, 0, "", []],
-    );
+    assert.deepEqual(await page.evaluate(() => [location.hash, localStorage.length, document.cookie]), ["", 0, ""]);
 
     const other = await visit({ url: link });
     await settled(other);
@@ -88,13 +74,12 @@ test("a cut link and an overlong one each get a message", async () => {
 
 test("a project round-trips, leaving with unsaved work asks, and new data can be undone", async () => {
   const page = await visit();
-  const asksBeforeLeaving = () => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
   await findElectionClasses(page);
   await enter(page, "Name of Class 2", "Bush's fans");
   const before = await everything(page);
-  assert.ok(await asksBeforeLeaving());
+  assert.ok(await asksBeforeLeaving(page));
   const project = scratchFile("saved.latentable", await saved(page, "Project file"));
-  assert.ok(!(await asksBeforeLeaving()));
+  assert.ok(!(await asksBeforeLeaving(page)));
 
   const other = await visit();
   await upload(other, project);
@@ -127,7 +112,7 @@ test("labels stay text in the page, the clipboard, CSV, SVG and the report", asy
 });
 
 test("the single file reads xlsx and Shift_JIS and runs both analyses with the network off", async () => {
-  const page = await visit({ url: pathToFileURL(join(root, "dist", "latentable.html")).href, offline: true });
+  const page = await visit(OFFLINE);
   await upload(page, fixturePath("inputs/c24_report_with_cover.xlsx"));
   await assertShows(page.locator("#answer"), /association.*本店/s);
   await upload(page, fixturePath("inputs/r10_kana_widths_cp932.csv"));
@@ -137,6 +122,34 @@ test("the single file reads xlsx and Shift_JIS and runs both analyses with the n
   await assertShows(page.locator("#models"), /-293\.705/);
   await click(page, "Share a link…");
   await assertShows(page.locator(".share"), /project file instead/);
+});
+
+test("the single file's examples work", async () => {
+  const page = await visit(OFFLINE);
+  for (const [example, answer] of [
+    ["Household tasks", /strong association/],
+    ["Election survey", /3 hidden groups/],
+    ["Old Faithful", /2 hidden groups/],
+  ]) {
+    await page.getByText(example).click();
+    await page.locator("#answer").waitFor();
+    await settled(page);
+    await assertShows(page.locator("#answer"), answer);
+    await click(page, "Start again");
+  }
+});
+
+test("the footer gives the single file under its own name, and both pages offer the notices", async () => {
+  const page = await visit();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download for offline").click()]);
+  assert.equal(download.suggestedFilename(), "latentable.html");
+  const [notices] = await Promise.all([
+    page.waitForEvent("popup"),
+    page.getByText("Licences and data credits").click(),
+  ]);
+  await assertShows(notices, /idb-keyval/);
+  const offered = String(await saved(await visit(OFFLINE), "Licences and data credits"));
+  assert.equal(offered.trim(), readFileSync(join(root, "dist", "NOTICES.txt"), "utf8").trim());
 });
 
 test("axe finds nothing serious, light or dark, wide or narrow, and nothing overflows", async () => {

@@ -7,6 +7,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { after, afterEach, before } from "node:test";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../../scripts/browsers.js";
 import { root } from "../../scripts/shell.js";
@@ -17,6 +18,9 @@ export const mixture = (name) => fixture(`reference/mixtures/${name}.csv`);
 export const HOUSETASKS = fixture("reference/tables/housetasks.csv");
 export const TABLES = JSON.parse(fixture("reference/tables/tables.json")).datasets;
 export const RATINGS = mixture("election").split("\n", 1)[0].split(",").slice(0, 12);
+
+export const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
+export const OFFLINE = { url: pathToFileURL(join(root, "dist", "latentable.html")).href, offline: true };
 
 export function scratchFile(name, content) {
   const path = join(mkdtempSync(join(tmpdir(), "latentable-")), name);
@@ -35,13 +39,13 @@ export function run(file, settings) {
 }
 
 async function serveSite() {
-  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+  // The readers' module is served without its type, as some hosts do.
+  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".txt": "text/plain" };
+  const typeOf = (file) => (/core_bg/.test(file) ? "application/wasm" : types[extname(file)]);
   const server = createServer((request, response) => {
     const file = join(root, "dist", request.url.replace(/^\/some\/path\//, "") || "index.html");
     if (!request.url.startsWith("/some/path/") || !existsSync(file)) return response.writeHead(404).end();
-    response
-      .writeHead(200, { "Content-Type": types[extname(file)] ?? "application/octet-stream" })
-      .end(readFileSync(file));
+    response.writeHead(200, { "Content-Type": typeOf(file) ?? "application/octet-stream" }).end(readFileSync(file));
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   return { server, address: `http://127.0.0.1:${server.address().port}/some/path/` };
@@ -51,7 +55,10 @@ export async function launch(args) {
   return chromium.launch({ executablePath: await findBrowser("chrome"), args });
 }
 
-/** Gives `visit`, which opens the page in a fresh profile. A test fails on any page error or request to another origin. */
+/**
+ * Gives `visit`, which opens the page in a fresh profile, after calling `prepare` with that profile.
+ * A test fails on any page error or request to another origin.
+ */
 export function useBrowser(args) {
   let browser, site;
   const [contexts, faults] = [[], []];
@@ -66,7 +73,7 @@ export function useBrowser(args) {
     await browser.close();
     site.server.close();
   });
-  return async function visit({ url = site.address, workers, ...options } = {}) {
+  return async function visit({ url = site.address, workers, prepare, ...options } = {}) {
     const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, locale: "en-US", ...options });
     contexts.push(context);
     context.setDefaultTimeout(60_000);
@@ -75,16 +82,21 @@ export function useBrowser(args) {
         (value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }),
         workers,
       );
-    const page = await context.newPage();
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
-    page.on(
+    context.on("weberror", (error) => faults.push(error.error().message));
+    context.on(
+      "console",
+      (message) => message.text().includes("Content Security Policy") && faults.push(message.text()),
+    );
+    context.on(
       "request",
       (request) =>
         /^(blob|data|file):/.test(request.url()) ||
         request.url().startsWith(site.address) ||
         faults.push(request.url()),
     );
+    context.on("dialog", (dialog) => dialog.accept());
+    await prepare?.(context);
+    const page = await context.newPage();
     await page.goto(url);
     return page;
   };
@@ -96,7 +108,7 @@ export async function settled(page) {
   await page.waitForFunction(() => !document.querySelector(".working, [aria-busy=true], canvas[height='0']"));
 }
 
-function startPaste(page, text) {
+export function startPaste(page, text) {
   return page.locator("#data").evaluate((box, text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
@@ -109,6 +121,13 @@ function startPaste(page, text) {
 
 export async function paste(page, text) {
   await startPaste(page, text);
+  await settled(page);
+}
+
+/** Pastes with the keyboard, from the real clipboard, into whatever has the focus. */
+export async function pasteByKeys(page, text) {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await page.keyboard.press("ControlOrMeta+v");
   await settled(page);
 }
 
@@ -170,6 +189,40 @@ export async function saved(scope, name) {
   return readFileSync(await download.path());
 }
 
+/** Clicks a button that copies, and gives the clipboard's text. */
+export async function copied(scope, name) {
+  const page = pageOf(scope);
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await scope.getByRole("button", { name, exact: true }).first().click();
+  for (let tries = 0; tries < 600; tries++) {
+    const text = await page.evaluate(() => navigator.clipboard.readText());
+    if (text !== "") return text;
+    await page.waitForTimeout(50);
+  }
+  assert.fail(`“${name}” copied nothing`);
+}
+
+export async function copyLink(page) {
+  await click(page, "Share a link…");
+  return copied(page, "Copy link");
+}
+
+export async function savedSettings(page) {
+  return JSON.parse(await saved(page, "Project file")).settings;
+}
+
+export function asksBeforeLeaving(page) {
+  return page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+}
+
+/** Opens a column under "Check or change how it was read", and gives it. */
+export async function column(page, name) {
+  if (!(await page.locator(".columns").count())) await page.getByText("Check or change how it was read").click();
+  const fold = page.locator(".columns > details", { has: page.locator(`summary strong:text-is("${name}")`) });
+  if ((await fold.getAttribute("open")) === null) await fold.locator("summary").click();
+  return fold;
+}
+
 /** All the results' text, and the pixels of their charts. */
 export function everything(page) {
   return page
@@ -189,6 +242,13 @@ export async function findElectionClasses(page, most = "1 to 3") {
   await tick(page, "PARTY", false);
   await page.getByRole("button", { name: "Find hidden groups" }).click();
   await choose(page, "Numbers of classes to compare", most);
+}
+
+/** A class analysis that is quick to fit. */
+export async function findSurveyClasses(page) {
+  await paste(page, mixture("gss82"));
+  await page.getByRole("button", { name: "Find hidden groups" }).click();
+  await choose(page, "Numbers of classes to compare", "1 to 3");
 }
 
 /** Starts work that takes many seconds. */

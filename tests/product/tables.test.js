@@ -5,6 +5,7 @@ import {
   cells,
   choose,
   click,
+  copied,
   enter,
   everything,
   fixture,
@@ -51,8 +52,7 @@ test("an analyst gets one sentence and one chart from a pivot table of mutual ra
     page.locator("#answer"),
     /between “Her rating” and “His rating”.*Where “Her rating” is 0, “His rating” is 1 in 35%/s,
   );
-  await click(page, "Copy the text");
-  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^There is a \w+ association between “Her/);
+  assert.match(await copied(page, "Copy the text"), /^There is a \w+ association between “Her/);
   const png = await saved(page.locator("#answer"), "PNG");
   assert.deepEqual([png.subarray(1, 4).toString(), png.readUInt32BE(16)], ["PNG", 2280]);
   const orangeInLastCorner = await page.locator("#answer canvas").evaluate((canvas) => {

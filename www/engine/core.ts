@@ -12,6 +12,6 @@ export async function prepareDrawing(): Promise<void> {
   await initialise({ module_or_path: await compile("core") });
 }
 
-export function spawn(role: "data" | "pool", onProgress?: (done: number) => void): CoreThread {
+export function spawn(role: "data" | "pool" | "saving", onProgress?: (done: number) => void): CoreThread {
   return new Thread(new CoreWorker({ name: role }), compile("core"), onProgress);
 }

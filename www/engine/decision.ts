@@ -4,8 +4,3 @@ import type { Decision } from "#wasm/core.js";
 export function isDecision(error: unknown): error is Decision {
   return typeof error === "object" && error !== null && "choices" in error;
 }
-
-/** A refusal of the page's own. */
-export function refusal(message: string, code: string): Decision {
-  return { code, message, doubt: false, choices: [] };
-}

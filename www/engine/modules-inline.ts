@@ -2,11 +2,11 @@
 
 export const IS_SINGLE_FILE: boolean = true;
 
-export async function moduleBytes(name: string): Promise<ArrayBuffer> {
+export async function compileModule(name: string): Promise<WebAssembly.Module> {
   const letters = atob(document.getElementById(`wasm-${name}`)?.textContent ?? "");
   const bytes = new Uint8Array(letters.length);
   for (let index = 0; index < bytes.length; index++) {
     bytes[index] = letters.charCodeAt(index);
   }
-  return bytes.buffer;
+  return WebAssembly.compile(bytes);
 }

@@ -5,6 +5,10 @@ import readers from "#wasm/readers_bg.wasm?url";
 
 export const IS_SINGLE_FILE: boolean = false;
 
-export async function moduleBytes(name: "core" | "readers"): Promise<ArrayBuffer> {
-  return (await fetch({ core, readers }[name])).arrayBuffer();
+export async function compileModule(name: "core" | "readers"): Promise<WebAssembly.Module> {
+  const response = await fetch({ core, readers }[name]);
+  // Browsers compile a module while it downloads only if the server gives its type.
+  return response.headers.get("Content-Type") === "application/wasm"
+    ? WebAssembly.compileStreaming(response)
+    : WebAssembly.compile(await response.arrayBuffer());
 }

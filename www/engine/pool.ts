@@ -10,10 +10,9 @@ const MEMORY_FOR_WORKLOADS = 1e9 / 4;
 const IDLE_MILLISECONDS = 15_000;
 
 export interface PoolListener {
-  /** `undefined` once there is no job left. */
-  progress(state: JobState | undefined): void;
-  news(): void;
-  failure(error: unknown): void;
+  /** `state` is `undefined` once there is no job left. `hasNews` says whether there is something new to show. */
+  progress(state: JobState | undefined, hasNews: boolean): void;
+  failure(): void;
 }
 
 interface Run {
@@ -31,7 +30,6 @@ export class Pool {
 
   /** Works on this job and those that follow it, and drops any other. */
   follow(data: CoreThread, state: JobState | undefined): void {
-    this.listener.progress(state);
     if (this.#run?.data === data && this.#run.job === state?.number) return;
     this.#retire((worker) => worker.isBusy || !worker.isAlive);
     clearTimeout(this.#retirement);
@@ -56,7 +54,7 @@ export class Pool {
 
   #guard(run: Run, step: Promise<void>): void {
     step.catch((error) => {
-      if (run === this.#run && !(error instanceof Stopped)) this.listener.failure(error);
+      if (run === this.#run && !(error instanceof Stopped)) this.listener.failure();
     });
   }
 
@@ -83,7 +81,7 @@ export class Pool {
     const { tasks, hasNews, state } = await run.data.call((api) => api.exchange(run.job, outcome, free.length));
     if (run !== this.#run) return;
     this.follow(run.data, state);
-    if (hasNews) this.listener.news();
+    this.listener.progress(state, hasNews);
     // Workers that came free meanwhile were not counted, and there may be tasks for them too.
     const mayBeMore = tasks.length > 0 && tasks.length === free.length && run.idle.length > 0;
     for (const [index, worker] of free.entries()) {

@@ -33,6 +33,11 @@ export class Thread<Api extends Startable> {
     return this.#end === undefined;
   }
 
+  /** Whether the page ended it on purpose. */
+  get wasStopped(): boolean {
+    return this.#end instanceof Stopped;
+  }
+
   get isBusy(): boolean {
     return this.#pending.size > 0;
   }

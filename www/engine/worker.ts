@@ -1,7 +1,16 @@
-// One worker script with two roles: the long-lived worker that owns the data, and the pool's workers that run tasks.
+// One script for the long-lived worker that owns the data, the pool's workers that run tasks, and saving a project.
 
 import { expose, transfer } from "comlink";
-import type { Analyst, ExportKind, Language, ReportOptions, SectionId, Settings, TaskRunner } from "#wasm/core.js";
+import type {
+  Analyst,
+  ExportKind,
+  Language,
+  Preview,
+  ReportOptions,
+  SectionId,
+  Settings,
+  TaskRunner,
+} from "#wasm/core.js";
 import * as engine from "#wasm/core.js";
 import { holdLifeline } from "./lifeline";
 
@@ -12,13 +21,18 @@ let runner: TaskRunner | undefined;
 
 const bytesOf = async (blob: Blob) => new Uint8Array(await blob.arrayBuffer());
 const blobOf = (bytes: Uint8Array) => new Blob([bytes as Uint8Array<ArrayBuffer>]);
+const jsonOf = (settings: Settings) => new TextEncoder().encode(JSON.stringify(settings));
+
+function speaking(language: Language): Analyst {
+  analyst.setLanguage(language);
+  return analyst;
+}
 
 /** Browsers compile wasm functions as they are first called. A toy table gets that done before the user pastes. */
 function warmUp(): void {
   analyst.addToFile(new TextEncoder().encode(",x,y,z\na,60,40,5\nb,40,60,5"));
   analyst.open();
-  api.configure({ analysis: "crosstab" }, "en");
-  analyst.read();
+  api.read({ analysis: "crosstab" });
   analyst.analyse(() => {});
   analyst.section("answer");
 }
@@ -31,26 +45,26 @@ const api = {
     return holdLifeline();
   },
 
-  async open(input: Blob | { fragment: string }, language: Language) {
-    analyst.setLanguage(language);
-    if (input instanceof Blob) {
-      analyst.beginFile(input.size);
-      for (let start = 0; start < input.size; start += PART_BYTES) {
-        analyst.addToFile(await bytesOf(input.slice(start, start + PART_BYTES)));
-      }
-      return { kind: analyst.open(), settings: analyst.settings() };
+  async open(content: Blob, isLink: boolean) {
+    if (isLink) {
+      analyst.openLink(await content.text());
+      return { kind: "project" as const, settings: analyst.settings() };
     }
-    analyst.openLink(input.fragment);
-    return { kind: "project" as const, settings: analyst.settings() };
+    analyst.beginFile(content.size);
+    for (let start = 0; start < content.size; start += PART_BYTES) {
+      analyst.addToFile(await bytesOf(content.slice(start, start + PART_BYTES)));
+    }
+    return { kind: analyst.open(), settings: analyst.settings() };
   },
   openConverted: async (output: Blob) => analyst.openConverted(await bytesOf(output)),
-  /** Says whether the file must go through the readers again, for another sheet. */
-  configure(settings: Settings, language: Language) {
-    analyst.setLanguage(language);
-    analyst.applySettings(new TextEncoder().encode(JSON.stringify(settings)), false);
-    return analyst.needsOtherSheet();
+  /** Both languages at once, since this worker may be gone when the user switches. */
+  read(settings: Settings): Record<Language, Preview> {
+    analyst.applySettings(jsonOf(settings), false);
+    analyst.read();
+    const en = analyst.preview("en");
+    // The columns and counts have no wording. Sharing them halves the message.
+    return { en, ja: { ...analyst.preview("ja"), variables: en.variables, counts: en.counts, top: en.top } };
   },
-  read: () => analyst.read(),
   analyse() {
     let reported = performance.now();
     analyst.analyse((done) => {
@@ -61,12 +75,14 @@ const api = {
     });
     return analyst.job();
   },
-  outline: () => ({ headings: analyst.outline(), exports: analyst.exports() }),
-  section: (id: SectionId) => analyst.section(id),
-  exportFile: (kind: ExportKind, options: ReportOptions) => blobOf(analyst.exportFile(kind, options)),
-  link: () => analyst.link(),
-  classify(text: string) {
-    const [bytes, notices] = analyst.classify(text);
+  outline: (language: Language) => ({ outline: speaking(language).outline(), exports: analyst.exports() }),
+  section: (id: SectionId, language: Language) => speaking(language).section(id),
+  project: (settings: Settings) => blobOf(analyst.project(jsonOf(settings))),
+  exportFile: (kind: ExportKind, options: ReportOptions, language: Language) =>
+    blobOf(speaking(language).exportFile(kind, options)),
+  link: (language: Language) => speaking(language).link(),
+  classify(text: string, language: Language) {
+    const [bytes, notices] = speaking(language).classify(text);
     return { file: blobOf(bytes), notices };
   },
 

@@ -1,6 +1,6 @@
 // Changes to how the data is read.
 
-import type { LevelSettings, ReadSettings, Settings, VariableSettings } from "#wasm/core.js";
+import type { LevelSettings, Preview, ReadSettings, Settings, SidePreview, VariableSettings } from "#wasm/core.js";
 import { change } from "./actions";
 import { settings } from "./store";
 
@@ -57,6 +57,19 @@ export function replaceReading(reading: ReadSettings): void {
 export function changeVariable(name: string, changes: VariableSettings): void {
   const { variables = {} } = settings.peek();
   change({ variables: { ...variables, [name]: { ...variables[name], ...changes } } });
+}
+
+interface Side {
+  side: SidePreview | undefined;
+  name: "rowName" | "columnName";
+  levels: "rowLevels" | "columnLevels";
+}
+
+/** The rows and the columns of a table of counts as they are shown, with the settings that name them as pasted. */
+export function sidesOnScreen({ rowSide, columnSide }: Preview, { transpose }: Settings): [Side, Side] {
+  const rows: Side = { side: rowSide, name: "rowName", levels: "rowLevels" };
+  const columns: Side = { side: columnSide, name: "columnName", levels: "columnLevels" };
+  return transpose ? [columns, rows] : [rows, columns];
 }
 
 /** Gives every level that is now called `label` a new name. Levels with one name become one. */

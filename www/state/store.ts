@@ -1,43 +1,66 @@
-// What the page shows. The settings are the only thing that a view changes; all else follows from them.
+// Holds the one state. Views read it through the signals below, and effects listen to its transitions.
 
 import { computed, signal } from "@preact/signals";
-import type { Block, Decision, ExportKind, Heading, Phase, Preview, SectionId, Settings } from "#wasm/core.js";
+import type { Decision } from "#wasm/core.js";
+import { preferredLanguage } from "../storage/language";
+import type { PageEvent } from "./events";
+import { hasDoubt, initialState, previewOf, type State } from "./model";
+import { transition } from "./transition";
 
-export interface Input {
-  content: Blob | { fragment: string };
-  /** A file's name, or what else to call data that is not in the text box. */
-  name?: string;
-  /** What the text box shows. */
-  text?: string;
+type Listener = (after: State, before: State, event: PageEvent) => void;
+
+const current = signal<State>(initialState(preferredLanguage()));
+const listeners = new Set<Listener>();
+
+export function getState(): State {
+  return current.peek();
 }
 
-export interface Activity {
-  phase: Phase | "read" | "analyse";
-  /** From 0 to 1, where it is known. */
-  done?: number;
-  since: number;
+export function dispatch(event: PageEvent): void {
+  const before = getState();
+  const after = transition(before, event);
+  if (after === before) return;
+  current.value = after;
+  for (const listener of listeners) listener(after, before, event);
 }
 
-export const input = signal<Input | undefined>(undefined);
-export const settings = signal<Settings>({ analysis: "describe" });
+export function onTransition(listener: Listener): void {
+  listeners.add(listener);
+}
 
-export const preview = signal<Preview | undefined>(undefined);
+/** Resolves with the first state that passes the test, which may be the present one. */
+export function stateWhere(test: (state: State) => boolean): Promise<State> {
+  return new Promise((resolve) => {
+    const check = (state: State) => {
+      if (!test(state)) return;
+      listeners.delete(check);
+      resolve(state);
+    };
+    listeners.add(check);
+    check(getState());
+  });
+}
+
+export const language = computed(() => current.value.language);
+export const work = computed(() => current.value.work);
+export const input = computed(() => work.value.input);
+export const settings = computed(() => work.value.settings);
+export const canUndo = computed(() => current.value.past.length > 0);
+export const canKeep = computed(() => current.value.canKeep);
+export const run = computed(() => current.value.run);
+export const results = computed(() => current.value.results);
+export const outline = computed(() => results.value.outline);
+export const exportable = computed(() => results.value.exports);
+export const preview = computed(() => previewOf(current.value));
+export const hasDoubts = computed(() => hasDoubt(preview.value));
+
 /** Why the data cannot be read. */
-export const unreadable = signal<Decision | undefined>(undefined);
+export const unreadable = computed((): Decision | undefined => {
+  const { reading, language } = current.value;
+  return reading.is === "unreadable" ? reading.refusal[language] : undefined;
+});
+
 /** Why there is no result for the settings on screen. */
-export const failure = signal<Decision | undefined>(undefined);
-export const activity = signal<Activity | undefined>(undefined);
-
-export const outline = signal<Heading[]>([]);
-export const sections = signal<Partial<Record<SectionId, Block[]>>>({});
-/** The sections that belong to the settings on screen. Any other is stale. */
-export const fresh = signal<SectionId[]>([]);
-/** The sections that the user has opened or closed. */
-export const toggled = signal<Partial<Record<SectionId, boolean>>>({});
-export const exportable = signal<ExportKind[]>([]);
-
-export const hasDoubts = computed(() => preview.value?.notices.some((notice) => notice.doubt) ?? false);
-
-export function isOpen(heading: Heading): boolean {
-  return toggled.value[heading.id] ?? !heading.folded;
-}
+export const failure = computed((): Decision | undefined =>
+  "failure" in run.value ? run.value.failure[language.value] : undefined,
+);

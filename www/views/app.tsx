@@ -1,10 +1,11 @@
 // The page's frame.
 
-import { IS_SINGLE_FILE } from "../engine/modules";
-import { history, speak, undo } from "../state/actions";
-import { hasDoubts, input, preview, settings } from "../state/store";
-import { language, t } from "../text";
+import type { Language } from "#wasm/core.js";
+import { undo } from "../state/actions";
+import { canUndo, dispatch, hasDoubts, input, language, preview, settings } from "../state/store";
+import { t } from "../text";
 import { Switch } from "./fields";
+import { Footer } from "./footer";
 import { DataBox, Examples } from "./input";
 import { Reading } from "./reading/reading";
 import { Results } from "./results/results";
@@ -20,19 +21,19 @@ export function App() {
     <>
       <header class="top">
         <h1>Latentable</h1>
-        {history.value.length > 0 && (
+        {canUndo.value && (
           <button type="button" class="quiet" onClick={undo}>
             {t("↶ Undo", "↶ 元に戻す")}
           </button>
         )}
-        <Switch
+        <Switch<Language>
           label={t("Language", "言語")}
           value={language.value}
           options={[
             ["en", "English"],
             ["ja", "日本語"],
           ]}
-          onChange={speak}
+          onChange={(language) => dispatch({ type: "languageChosen", language })}
         />
       </header>
       <main class={hasInput ? "workspace" : "start"}>
@@ -50,7 +51,7 @@ export function App() {
         <div class="side">
           <DataBox />
           {isAnalysed && <Setup />}
-          {isAnalysed && <TakeAway />}
+          {hasInput && <TakeAway isAnalysed={isAnalysed} />}
         </div>
         {hasInput ? (
           <div class="content">
@@ -61,17 +62,7 @@ export function App() {
           <Examples />
         )}
       </main>
-      <footer>
-        {t(
-          "Your data stays in this browser. Nothing is uploaded or stored.",
-          "データはこのブラウザの中だけで処理され、送信も保存もされません。",
-        )}{" "}
-        {!IS_SINGLE_FILE && (
-          <a href="latentable.html" download>
-            {t("Download for offline use", "オフライン版をダウンロード")}
-          </a>
-        )}
-      </footer>
+      <Footer />
       <Status />
     </>
   );

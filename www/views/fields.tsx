@@ -4,6 +4,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import { count, t } from "../text";
+import { finishTyping, useTyping } from "./typing";
 
 export type Option<T> = [value: T, label: string];
 
@@ -80,24 +81,21 @@ interface EntryProps {
   onChange(value: string): void;
 }
 
-/** What is typed counts on Enter or on leaving the field, and survives the page's updates until then. */
+/** What is typed counts on Enter, on leaving the field, or on a click of any button. */
 export function Entry({ label, value, placeholder, isBare, type, onChange }: EntryProps) {
-  const draft = useSignal<string | undefined>(undefined);
-  const finish = (text: string) => {
-    draft.value = undefined;
-    onChange(text);
-  };
+  const [text, typeText] = useTyping(value, onChange);
   return (
     <label class="field">
       <span class={isBare ? "unseen" : undefined}>{label}</span>
       <input
         {...(type ? { type, step: "any" } : { type: "text" })}
-        value={draft.value ?? value}
+        value={text}
         placeholder={placeholder}
         autocomplete="off"
         spellcheck={false}
-        onInput={(event) => (draft.value = event.currentTarget.value)}
-        onChange={(event) => finish(event.currentTarget.value)}
+        onInput={(event) => typeText(event.currentTarget.value)}
+        onChange={finishTyping}
+        onBlur={finishTyping}
       />
     </label>
   );

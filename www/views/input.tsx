@@ -1,32 +1,29 @@
 // Where data comes in: the text box, a file or an example.
 
-import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { type Example, examples } from "../examples";
 import { say } from "../save";
-import { clear, editText, openFile, openText } from "../state/actions";
+import { clear, editText, openExample, openFile } from "../state/actions";
+import { textInBox } from "../state/input";
 import { input } from "../state/store";
-import { t } from "../text";
+import { nameOf, t } from "../text";
+import { finishTyping, useTyping } from "./typing";
 
 const TYPING_PAUSE = 600;
 
 export function DataBox() {
-  const draft = useSignal<string | undefined>(undefined);
+  const [shown, typeText] = useTyping(textInBox(input.value), editText);
   const pause = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
   const picker = useRef<HTMLInputElement>(null);
-  const shown = draft.value ?? input.value?.text ?? "";
-  const finish = (text: string) => {
-    draft.value = undefined;
-    editText(text);
-  };
-  const type = (text: string) => {
+  const name = nameOf(input.value);
+  const type = (box: HTMLTextAreaElement) => {
     clearTimeout(pause.current);
+    typeText(box.value);
     // A whole table at once is read at once; keystrokes wait for a pause.
-    if (Math.abs(text.length - shown.length) > 4) return finish(text);
-    draft.value = text;
-    pause.current = setTimeout(() => finish(text), TYPING_PAUSE);
+    if (Math.abs(box.value.length - shown.length) > 4) return finishTyping();
+    pause.current = setTimeout(() => box === document.activeElement && finishTyping(), TYPING_PAUSE);
   };
-  const hint = input.value?.name
+  const hint = name
     ? t("Paste here to replace the data.", "ここに貼り付けるとデータを置き換えます。")
     : t(
         "Paste from Excel or Google Sheets: a table of counts, or one row for each person.",
@@ -36,7 +33,7 @@ export function DataBox() {
     <section class="card data-box stack">
       <h2>
         <label for="data">{t("Data", "データ")}</label>
-        {input.value?.name && <span class="source">{input.value.name}</span>}
+        {name && <span class="source">{name}</span>}
       </h2>
       <textarea
         id="data"
@@ -44,7 +41,8 @@ export function DataBox() {
         placeholder={hint}
         spellcheck={false}
         autocomplete="off"
-        onInput={(event) => type(event.currentTarget.value)}
+        onInput={(event) => type(event.currentTarget)}
+        onBlur={finishTyping}
       />
       <div class="row">
         <button type="button" onClick={() => picker.current?.click()}>
@@ -79,7 +77,7 @@ export function DataBox() {
 
 function open({ load, settings, title }: Example): void {
   load().then(
-    (file) => openText(file.default, settings, title),
+    (file) => openExample(file.default, settings, title),
     () => say(t("The example could not be downloaded.", "例をダウンロードできませんでした。")),
   );
 }

@@ -1,13 +1,13 @@
 // Files to save, and the share link.
 
-import { useSignal, useSignalEffect } from "@preact/signals";
-import type { ExportKind, Link } from "#wasm/core.js";
-import { IS_SINGLE_FILE } from "../engine/modules";
-import { copy, download, sayWhy } from "../save";
-import { isUnsaved } from "../state/actions";
-import { ask } from "../state/engine";
-import { exportable, input, isOpen, outline, settings } from "../state/store";
-import { language, t } from "../text";
+import { useSignal } from "@preact/signals";
+import type { ExportKind } from "#wasm/core.js";
+import { askForExport, saveProject } from "../effects/exports";
+import { download, sayWhy } from "../save";
+import { isOpen } from "../state/model";
+import { exportable, settings } from "../state/store";
+import { nameOf, t } from "../text";
+import { Share } from "./share";
 
 function files(): Record<ExportKind, { label: string; extension: string }> {
   return {
@@ -19,79 +19,42 @@ function files(): Record<ExportKind, { label: string; extension: string }> {
   };
 }
 
+async function saveResults(kind: ExportKind): Promise<void> {
+  const file = await askForExport(kind, (api, { language, work, results }) => {
+    const date = new Date().toLocaleDateString(language, { dateStyle: "long" });
+    const about = [nameOf(work.input), date].filter(Boolean).join(" · ");
+    const opened = results.outline.filter((heading) => isOpen(work, heading)).map(({ id }) => id);
+    return api.exportFile(kind, { about, opened }, language);
+  });
+  download(file, `latentable-${kind}`, files()[kind].extension);
+}
+
+/** It is never disabled: the click may be what applies a typed setting, and the file then waits for its results. */
 export function SaveButton({ kind }: { kind: ExportKind }) {
+  const isSaving = useSignal(false);
   const save = async () => {
-    const date = new Date().toLocaleDateString(language.peek(), { dateStyle: "long" });
-    const about = [input.peek()?.name, date].filter(Boolean).join(" · ");
-    const opened = outline
-      .peek()
-      .filter(isOpen)
-      .map(({ id }) => id);
-    download(
-      await ask((api) => api.exportFile(kind, { about, opened })),
-      `latentable-${kind}`,
-      files()[kind].extension,
-    );
-    if (kind === "project") isUnsaved.value = false;
+    if (isSaving.peek()) return;
+    isSaving.value = true;
+    await (kind === "project" ? saveProject() : saveResults(kind)).catch(sayWhy);
+    isSaving.value = false;
   };
   return (
-    <button type="button" disabled={!exportable.value.includes(kind)} onClick={() => save().catch(sayWhy)}>
+    <button type="button" class={isSaving.value ? "waiting" : undefined} onClick={save}>
       {files()[kind].label}
     </button>
   );
 }
 
-function Share() {
-  const offer = useSignal<Link | { contents: string; fragment?: undefined } | undefined>(undefined);
-  // A link is for the settings that it was made from.
-  useSignalEffect(() => {
-    offer.value = settings.value && undefined;
-  });
-  const prepare = async () => {
-    offer.value = IS_SINGLE_FILE
-      ? {
-          contents: t(
-            "A file on your own disk has no address that others can open. Send the project file instead.",
-            "オフライン版には他の人が開けるアドレスがありません。代わりにプロジェクトファイルを送ってください。",
-          ),
-        }
-      : await ask((api) => api.link()).catch((refusal) => ({ contents: refusal.message }));
-  };
-  const address = offer.value?.fragment && `${location.origin}${location.pathname}#${offer.value.fragment}`;
-  return (
-    <>
-      <button type="button" disabled={!exportable.value.includes("report")} onClick={prepare}>
-        {t("Share a link…", "リンクで共有…")}
-      </button>
-      {offer.value && (
-        <div class="share stack" role="status">
-          <p>{offer.value.contents}</p>
-          {address && (
-            <>
-              <p>
-                {t("Anyone who has the link can read this.", "リンクを知っている人は誰でも、この内容を見られます。")}
-              </p>
-              <input
-                readOnly
-                value={address}
-                aria-label={t("Link", "リンク")}
-                onFocus={(event) => event.currentTarget.select()}
-              />
-              <button type="button" class="primary" onClick={() => copy({ "text/plain": address })}>
-                {t("Copy link", "リンクをコピー")}
-              </button>
-            </>
-          )}
-        </div>
-      )}
-    </>
-  );
-}
-
-export function TakeAway() {
+export function TakeAway({ isAnalysed }: { isAnalysed: boolean }) {
   const isClasses = settings.value.analysis === "classes";
-  const kinds: ExportKind[] = ["report", ...(isClasses ? (["rows"] as const) : []), "script", "project"];
-  if (!isClasses || exportable.value.includes("draws")) kinds.splice(-2, 0, "draws");
+  const isOffered: Record<ExportKind, boolean> = {
+    report: isAnalysed,
+    rows: isAnalysed && isClasses,
+    draws: exportable.value.includes("draws"),
+    script: exportable.value.includes("script"),
+    project: true,
+  };
+  const kinds = (Object.keys(isOffered) as ExportKind[]).filter((kind) => isOffered[kind]);
   return (
     <section class="card take-away stack">
       <h2>{t("Save and share", "保存と共有")}</h2>
@@ -99,7 +62,7 @@ export function TakeAway() {
         {kinds.map((kind) => (
           <SaveButton key={kind} kind={kind} />
         ))}
-        <Share />
+        <Share isOffered={isAnalysed} />
       </div>
     </section>
   );

@@ -15,19 +15,10 @@ function Condition({
   column: ColumnPreview | undefined;
   onChange(filter: Filter): void;
 }) {
-  if (column?.type !== "categorical") {
-    return (
-      <>
-        <NumberEntry
-          label={t(`${filter.column}, at least`, `${filter.column}の下限`)}
-          value={filter.min}
-          onChange={(min) => onChange({ ...filter, min })}
-        />
-        <NumberEntry label={t("at most", "上限")} value={filter.max} onChange={(max) => onChange({ ...filter, max })} />
-      </>
-    );
-  }
-  const labels = column.levels.map(({ label }) => label);
+  // A condition stays on view when its column's type changes, since it still leaves rows out.
+  const hasLevels = column?.type === "categorical" || filter.keep !== undefined;
+  const hasRange = !hasLevels || filter.min !== undefined || filter.max !== undefined;
+  const labels = column?.levels.length ? column.levels.map(({ label }) => label) : (filter.keep?.map(String) ?? []);
   const kept = filter.keep?.map(String) ?? labels;
   const option = (label: string) => ({
     label,
@@ -35,7 +26,25 @@ function Condition({
     onChange: (isKept: boolean) =>
       onChange({ ...filter, keep: isKept ? [...kept, label] : kept.filter((other) => other !== label) }),
   });
-  return <Checks label={filter.column} options={labels.map(option)} />;
+  return (
+    <>
+      {hasLevels && <Checks label={filter.column} options={labels.map(option)} />}
+      {hasRange && (
+        <>
+          <NumberEntry
+            label={t(`${filter.column}, at least`, `${filter.column}の下限`)}
+            value={filter.min}
+            onChange={(min) => onChange({ ...filter, min })}
+          />
+          <NumberEntry
+            label={t("at most", "上限")}
+            value={filter.max}
+            onChange={(max) => onChange({ ...filter, max })}
+          />
+        </>
+      )}
+    </>
+  );
 }
 
 export function Filters({ variables }: { variables: ColumnPreview[] }) {

@@ -1,9 +1,8 @@
 // "What was read": a summary, every decision with its undo, and the means to overrule the rest.
 
 import type { Decision, Preview } from "#wasm/core.js";
-import { change } from "../../state/actions";
-import { update } from "../../state/engine";
-import { replaceReading } from "../../state/reading";
+import { change, retry } from "../../state/actions";
+import { replaceReading, sidesOnScreen } from "../../state/reading";
 import { preview, settings, unreadable } from "../../state/store";
 import { t } from "../../text";
 import { Fold, Select, useFirst } from "../fields";
@@ -29,7 +28,7 @@ function Notice({ decision, tone }: { decision: Decision; tone: "info" | "warnin
             </button>
           ))}
           {decision.code === "download" && (
-            <button type="button" onClick={update}>
+            <button type="button" onClick={retry}>
               {t("Try again", "再試行")}
             </button>
           )}
@@ -40,14 +39,14 @@ function Notice({ decision, tone }: { decision: Decision; tone: "info" | "warnin
 }
 
 function Sides({ read }: { read: Preview }) {
-  const sides = [
-    ["rowLevels", read.rowSide, t("Rows", "行")],
-    ["columnLevels", read.columnSide, t("Columns", "列")],
-  ] as const;
-  return sides.map(
-    ([key, side, title]) =>
+  const titles = [t("Rows", "行"), t("Columns", "列")];
+  return sidesOnScreen(read, settings.value).map(
+    ({ levels: key, side }, index) =>
       side && (
-        <Fold key={key} title={t(`${title}: reorder, merge or leave out`, `${title}の並べ替え・統合・除外`)}>
+        <Fold
+          key={key}
+          title={t(`${titles[index]}: reorder, merge or leave out`, `${titles[index]}の並べ替え・統合・除外`)}
+        >
           <Levels
             levels={side.levels}
             isOrdered={side.ordered}

@@ -1,6 +1,6 @@
 import type { SectionId, Settings } from "#wasm/core.js";
 import { change } from "../../state/actions";
-import { settings, toggled } from "../../state/store";
+import { dispatch, settings } from "../../state/store";
 
 /** Applies a change that the document offered, and brings its result into view. */
 export function apply(changes: Settings): void {
@@ -11,7 +11,7 @@ export function apply(changes: Settings): void {
       : changes.model || changes.rows
         ? "answer"
         : undefined;
-  if (place) toggled.value = { ...toggled.peek(), [place]: true };
+  if (place) dispatch({ type: "toggled", id: place, isOpen: true });
   const target = document.getElementById(changes.analysis ? "app" : (place ?? ""));
   const { top = 0 } = target?.getBoundingClientRect() ?? {};
   if (top < 0 || top > 0.6 * innerHeight) requestAnimationFrame(() => target?.scrollIntoView({ block: "start" }));

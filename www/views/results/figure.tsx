@@ -2,8 +2,9 @@
 
 import { signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { chartTable, Picture } from "#wasm/core.js";
-import { download } from "../../save";
+import { type Block, chartTable, Picture } from "#wasm/core.js";
+import { currentExhibit } from "../../effects/exports";
+import { download, sayWhy } from "../../save";
 import { t } from "../../text";
 import { apply } from "./apply";
 import { TableView } from "./table";
@@ -17,6 +18,8 @@ const darkness = matchMedia("(prefers-color-scheme: dark)");
 const isDark = signal(darkness.matches);
 darkness.addEventListener("change", () => (isDark.value = darkness.matches));
 
+type FigureBlock = Extract<Block, { kind: "figure" }>;
+
 interface Hover {
   hint: string;
   x: number;
@@ -24,7 +27,8 @@ interface Hover {
   isClickable: boolean;
 }
 
-function save(chart: Uint8Array, title: string, caption: string, format: "svg" | "png"): void {
+async function save(shown: FigureBlock, format: "svg" | "png"): Promise<void> {
+  const { chart, title, caption } = await currentExhibit(shown);
   const picture = new Picture(chart, SAVED_WIDTH, false, ruler, title, caption);
   if (format === "svg") {
     download(picture.svg(), title, format);
@@ -104,9 +108,11 @@ function Canvas({ chart, title }: { chart: Uint8Array; title: string }) {
   );
 }
 
-export function Figure({ title, caption, chart }: { title: string; caption: string; chart: Uint8Array }) {
+export function Figure({ figure }: { figure: FigureBlock }) {
+  const { title, caption, chart } = figure;
   const showsTable = useSignal(false);
   const table = useMemo(() => showsTable.value && chartTable(chart, title), [chart, title, showsTable.value]);
+  const currentTable = () => currentExhibit(figure).then(({ chart, title }) => chartTable(chart, title));
   return (
     <figure>
       <div class="titled">
@@ -119,15 +125,15 @@ export function Figure({ title, caption, chart }: { title: string; caption: stri
         >
           {t("Table", "表")}
         </button>
-        <button type="button" class="quiet" onClick={() => save(chart, title, caption, "png")}>
+        <button type="button" class="quiet" onClick={() => save(figure, "png").catch(sayWhy)}>
           PNG
         </button>
-        <button type="button" class="quiet" onClick={() => save(chart, title, caption, "svg")}>
+        <button type="button" class="quiet" onClick={() => save(figure, "svg").catch(sayWhy)}>
           SVG
         </button>
       </div>
       <Canvas chart={chart} title={title} />
-      {table && <TableView table={table} />}
+      {table && <TableView table={table} current={currentTable} />}
       <figcaption class="hint">{caption}</figcaption>
     </figure>
   );

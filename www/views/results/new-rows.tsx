@@ -2,9 +2,10 @@
 
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
+import type { Refusal } from "#wasm/core.js";
+import { askForExport } from "../../effects/exports";
 import { download } from "../../save";
-import { ask } from "../../state/engine";
-import { exportable } from "../../state/store";
+import { language } from "../../state/store";
 import { t } from "../../text";
 import { SaveButton } from "../take-away";
 
@@ -13,7 +14,7 @@ export function NewRows() {
   const notices = useSignal<{ message: string }[]>([]);
   const classify = async () => {
     const text = box.current?.value ?? "";
-    const result = await ask((api) => api.classify(text));
+    const result = await askForExport("rows", (api, { language }) => api.classify(text, language));
     notices.value = result.notices;
     download(result.file, "latentable-new-rows", "csv");
   };
@@ -34,8 +35,7 @@ export function NewRows() {
       <div class="row">
         <button
           type="button"
-          disabled={!exportable.value.includes("rows")}
-          onClick={() => classify().catch((refusal) => (notices.value = [refusal]))}
+          onClick={() => classify().catch((refusal: Refusal) => (notices.value = [refusal[language.peek()]]))}
         >
           {t("Classify and save (CSV)", "分類して保存（CSV）")}
         </button>

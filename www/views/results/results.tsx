@@ -1,13 +1,18 @@
 // The document's sections, of which the folded ones are worked out when they are opened.
 
-import type { Block, Heading } from "#wasm/core.js";
-import { copy } from "../../save";
-import { change, toggle } from "../../state/actions";
-import { failure, fresh, isOpen, outline, sections, settings } from "../../state/store";
+import { computed } from "@preact/signals";
+import type { Block, Heading, SectionId } from "#wasm/core.js";
+import { currentBlocks } from "../../effects/exports";
+import { copyText } from "../../save";
+import { change } from "../../state/actions";
+import { isOpen } from "../../state/model";
+import { dispatch, failure, outline, results, run, settings, work } from "../../state/store";
 import { t } from "../../text";
 import { NumberEntry } from "../fields";
 import { BlockView } from "./blocks";
 import { NewRows } from "./new-rows";
+
+const hasStopped = computed(() => run.value.is === "stopped");
 
 function GapSize() {
   const { cell } = settings.value;
@@ -24,13 +29,21 @@ function GapSize() {
   );
 }
 
+function sentences(block: Block): string[] {
+  if (block.kind === "points") return block.points.map(({ text }) => text);
+  if (block.kind !== "classes") return "text" in block ? [block.text] : [];
+  return block.cards.flatMap(({ name, number, share, traits, remark }) => {
+    const title = name.trim() || number;
+    const lines = remark ? [remark] : traits.map(({ up, text }) => `${up ? "▲" : "▼"} ${text}`);
+    return [t(`${title} (${share})`, `${title}（${share}）`), ...lines];
+  });
+}
+
 /** The sentences of a section, for a slide or a paper. */
-function CopyText({ blocks }: { blocks: Block[] }) {
-  const lines = blocks.flatMap((block) =>
-    block.kind === "points" ? block.points.map(({ text }) => text) : "text" in block ? [block.text] : [],
-  );
+function CopyText({ id }: { id: SectionId }) {
+  const copy = () => copyText(currentBlocks(id).then((blocks) => blocks.flatMap(sentences).join("\n")));
   return (
-    <button type="button" class="quiet" onClick={() => copy({ "text/plain": lines.join("\n") })}>
+    <button type="button" class="quiet" onClick={copy}>
       {t("Copy the text", "文章をコピー")}
     </button>
   );
@@ -38,15 +51,21 @@ function CopyText({ blocks }: { blocks: Block[] }) {
 
 function Section({ heading }: { heading: Heading }) {
   const { id, title } = heading;
-  const [blocks, open, isFresh] = [sections.value[id], isOpen(heading), fresh.value.includes(id)];
-  const isStale = open && !isFresh;
+  const blocks = results.value.sections[id];
+  const open = isOpen(work.value, heading);
+  const isStale = open && !results.value.fresh.includes(id);
   return (
-    <section id={id} class={`card section ${isStale ? "stale" : ""}`} aria-busy={isStale && !failure.value}>
+    <section id={id} class={`card section ${isStale ? "stale" : ""}`} aria-busy={isStale && !hasStopped.value}>
       <h2 class={id === "answer" ? "unseen" : undefined}>
         {id === "answer" ? (
           title
         ) : (
-          <button type="button" class="opener" aria-expanded={open} onClick={() => toggle(id, !open)}>
+          <button
+            type="button"
+            class="opener"
+            aria-expanded={open}
+            onClick={() => dispatch({ type: "toggled", id, isOpen: !open })}
+          >
             {title}
           </button>
         )}
@@ -57,7 +76,7 @@ function Section({ heading }: { heading: Heading }) {
           {blocks?.map((block, index) => <BlockView key={`${index}${block.kind}`} block={block} />) ?? (
             <p class="hint">{t("Calculating…", "計算中…")}</p>
           )}
-          {blocks && isFresh && (id === "answer" || id === "methods") && <CopyText blocks={blocks} />}
+          {blocks && !(isStale && failure.value) && (id === "answer" || id === "methods") && <CopyText id={id} />}
           {id === "cell" && <GapSize />}
           {id === "rows" && <NewRows />}
         </div>

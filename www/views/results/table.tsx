@@ -2,7 +2,7 @@
 
 import type { Column, Row, Table } from "#wasm/core.js";
 import { tableCsv, tableForClipboard } from "#wasm/core.js";
-import { copy, download } from "../../save";
+import { copyTable, download, sayWhy } from "../../save";
 import { t } from "../../text";
 import { Fold, Scroller, useFirst } from "../fields";
 import { apply } from "./apply";
@@ -44,23 +44,21 @@ function RowView({ row, columns, hasActions }: { row: Row; columns: Column[]; ha
   );
 }
 
-export function TableView({ table }: { table: Table }) {
+/** `current` gives the table once it shows the user's last change. */
+export function TableView({ table, current }: { table: Table; current(): Promise<Table> }) {
   const { title, columns, note } = table;
   const [rows, more] = useFirst(table.rows, Math.min(60, Math.ceil(CELLS_AT_ONCE / columns.length)));
   const hasActions = table.rows.some(({ change }) => change);
   const meanings = new Map(columns.flatMap(({ title, help }) => (help ? [[title, help] as const] : [])));
-  const copyTable = () => {
-    const [text, html] = tableForClipboard(table);
-    copy({ "text/plain": text, "text/html": html });
-  };
+  const save = () => current().then((table) => download(tableCsv(table), table.title, "csv"), sayWhy);
   return (
     <div class="table">
       <div class="titled">
         <h3>{title}</h3>
-        <button type="button" class="quiet" onClick={copyTable}>
+        <button type="button" class="quiet" onClick={() => copyTable(current().then(tableForClipboard))}>
           {t("Copy", "コピー")}
         </button>
-        <button type="button" class="quiet" onClick={() => download(tableCsv(table), title, "csv")}>
+        <button type="button" class="quiet" onClick={save}>
           CSV
         </button>
       </div>

@@ -25,8 +25,7 @@ export function Items({ read }: { read: Preview }) {
     const picked = usable.filter(isChosen);
     const names = (isNumeric: boolean) =>
       picked.filter(({ type }) => (type === "numeric") === isNumeric).map(({ name }) => name);
-    const covariates = settings.value.covariates?.filter((covariate) => !picked.some(({ name }) => name === covariate));
-    refit({ categorical: names(false), numeric: names(true), covariates });
+    refit({ categorical: names(false), numeric: names(true) });
   };
   const option = (column: ColumnPreview) => ({
     label: `${column.name}${column.label ? `: ${column.label}` : ""}${column.type === "numeric" ? t(" (number)", "（数値）") : ""}`,

@@ -1,11 +1,12 @@
 // The settings of a cross table.
 
-import { useSignal } from "@preact/signals";
 import type { Fixed, Preview } from "#wasm/core.js";
 import { change } from "../../state/actions";
+import { sidesOnScreen } from "../../state/reading";
 import { settings } from "../../state/store";
 import { t } from "../../text";
 import { Check, Entry, NumberEntry, type Option, Select } from "../fields";
+import { finishTyping, useTyping } from "../typing";
 
 export function categoricalColumns(read: Preview): Option<string>[] {
   return read.variables
@@ -39,16 +40,25 @@ export function Sides({ read }: { read: Preview }) {
   );
 }
 
+function SideNames({ read }: { read: Preview }) {
+  const [rows, columns] = sidesOnScreen(read, settings.value);
+  const entry = (label: string, { name, side }: typeof rows) => (
+    <Entry
+      label={label}
+      value={settings.value[name] ?? side?.name ?? ""}
+      onChange={(text) => change({ [name]: text.trim() || undefined })}
+    />
+  );
+  return (
+    <div class="row fields">
+      {entry(t("Rows' name", "行の名前"), rows)}
+      {entry(t("Columns' name", "列の名前"), columns)}
+    </div>
+  );
+}
+
 export function TableOptions({ read }: { read: Preview }) {
-  const {
-    fixed = "total",
-    split,
-    blanks = false,
-    scan = false,
-    transpose = false,
-    rowName,
-    columnName,
-  } = settings.value;
+  const { fixed = "total", split, blanks = false, scan = false, transpose = false } = settings.value;
   const chosen = sides(read);
   const others = categoricalColumns(read).filter(([name]) => name !== chosen.rows && name !== chosen.columns);
   const designs: Option<Fixed>[] = [
@@ -68,20 +78,7 @@ export function TableOptions({ read }: { read: Preview }) {
   };
   return (
     <>
-      {read.shape === "counts" && (
-        <div class="row fields">
-          <Entry
-            label={t("Rows' name", "行の名前")}
-            value={rowName ?? read.rowSide?.name ?? ""}
-            onChange={(name) => change({ rowName: name.trim() || undefined })}
-          />
-          <Entry
-            label={t("Columns' name", "列の名前")}
-            value={columnName ?? read.columnSide?.name ?? ""}
-            onChange={(name) => change({ columnName: name.trim() || undefined })}
-          />
-        </div>
-      )}
+      {read.shape === "counts" && <SideNames read={read} />}
       {read.shape !== "counts" && (
         <>
           <Sides read={read} />
@@ -123,12 +120,12 @@ export function TableOptions({ read }: { read: Preview }) {
 
 export function MoreTableOptions() {
   const { prior, margins } = settings.value;
-  const draft = useSignal<string | undefined>(undefined);
   const pasted = Array.isArray(prior)
     ? prior.map((row) => row.join("\t")).join("\n")
     : typeof prior === "string"
       ? prior
       : "";
+  const [text, typeText] = useTyping(pasted, (text) => change({ prior: text.trim() ? text : undefined }));
   return (
     <>
       <NumberEntry
@@ -140,13 +137,10 @@ export function MoreTableOptions() {
       <label class="field">
         <span>{t("Or a table of pseudo-counts, such as last year's", "または擬似度数の表（昨年の結果など）")}</span>
         <textarea
-          value={draft.value ?? pasted}
+          value={text}
           spellcheck={false}
-          onInput={(event) => (draft.value = event.currentTarget.value)}
-          onChange={({ currentTarget: { value } }) => {
-            draft.value = undefined;
-            change({ prior: value.trim() ? value : undefined });
-          }}
+          onInput={(event) => typeText(event.currentTarget.value)}
+          onBlur={finishTyping}
         />
       </label>
       <Check
