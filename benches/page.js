@@ -1,9 +1,9 @@
 // The page in Chromium: its first load, its first answer, its longest pause, and what a second worker gains.
 
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../scripts/browsers.js";
@@ -69,19 +69,56 @@ function pasteUntilChart(text) {
   });
 }
 
+/** @type {Record<string, string>} */
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+/** A home line, in bytes a second and milliseconds. */
+const TEN_MEGABITS = { offline: false, latency: 40, downloadThroughput: 10e6 / 8, uploadThroughput: 10e6 / 8 };
+
+/** Serves the site gzipped, as GitHub Pages does. */
+async function serveGzipped() {
+  const site = join(root, "dist");
+  const names = ["index.html", ...readdirSync(join(site, "assets")).map((name) => `assets/${name}`)];
+  const files = new Map(names.map((name) => [name, gzipSync(readFileSync(join(site, name)))]));
+  const server = createServer((request, response) => {
+    const name = request.url?.slice(1) || "index.html";
+    const headers = { "Content-Type": TYPES[extname(name)], "Content-Encoding": "gzip" };
+    if (files.has(name)) response.writeHead(200, headers).end(files.get(name));
+    else response.writeHead(404).end();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  /** @type {(pattern: RegExp) => number} */
+  const kilobytes = (pattern) =>
+    [...files].reduce((sum, [name, bytes]) => sum + (pattern.test(name) ? bytes.length / 1000 : 0), 0);
+  return { server, address: `http://127.0.0.1:${port}/`, kilobytes };
+}
+
+/**
+ * Seconds from asking for the page, with nothing cached, until the chart of a table that is pasted as soon as it shows.
+ * @param {import("playwright-core").Browser} browser
+ * @param {string} address
+ * @param {string} text
+ */
+async function openUntilChart(browser, address, text) {
+  const page = await browser.newPage();
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Network.enable");
+  await devtools.send("Network.emulateNetworkConditions", TEN_MEGABITS);
+  await page.goto(address, { waitUntil: "domcontentloaded" });
+  await page.evaluate(pasteUntilChart, text);
+  const milliseconds = await page.evaluate(() => performance.now());
+  await page.close();
+  return milliseconds / 1000;
+}
+
 /** @param {number} seed */
 export async function page(seed) {
-  const server = spawn(process.execPath, [join(root, "build", "bin", "latentable.js"), "--port", "0"]);
-  const address = String(await once(server.stdout, "data")).match(/http:\S+/)?.[0] ?? "";
+  const { server, address, kilobytes } = await serveGzipped();
   const [browser, folder] = [await chromium.launch({ executablePath: await findBrowser("chrome") }), workloads(seed)];
-  let [page, loaded, longest] = [await browser.newPage(), 0, 0];
+  let [page, longest] = [await browser.newPage(), 0];
   const visit = async (workers = 2) => {
     await page.close();
-    [page, loaded, longest] = [await browser.newPage(), 0, 0];
-    page.on("response", async (response) => {
-      const bytes = response.url().startsWith("http") ? gzipSync(await response.body().catch(() => "")).length : 0;
-      loaded += bytes;
-    });
+    [page, longest] = [await browser.newPage(), 0];
     await page.exposeFunction("noteTask", (/** @type {number} */ duration) => (longest = Math.max(longest, duration)));
     await page.addInitScript(`Object.defineProperty(navigator, "hardwareConcurrency", { value: ${workers} });`);
     await page.goto(address, { waitUntil: "networkidle" });
@@ -91,14 +128,17 @@ export async function page(seed) {
   };
 
   printHeader("Page", "Measured", "Target");
+  printRow("The shell, kB gzipped", kilobytes(/index/), "80");
+  printRow("The engine, kB gzipped", kilobytes(/core_bg/), "1,600");
+  const housetasks = readFileSync(join(root, "www", "examples", "housetasks.csv"), "utf8");
+  const openings = [];
   const pastes = [];
   for (let round = 0; round < 5; round++) {
+    openings.push(await openUntilChart(browser, address, housetasks));
     await visit();
-    if (round === 0) printRow("First load, kB gzipped", loaded / 1000, "500");
-    pastes.push(
-      await page.evaluate(pasteUntilChart, readFileSync(join(root, "www", "examples", "housetasks.csv"), "utf8")),
-    );
+    pastes.push(await page.evaluate(pasteUntilChart, housetasks));
   }
+  printRow("Opening the page at 10 Mbit/s until a pasted table's chart, s", median(openings), "2.5");
   printRow("Pasting housetasks until its chart, ms", median(pastes), "150");
 
   const wide = [];
@@ -148,5 +188,5 @@ export async function page(seed) {
     printRow(name, seconds, longest || "under 50");
   }
   await browser.close();
-  server.kill();
+  server.close();
 }
