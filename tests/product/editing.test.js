@@ -13,6 +13,7 @@ import {
   findElectionClasses,
   findSurveyClasses,
   HOUSETASKS,
+  holdTasks,
   mixture,
   paste,
   pasteByKeys,
@@ -99,13 +100,7 @@ test("cancelling a longer bootstrap leaves the finished one", async () => {
   await click(bootstrap, "Run 99 replicates");
   const finished = await bootstrap.innerText();
   assert.match(finished, /of 99 replicates/);
-  // From here on no replicate reaches a worker, so the longer run cannot finish first.
-  await page.evaluate(() => {
-    const { postMessage } = Worker.prototype;
-    Worker.prototype.postMessage = function (message, ...rest) {
-      if (message.path?.[0] !== "runTask") postMessage.call(this, message, ...rest);
-    };
-  });
+  await holdTasks(page);
   await bootstrap.getByRole("button", { name: "Run 499 replicates" }).click();
   await page.getByText("Running the bootstrap…").waitFor();
   await click(page, "Cancel");

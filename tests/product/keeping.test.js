@@ -15,6 +15,7 @@ import {
   findSurveyClasses,
   fixturePath,
   HOUSETASKS,
+  holdTasks,
   OFFLINE,
   paste,
   saved,
@@ -87,6 +88,12 @@ test("a reload brings back the data, settings, names, open sections, Undo and th
   assert.ok(!(await asksBeforeLeaving(page)));
   await click(page, "↶ Undo");
   assert.equal(await page.getByLabel("Name of Class 1").inputValue(), "");
+  await page.getByLabel("Name of Class 1").fill("Still typing");
+  // The text counts as soon as the tab is hidden, since a phone may then discard it.
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await settled(page);
+  await reload(page);
+  assert.equal(await page.getByLabel("Name of Class 1").inputValue(), "Still typing");
 });
 
 test("a workbook, a project and an edited link come back after a reload, and after Back from another page", async () => {
@@ -136,6 +143,7 @@ test("after a crash the work is back, and a fit that was running waits to be ask
   const before = await everything(page);
   page = await killAndReopen(page);
   assert.deepEqual(await everything(page), before);
+  await holdTasks(page);
   await startLongRun(page);
   page = await killAndReopen(page);
   for (let visits = 0; visits < 2; visits++) {
@@ -147,6 +155,7 @@ test("after a crash the work is back, and a fit that was running waits to be ask
   assert.deepEqual(await everything(page), before);
 
   // An ordinary reload is no crash.
+  await holdTasks(page);
   await startLongRun(page);
   await page.reload();
   await page.getByText("Fitting models…").waitFor();
@@ -296,6 +305,7 @@ test("the language is remembered, and switching it rewords the screen and reruns
   await click(page, "English");
   assert.deepEqual(await reruns(), []);
 
+  await holdTasks(page);
   await startLongRun(page);
   await reruns();
   await page.getByRole("button", { name: "日本語" }).click();

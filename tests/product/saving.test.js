@@ -16,6 +16,7 @@ import {
   fixture,
   fixturePath,
   HOUSETASKS,
+  holdTasks,
   mixture,
   openEverySection,
   paste,
@@ -38,6 +39,7 @@ const type = (page, label, text) => page.getByLabel(label, { exact: true }).fill
 test("a project is saved during a fit, after Cancel, after an error and after a crash", async () => {
   const page = await visit({ workers: 1 });
   await findElectionClasses(page);
+  await holdTasks(page);
   await startLongRun(page);
   assert.equal((await savedSettings(page)).classes.length, 20);
   await click(page, "Cancel");

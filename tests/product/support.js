@@ -251,6 +251,16 @@ export async function findSurveyClasses(page) {
   await choose(page, "Numbers of classes to compare", "1 to 3");
 }
 
+/** Until the page is loaded again no task reaches a worker, so a job runs for as long as the test needs. */
+export function holdTasks(page) {
+  return page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message, ...rest) {
+      if (message.path?.[0] !== "runTask") postMessage.call(this, message, ...rest);
+    };
+  });
+}
+
 /** Starts work that takes many seconds. */
 export async function startLongRun(page) {
   await page.getByLabel("Numbers of classes to compare").selectOption({ label: "1 to 20" });

@@ -2,7 +2,7 @@
 
 import { linkInput } from "../state/input";
 import type { Work } from "../state/model";
-import { dispatch, onTransition } from "../state/store";
+import { dispatch, getState, onTransition } from "../state/store";
 import { randomId } from "../storage/cipher";
 import { finishTyping } from "../views/typing";
 
@@ -21,11 +21,12 @@ function arrive(): void {
   // What was being typed belongs to the entry that the user has left.
   finishTyping();
   dispatch({ type: "navigated", entry, link });
+  showInAddress(getState().work);
 }
 
 export function followAddress(): void {
   onTransition((after, before) => {
-    if (after.work !== before.work || after.entry !== before.entry) showInAddress(after.work);
+    if (after.work !== before.work) showInAddress(after.work);
   });
   addEventListener("popstate", arrive);
   arrive();

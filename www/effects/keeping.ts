@@ -32,11 +32,11 @@ async function restore(vault: Vault): Promise<void> {
 
 /** Resolves once any earlier work is back on screen. */
 export async function keepWork(): Promise<void> {
+  const vault = Vault.open();
   addEventListener("beforeunload", (event) => {
     finishTyping();
-    if (hasUnsavedWork(getState())) event.preventDefault();
+    if (hasUnsavedWork(getState()) && !vault?.isOutdated) event.preventDefault();
   });
-  const vault = Vault.open();
   if (vault === undefined) return dispatch({ type: "storageTried", canKeep: false });
   if (vault.hasEarlierDesk) await restore(vault);
 
@@ -57,7 +57,6 @@ export async function keepWork(): Promise<void> {
     void report(vault.keep(getState()));
   });
   addEventListener("pagehide", () => noteStep(getState().stopBefore));
-  // A page from the browser's back-forward cache may be older than the tab's latest work.
-  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  addEventListener("pageshow", () => vault.isOutdated && location.reload());
   void report(vault.keep(getState()));
 }

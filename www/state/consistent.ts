@@ -19,7 +19,7 @@ function newKinds(before: Settings, after: Settings): Map<string, Kind> {
   }
   for (const role of ["weight", "count"] as const) {
     const name = after[role];
-    if (name !== undefined && name !== before[role]) kinds.set(name, "ignored");
+    if (name && name !== before[role]) kinds.set(name, "ignored");
   }
   return kinds;
 }

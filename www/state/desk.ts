@@ -38,9 +38,14 @@ export function redo(state: State): State {
 
 /** The user may have gone on while the file was written, so only the work that the file holds counts as saved. */
 export function markSaved(state: State, saved: Work): State {
-  const mark = (work: Work): Work =>
-    work.input === saved.input && work.settings === saved.settings ? { ...work, isUnsaved: false } : work;
-  return { ...state, work: mark(state.work), past: state.past.map(mark) };
+  const mark = (work: Work): Work => {
+    const isSame = work.input === saved.input && JSON.stringify(work.settings) === JSON.stringify(saved.settings);
+    return isSame ? { ...work, isUnsaved: false } : work;
+  };
+  const otherEntries = Object.fromEntries(
+    Object.entries(state.otherEntries).map(([entry, work]) => [entry, mark(work)]),
+  );
+  return { ...state, work: mark(state.work), past: state.past.map(mark), future: state.future.map(mark), otherEntries };
 }
 
 /** Each entry of the browser's history has its own work. An entry with neither work nor a link keeps the screen. */

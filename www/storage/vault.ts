@@ -28,6 +28,10 @@ interface DeskRecord {
   encrypted: Uint8Array<ArrayBuffer>;
 }
 
+function readTicket(): Ticket | null {
+  return JSON.parse(sessionStorage.getItem(TICKET) ?? "null");
+}
+
 export class Vault {
   readonly #store: UseStore = createStore("latentable", "work");
   readonly #name = DESK + randomId();
@@ -40,7 +44,7 @@ export class Vault {
   /** `undefined` where the browser blocks storage, or has no cryptography, as on plain HTTP. */
   static open(): Vault | undefined {
     try {
-      return indexedDB && crypto.subtle ? new Vault(JSON.parse(sessionStorage.getItem(TICKET) ?? "null")) : undefined;
+      return indexedDB && crypto.subtle ? new Vault(readTicket()) : undefined;
     } catch {
       return undefined;
     }
@@ -53,6 +57,12 @@ export class Vault {
 
   get hasEarlierDesk(): boolean {
     return this.#earlier !== undefined;
+  }
+
+  /** Whether a later load in this tab has kept a desk, while this page slept in the browser's back-forward cache. */
+  get isOutdated(): boolean {
+    const latest = readTicket()?.desk;
+    return latest !== undefined && latest !== this.#name && latest !== this.#earlier;
   }
 
   /** The desk that this tab had before the page was loaded. */
@@ -94,8 +104,9 @@ export class Vault {
   async #writeWaitingDesk(): Promise<void> {
     const packed = this.#waiting && pack(this.#waiting);
     this.#waiting = undefined;
+    if (!packed || this.isOutdated) return;
     // A tab that has never had data stores nothing.
-    if (!packed || (packed.inputs.length === 0 && sessionStorage.getItem(TICKET) === null)) return;
+    if (packed.inputs.length === 0 && readTicket() === null) return;
     const record: DeskRecord = {
       writtenAt: Date.now(),
       inputs: packed.inputs.map(({ id }) => INPUT + id),

@@ -30,7 +30,8 @@ function refused({ en, ja }: Refusal): Offer {
 async function makeOffer(): Promise<Offer> {
   if (IS_SINGLE_FILE) return refused(NO_ADDRESS);
   return askForExport("report", async (api, state) => {
-    const [en, ja] = await Promise.all([api.link("en"), api.link("ja")]);
+    const en = await api.link("en");
+    const ja = await api.link("ja");
     const address = `${location.origin}${location.pathname}#${en.fragment}`;
     return { madeFrom: state.work, explanation: { en: en.contents, ja: ja.contents }, address };
   }).catch(refused);
@@ -58,6 +59,7 @@ export function Share({ isOffered }: { isOffered: boolean }) {
               </p>
               <input
                 readOnly
+                autocomplete="off"
                 value={address}
                 aria-label={t("Link", "リンク")}
                 onFocus={(event) => event.currentTarget.select()}

@@ -30,7 +30,7 @@ export function NewRows() {
             "新しい行を分類する: 同じ見出しをつけて貼り付けてください",
           )}
         </span>
-        <textarea ref={box} spellcheck={false} />
+        <textarea ref={box} spellcheck={false} autocomplete="off" />
       </label>
       <div class="row">
         <button

@@ -139,6 +139,7 @@ export function MoreTableOptions() {
         <textarea
           value={text}
           spellcheck={false}
+          autocomplete="off"
           onInput={(event) => typeText(event.currentTarget.value)}
           onBlur={finishTyping}
         />
