@@ -72,7 +72,7 @@ impl Analyst {
             Failure::Read(error) => refusal(error, &self.settings.reading, language),
             _ => Decision {
                 code: failure.code().into(),
-                message: failure.text(language),
+                message: if self.is_command { failure.text(language) } else { failure.on_screen(language) },
                 doubt: false,
                 choices: Vec::new(),
             },

@@ -55,7 +55,7 @@ test("a project is saved during a fit, after Cancel, after an error and after a 
 
   await page.getByText("Expert settings").click();
   await enter(page, "Interval level (%)", "100");
-  await assertShows(page.getByRole("alert"), /level/i);
+  await assertShows(page.getByRole("alert"), /Interval level.*50.*99\.9/);
   assert.equal((await savedSettings(page)).level, 1);
   await click(page, "Report (HTML)");
   await assertShows(page.locator(".status"), /no such result to save/);

@@ -52,6 +52,7 @@ function withoutItems(settings: Settings, kinds: Map<string, Kind>): Settings {
     predictors: settings.predictors?.filter(isFree),
     compare: compare ? [compare].flat().filter(isFree) : undefined,
     factors: settings.factors?.filter((name) => !kinds.has(name)),
+    slopes: settings.slopes?.filter((name) => !kinds.has(name)),
     plotted: settings.plotted?.filter((name) => numeric?.includes(name) ?? true),
   };
 }
