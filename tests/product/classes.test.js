@@ -102,7 +102,7 @@ test("a sociologist goes from an SPSS file to named classes and a methods paragr
   for (const column of ["地域", "年齢"]) await tick(await section(page, "compare"), column);
   await assertShows(
     page.locator("#compare"),
-    /「地域」はクラスによって異なります.*「地域志向」では.*クラス別の年齢の平均/s,
+    /「地域」はクラスによって異なります.*「都市部」が61%.*最も高いのは「地域志向」.*クラス別の年齢の平均/s,
   );
   await tick(await section(page, "covariates"), "年齢");
   await assertShows(
@@ -153,7 +153,7 @@ test("new rows are classified, and an unseen level is named", async () => {
   await assertShows(rows, /never seen “Superb”/);
 });
 
-test("names stay off classes that have changed, until the user puts them back", async () => {
+test("names follow their classes through a change of items, and typing one keeps the others", async () => {
   const page = await visit();
   await findElectionClasses(page);
   await enter(page, "Name of Class 1", "Undecided");
@@ -161,14 +161,13 @@ test("names stay off classes that have changed, until the user puts them back", 
   await praisesGore(3);
   await enter(page, "Name of Class 3", "For Gore");
   await tick(page, "MORALG", false);
-  assert.equal(await page.getByLabel("Name of Class 1").inputValue(), "");
-  await assertShows(
-    page.locator("#answer"),
-    /changed since you named them.*“Undecided” for Class 1, “For Gore” for Class 2/,
-  );
-  await click(page, "Use these names again");
-  assert.equal(await page.getByLabel("Name of Class 2").inputValue(), "For Gore");
+  const names = () => page.locator(".class input").evaluateAll((all) => all.map(({ value }) => value));
+  assert.deepEqual(await names(), ["Undecided", "For Gore", ""]);
   await praisesGore(2);
+  await assertShows(page.locator("#answer"), /changed since you named them/);
+  await enter(page, "Name of Class 3", "For Bush");
+  assert.deepEqual(await names(), ["Undecided", "For Gore", "For Bush"]);
+  assert.doesNotMatch(await page.locator("#answer").innerText(), /changed since/);
   await click(page.locator("#answer"), "2");
   await assertShows(page.locator("#answer"), /as 2 classes/);
 });

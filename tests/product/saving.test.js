@@ -48,7 +48,10 @@ test("a project is saved during a fit, after Cancel, after an error and after a 
 
   await page.getByRole("button", { name: "Run again" }).click();
   await page.getByText("Fitting models…").waitFor();
-  await page.workers()[0].evaluate(() => void setTimeout(close));
+  await page
+    .workers()
+    .at(-1)
+    .evaluate(() => void setTimeout(close));
   await assertShows(page.getByRole("alert"), /lack of memory/);
   const project = JSON.parse(await saved(page, "Project file"));
   assert.equal(project.source.text, mixture("election"));

@@ -88,10 +88,11 @@ test("every number and chart follows the prior, the design and the order of rows
   await assertShows(page.locator("#summary"), /R-hat\s+Bulk ESS\s+Tail ESS/);
   await page.getByText("Expert settings").click();
   await enter(page, "Prior: pseudo-count for each cell", "10");
-  assert.match((await cells(page.locator("#cells")))[1][4], /^(29\.[89]|30\.[012])%/);
+  await assertShows(page.locator("#answer"), /A prior is in force/);
+  assert.match((await cells(page.locator("#cells")))[1][5], /^(29\.[89]|30\.[012])%/);
   assert.notEqual((await everything(page))[2], first[2]);
   await enter(page, "Or a table of pseudo-counts, such as last year's", ",y,x\nb,5,5\na,10,40");
-  assert.match((await cells(page.locator("#cells")))[1][4], /^(59\.[89]|60\.[012])%/);
+  assert.match((await cells(page.locator("#cells")))[1][5], /^(59\.[89]|60\.[012])%/);
   await click(page, "↶ Undo");
   await click(page, "↶ Undo");
   assert.deepEqual(await everything(page), first);
@@ -131,7 +132,7 @@ test("records can be crossed, split, scanned, merged and filtered", async () => 
   await page.getByLabel("Name of Depends").fill("Good");
   await page.keyboard.press("Enter");
   await settled(page);
-  await assertShows(page.locator("#answer"), /82\.1% in “Waste of time” against 42\.0% in “Good”/);
+  await assertShows(page.locator("#answer"), /58\.0% in “Good” against 17\.9% in “Waste of time”/);
   await choose(page, "Filter by", "COOPERAT");
   await tick(page, "Interested", false);
   await assertShows(page.locator("#answer"), /With 194 cases/);
