@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import type { ExportKind } from "#wasm/core.js";
+import { exportKinds } from "#wasm/core.js";
 import { version } from "../package.json";
 import { describeFailure, Runner } from "./runner";
 import { serve } from "./serve";
@@ -17,8 +17,6 @@ const USAGE = `Usage:
   --settings JSON    the settings, or @path to a JSON or project file; a project brings its own
   --language en|ja   the language of messages and exports
 `;
-
-const EXPORTS: readonly string[] = ["report", "script", "rows", "draws", "project"] satisfies ExportKind[];
 
 function refuse(problem: string): never {
   process.stderr.write(`${problem}\n\n${USAGE}`);
@@ -80,19 +78,15 @@ if (values.help) {
   for (const file of operands) {
     attempt(file, (opened) => `${opened.run()}\n`, runner);
   }
-} else if (
-  verb === "export" &&
-  EXPORTS.includes(operands[0] ?? "") &&
-  operands[1] !== undefined &&
-  operands.length === 2
-) {
-  const file = operands[1];
+} else if (verb === "export" && operands[1] !== undefined && operands.length === 2) {
+  const [runner, file] = [new Runner(language), operands[1]];
+  const kind = exportKinds().find((kind) => kind === operands[0]) ?? refuse(`“${operands[0]}” is no kind of export.`);
   const exportWithDoubts = (opened: Runner) => {
-    const bytes = opened.export(operands[0] as ExportKind, basename(file));
+    const bytes = opened.export(kind, basename(file));
     for (const { message } of opened.doubts()) process.stderr.write(`${file}: ${message}\n`);
     return bytes;
   };
-  attempt(file, exportWithDoubts, new Runner(language));
+  attempt(file, exportWithDoubts, runner);
 } else {
   refuse(verb === "run" ? "Name at least one file." : `“${positionals.join(" ")}” is not a command.`);
 }

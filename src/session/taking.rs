@@ -1,7 +1,7 @@
 //! The files that a session can save.
 
 use serde::Serialize;
-use strum::{EnumIter, EnumString, IntoEnumIterator};
+use strum::{EnumIter, EnumString};
 use tsify::Tsify;
 
 use super::{Failure, Session, records};
@@ -25,30 +25,6 @@ pub enum ExportKind {
     Draws,
     Script,
     Project,
-}
-
-/// A kind of file as it is offered.
-#[derive(Serialize, Tsify)]
-pub struct ExportFile {
-    kind: ExportKind,
-    label: &'static str,
-    extension: &'static str,
-}
-
-impl ExportFile {
-    pub fn all(l: Language) -> Vec<ExportFile> {
-        let describe = |kind| {
-            let (label, extension) = match kind {
-                ExportKind::Report => (l.pick("Report (HTML)", "レポート（HTML）"), "html"),
-                ExportKind::Rows => (l.pick("Each row's class (CSV)", "各行のクラス（CSV）"), "csv"),
-                ExportKind::Draws => (l.pick("Posterior draws (CSV)", "事後サンプル（CSV）"), "csv"),
-                ExportKind::Script => (l.pick("R script", "Rスクリプト"), "R"),
-                ExportKind::Project => (l.pick("Project file", "プロジェクトファイル"), "latentable"),
-            };
-            ExportFile { kind, label, extension }
-        };
-        ExportKind::iter().map(describe).collect()
-    }
 }
 
 /// New rows with their classes, and what is to be known about them.

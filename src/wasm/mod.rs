@@ -4,10 +4,11 @@ mod drawing;
 mod session;
 
 use serde::Serialize;
+use strum::IntoEnumIterator;
 use wasm_bindgen::prelude::*;
 
 use crate::report::{Language, Naming, shapes};
-use crate::session::ExportFile;
+use crate::session::ExportKind;
 use crate::study::{Defaults, ViewSettings, Workload};
 
 fn to_js(value: &impl Serialize) -> JsValue {
@@ -43,9 +44,9 @@ pub fn class_shapes(dimensions: usize, #[wasm_bindgen(unchecked_param_type = "La
     to_js(&shapes(dimensions, language(code)))
 }
 
-#[wasm_bindgen(js_name = exportFiles, unchecked_return_type = "ExportFile[]")]
-pub fn export_files(#[wasm_bindgen(unchecked_param_type = "Language")] code: &str) -> JsValue {
-    to_js(&ExportFile::all(language(code)))
+#[wasm_bindgen(js_name = exportKinds, unchecked_return_type = "ExportKind[]")]
+pub fn export_kinds() -> JsValue {
+    to_js(&ExportKind::iter().collect::<Vec<_>>())
 }
 
 /// `settings` is JSON, which leaves out the keys that are undefined.

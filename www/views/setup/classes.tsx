@@ -1,9 +1,9 @@
 // The settings of a class analysis.
 
-import type { ColumnPreview, Covariance, Preview, Settings } from "#wasm/core.js";
-import { defaults } from "#wasm/core.js";
+import type { ClassShape, ColumnPreview, Preview, Settings } from "#wasm/core.js";
+import { classShapes, defaults } from "#wasm/core.js";
 import { change } from "../../state/actions";
-import { settings } from "../../state/store";
+import { language, settings } from "../../state/store";
 import { t } from "../../text";
 import { Check, Checks, NumberEntry, type Option, Select } from "../fields";
 
@@ -25,8 +25,7 @@ export function Items({ read }: { read: Preview }) {
     const picked = usable.filter(isChosen);
     const names = (isNumeric: boolean) =>
       picked.filter(({ type }) => (type === "numeric") === isNumeric).map(({ name }) => name);
-    const covariates = settings.value.covariates?.filter((covariate) => !picked.some(({ name }) => name === covariate));
-    refit({ categorical: names(false), numeric: names(true), covariates });
+    refit({ categorical: names(false), numeric: names(true) });
   };
   const option = (column: ColumnPreview) => ({
     label: `${column.name}${column.label ? `: ${column.label}` : ""}${column.type === "numeric" ? t(" (number)", "（数値）") : ""}`,
@@ -84,23 +83,10 @@ export function ClassOptions({ read }: { read: Preview }) {
 export function MoreClassOptions({ read }: { read: Preview }) {
   const { starts, iterations, weakPrior = false } = settings.value;
   const dimensions = items(read).numeric.length;
-  const structures: Option<Covariance>[] =
-    dimensions === 1
-      ? [
-          ["EEI", t("Same spread (E)", "等分散（E）")],
-          ["VVI", t("Own spread (V)", "クラス別分散（V）")],
-        ]
-      : [
-          ["EII", t("Round, same size (EII)", "球形・等分散（EII）")],
-          ["VII", t("Round, own size (VII)", "球形・クラス別分散（VII）")],
-          ["EEI", t("Same spread, uncorrelated (EEI)", "等分散・無相関（EEI）")],
-          ["VVI", t("Own spread, uncorrelated (VVI)", "クラス別分散・無相関（VVI）")],
-          ["EEE", t("Same spread and correlation (EEE)", "等分散・共通の相関（EEE）")],
-          ["VVV", t("Own spread and correlation (VVV)", "クラス別の分散と相関（VVV）")],
-        ];
-  const codes = structures.map(([code]) => code);
+  const shapes = classShapes(dimensions, language.value);
+  const codes = shapes.map(({ code }) => code);
   const chosen = settings.value.covariance ?? defaults(dimensions).covariance;
-  const option = ([code, label]: Option<Covariance>) => ({
+  const option = ({ code, label }: ClassShape) => ({
     label,
     checked: chosen.includes(code),
     onChange: (isChosen: boolean) =>
@@ -109,7 +95,7 @@ export function MoreClassOptions({ read }: { read: Preview }) {
   return (
     <>
       {dimensions > 0 && (
-        <Checks label={t("Shapes of the classes to compare", "比較するクラスの形")} options={structures.map(option)} />
+        <Checks label={t("Shapes of the classes to compare", "比較するクラスの形")} options={shapes.map(option)} />
       )}
       <Check
         label={t("Weak prior, to keep estimates off 0", "弱い事前分布（推定値が0になるのを防ぐ）")}
