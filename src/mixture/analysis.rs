@@ -1,13 +1,14 @@
 //! A class analysis of one data set: its items, the models to compare, and their fits.
 
-use super::sample::BLANK;
-use super::search::Plan;
-use super::{
-    ClassError, ClassNotice, ClassSettings, Covariance, Fit, Fitted, Items, Ladder, MOST_CLASSES, Model, ModelChoice,
-    Place, Sample, Searches, covariates,
-};
+use super::error::{ClassError, ClassNotice};
+use super::fit::{Fit, Pass, Plan, Searches, Solution, Subsamples};
+use super::items::{Items, Place};
+use super::model::Model;
+use super::sample::{Sample, check_rank};
+use super::settings::{ClassSettings, Family, MOST_CLASSES, ModelChoice};
+use super::spec::Spec;
 use crate::data::Records;
-use crate::stats::{Sampling, SettingError, run_here};
+use crate::stats::{Sampling, SettingError, largest, run_here};
 
 pub struct Classes {
     pub items: Items,
@@ -20,9 +21,9 @@ pub struct Classes {
     /// One for each model, as its search ends.
     pub fits: Vec<Option<Fit>>,
     pub sampling: Sampling,
-    pub ladder: Ladder,
-    pub(super) plan: Plan,
-    models: Vec<Model>,
+    pub subsamples: Subsamples,
+    plan: Plan,
+    specs: Vec<Spec>,
 }
 
 impl Classes {
@@ -30,12 +31,12 @@ impl Classes {
     pub fn fit(records: &Records, settings: &ClassSettings, sampling: Sampling) -> Result<Self, ClassError> {
         let mut classes = Classes::prepare(records, settings, sampling)?;
         let mut searches = classes.searches();
-        run_here(&classes.ladder, &mut searches);
+        run_here(&classes.subsamples, &mut searches);
         classes.collect(&searches);
         Ok(classes)
     }
 
-    /// Checks the settings and codes the rows. Run [`Classes::searches`] on the ladder, and [`Classes::collect`] them.
+    /// Checks the settings and codes the rows. Run [`Classes::searches`] on the subsamples, and [`Classes::collect`] them.
     pub fn prepare(records: &Records, settings: &ClassSettings, sampling: Sampling) -> Result<Self, ClassError> {
         let mut plan = Plan::DEFAULT;
         if let Some(starts) = settings.starts {
@@ -46,19 +47,17 @@ impl Classes {
         let mut notices = Vec::new();
         let items = Items::choose(records, settings, &mut notices)?;
         let prior = f64::from(settings.weak_prior);
-        let models: Vec<Model> = choices(settings, items.numeric.len())?
-            .into_iter()
-            .map(|choice| Model { prior, ..Model::new(choice) })
-            .collect();
-        // Levels that only the rows left out have are no news.
+        let spec = |choice| Spec { prior, ..Spec::new(choice, items.blocks(), !items.covariates.is_empty()) };
+        let specs: Vec<Spec> = choices(settings, &items.families())?.into_iter().map(spec).collect();
+        // Skip the notices: here a level is unseen only if no row in use has it.
         let (sample, places) = items.code(records, &mut Vec::new())?;
-        covariates::check_rank(&items.covariates, &sample.frame.design)?;
+        check_rank(&items.covariates, &sample.schema.design)?;
 
         let cases_in = |place: Place| {
             (0..places.len()).filter(|&row| places[row] == place).map(|row| records.frequency(row)).sum::<f64>()
         };
         let (blank, lacking) = (cases_in(Place::NoAnswers), cases_in(Place::LacksCovariate));
-        let (cases, is_weighted) = (sample.masses.iter().map(|mass| mass.cases).sum(), records.is_weighted());
+        let (cases, is_weighted) = (sample.weights.iter().map(|weights| weights.cases).sum(), records.is_weighted());
         notices.extend((blank > 0.0).then_some(ClassNotice::BlankRows { cases: blank }));
         notices.extend((lacking > 0.0).then_some(ClassNotice::RowsLackCovariates { cases: lacking }));
         notices.extend(is_weighted.then(|| ClassNotice::KishWeights { cases, effective: sample.n() }));
@@ -68,26 +67,26 @@ impl Classes {
             notices,
             is_weighted,
             cases,
-            fits: vec![None; models.len()],
+            fits: vec![None; specs.len()],
             sampling,
-            ladder: Ladder::new(sample),
+            subsamples: Subsamples::new(sample),
             plan,
-            models,
+            specs,
         })
     }
 
     /// The searches for the models that have no fit yet.
     pub fn searches(&self) -> Searches {
-        let unfitted: Vec<Model> =
-            self.models.iter().zip(&self.fits).filter(|(_, fit)| fit.is_none()).map(|(&model, _)| model).collect();
-        Searches::new(&self.ladder, &unfitted, self.plan, self.sampling.seed.named("starts"))
+        let unfitted: Vec<Spec> =
+            self.specs.iter().zip(&self.fits).filter(|(_, fit)| fit.is_none()).map(|(spec, _)| spec.clone()).collect();
+        Searches::new(&self.subsamples, &unfitted, self.plan, self.sampling.seed.named("starts"))
     }
 
     /// Takes the fits whose searches have ended, and says whether any was new.
     pub fn collect(&mut self, searches: &Searches) -> bool {
         let mut has_news = false;
-        for (&model, fit) in self.models.iter().zip(&mut self.fits).filter(|(_, fit)| fit.is_none()) {
-            *fit = searches.found(model).map(|found| Fit::new(&self.ladder.sample, found));
+        for (spec, fit) in self.specs.iter().zip(&mut self.fits).filter(|(_, fit)| fit.is_none()) {
+            *fit = searches.found(spec).map(|found| Fit::new(&self.subsamples.sample, found));
             has_news |= fit.is_some();
         }
         has_news
@@ -95,8 +94,8 @@ impl Classes {
 
     /// Takes over the fits of an analysis that differed only in its list of models.
     pub fn adopt(&mut self, mut earlier: Classes) {
-        for (model, fit) in self.models.iter().zip(&mut self.fits) {
-            *fit = earlier.models.iter().position(|known| known == model).and_then(|index| earlier.fits[index].take());
+        for (spec, fit) in self.specs.iter().zip(&mut self.fits) {
+            *fit = earlier.specs.iter().position(|known| known == spec).and_then(|index| earlier.fits[index].take());
         }
     }
 
@@ -105,7 +104,7 @@ impl Classes {
     }
 
     pub fn choices(&self) -> impl Iterator<Item = ModelChoice> {
-        self.models.iter().map(|model| model.choice)
+        self.specs.iter().map(Spec::choice)
     }
 
     /// The sample size of the criteria: the cases, or Kish's effective n.
@@ -116,23 +115,20 @@ impl Classes {
     /// The share of the analysed cases' answers that are missing.
     pub fn missing_share(&self) -> f64 {
         let sample = self.sample();
-        let blanks = |pattern: usize| {
-            sample.codes_of(pattern).iter().filter(|&&code| code == BLANK).count()
-                + sample.values_of(pattern).iter().filter(|value| value.is_nan()).count()
-        };
+        let blanks = |pattern: usize| sample.blanks_of(pattern).filter(|&is_blank| is_blank).count();
         let missing: f64 =
-            sample.masses.iter().enumerate().map(|(pattern, mass)| mass.cases * blanks(pattern) as f64).sum();
+            sample.weights.iter().enumerate().map(|(pattern, weights)| weights.cases * blanks(pattern) as f64).sum();
         missing / (self.cases * self.items.names().len() as f64)
     }
 
     pub(super) fn sample(&self) -> &Sample {
-        &self.ladder.sample
+        &self.subsamples.sample
     }
 
     /// The sound fit with the lowest BIC.
     pub fn recommended(&self) -> Option<usize> {
         let sound = self.solved().filter(|fitted| fitted.fit.is_sound());
-        // Of two ways to write one model, as with one class, the first.
+        // Ties go to the earlier model. They arise where two structures coincide, as with one class.
         sound
             .reduce(
                 |best, next| if next.solution.criteria.bic < best.solution.criteria.bic - 1e-6 { next } else { best },
@@ -169,18 +165,8 @@ impl Classes {
 }
 
 /// Each number of classes with each covariance structure, in the order given.
-fn choices(settings: &ClassSettings, dimensions: usize) -> Result<Vec<ModelChoice>, ClassError> {
-    let structures: Vec<Option<Covariance>> = match dimensions {
-        0 => vec![None],
-        _ => settings
-            .covariance
-            .as_deref()
-            .unwrap_or(Covariance::defaults(dimensions))
-            .iter()
-            .copied()
-            .map(Some)
-            .collect(),
-    };
+fn choices(settings: &ClassSettings, families: &[Family]) -> Result<Vec<ModelChoice>, ClassError> {
+    let structures = settings.structures(families);
     let mut choices = Vec::new();
     for &classes in settings.classes.as_deref().unwrap_or(&ClassSettings::DEFAULT_CLASSES) {
         SettingError::check_count("classes", classes, 1..=MOST_CLASSES)?;
@@ -192,4 +178,51 @@ fn choices(settings: &ClassSettings, dimensions: usize) -> Result<Vec<ModelChoic
     }
     let key = if structures.is_empty() { "covariance" } else { "classes" };
     if choices.is_empty() { Err(ClassError::EmptyList { key }) } else { Ok(choices) }
+}
+
+/// A fit that has a solution, with the analysis that it belongs to.
+#[derive(Clone, Copy)]
+pub struct Fitted<'a> {
+    pub classes: &'a Classes,
+    /// Its place among the fits.
+    pub index: usize,
+    pub fit: &'a Fit,
+    pub solution: &'a Solution,
+}
+
+impl<'a> Fitted<'a> {
+    pub fn class_count(self) -> usize {
+        self.fit.choice.classes
+    }
+
+    pub(super) fn sample(self) -> &'a Sample {
+        self.classes.sample()
+    }
+
+    pub(super) fn model(self) -> Model {
+        Model::new(&self.fit.spec, &self.sample().schema)
+    }
+
+    /// Pattern by pattern, the class probabilities.
+    pub(super) fn posteriors(self) -> Vec<f64> {
+        Pass::new(self.sample(), &self.model()).posteriors(&self.solution.theta)
+    }
+
+    /// The fit with one class fewer and the same covariance structure.
+    pub fn smaller(self) -> Option<Fitted<'a>> {
+        let wanted = ModelChoice { classes: self.class_count() - 1, ..self.fit.choice };
+        self.classes.solved().find(|other| other.fit.choice == wanted)
+    }
+
+    /// The share of cases that are in each of this fit's classes (first index) and each of `other`'s.
+    pub fn overlap(self, other: Fitted) -> Vec<Vec<f64>> {
+        let (mut overlap, n) = (vec![vec![0.0; other.class_count()]; self.class_count()], self.classes.n());
+        let (own, others) = (self.posteriors(), other.posteriors());
+        for ((own, others), weights) in
+            own.chunks(self.class_count()).zip(others.chunks(other.class_count())).zip(&self.sample().weights)
+        {
+            overlap[largest(own)][largest(others)] += weights.weight / n;
+        }
+        overlap
+    }
 }

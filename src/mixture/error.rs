@@ -2,6 +2,7 @@
 
 use strum::IntoStaticStr;
 
+use super::settings::Family;
 use crate::data::ReadError;
 use crate::stats::SettingError;
 
@@ -29,6 +30,12 @@ pub enum ClassError {
     },
     ValuesTooLarge {
         name: String,
+    },
+    /// The item has a value that its family cannot give.
+    ImpossibleValue {
+        name: String,
+        family: Family,
+        value: f64,
     },
     ConstantColumn {
         name: String,

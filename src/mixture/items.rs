@@ -1,82 +1,26 @@
 //! Which columns a model uses, and how their answers become codes and standard units.
 
-use super::covariates::{self, Coding, Covariate};
-use super::sample::{BLANK, Frame, Mass, Sample};
-use super::{ClassError, ClassNotice, ClassSettings};
-use crate::data::{Categories, MISSING, ReadError, Records, Wanted};
-use crate::stats::kish_scale;
+use super::error::{ClassError, ClassNotice};
+use super::families;
+use super::sample::{
+    BLANK, CategoricalItem, Coding, Covariate, NumericItem, Sample, Scale, Schema, choose_covariates, design_rows,
+    labels_in, levels_by_label, row_weights, rows_with,
+};
+use super::settings::{ClassSettings, Family};
+use super::spec::BlockSpec;
+use crate::data::{Categories, ReadError, Records, Wanted};
 
-pub const MOST_ITEM_LEVELS: usize = 200;
+const MOST_ITEM_LEVELS: usize = 200;
 const MOST_NUMERIC_ITEMS: usize = 200;
-const MOST_CASES: f64 = 1e12;
+/// From this many cases, a column with a different level for each case is taken for an identifier.
+const FEWEST_CASES_FOR_IDENTIFIER: f64 = 10.0;
 
+/// Each list of items is in the order of their families.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Items {
     pub categorical: Vec<CategoricalItem>,
     pub numeric: Vec<NumericItem>,
     pub covariates: Vec<Covariate>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct CategoricalItem {
-    pub name: String,
-    pub labels: Vec<String>,
-    pub ordered: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct NumericItem {
-    pub name: String,
-    pub scale: Scale,
-}
-
-/// A numeric column's mean, sd, range and smallest step between distinct values.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scale {
-    pub centre: f64,
-    pub sd: f64,
-    pub step: f64,
-    pub range: (f64, f64),
-}
-
-impl Scale {
-    /// `None` for a constant. The sums run in sorted order, so the order of the rows cannot change them.
-    pub(super) fn of(records: &Records, name: &str, rows: &[u32]) -> Result<Option<Scale>, ClassError> {
-        let numbers = records.numbers(name)?;
-        let weighted =
-            |&row: &u32| (numbers[row as usize], records.frequency(row as usize) * records.weight(row as usize));
-        let mut values: Vec<(f64, f64)> = rows.iter().map(weighted).filter(|(value, _)| !value.is_nan()).collect();
-        values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        values.dedup_by(|next, kept| {
-            kept.1 += if next.0 == kept.0 { next.1 } else { 0.0 };
-            next.0 == kept.0
-        });
-        let [(low, _), .., (high, _)] = values[..] else { return Ok(None) };
-        let average = |f: &dyn Fn(f64) -> f64| {
-            values.iter().map(|&(x, w)| w * f(x)).sum::<f64>() / values.iter().map(|(_, w)| w).sum::<f64>()
-        };
-        let centre = low + average(&|x| x - low);
-        let sd = average(&|x| (x - centre).powi(2)).sqrt();
-        if !(1e-60..1e60).contains(&sd) {
-            return Err(ClassError::ValuesTooLarge { name: name.into() });
-        }
-        let step = values.windows(2).map(|pair| pair[1].0 - pair[0].0).fold(f64::INFINITY, f64::min);
-        Ok(Some(Scale { centre, sd, step, range: (low, high) }))
-    }
-
-    /// A power of ten near the sd, and not under the values' own step: 10,000 for incomes, or 10 for ages.
-    pub fn readable_unit(&self) -> f64 {
-        // The allowance keeps a step of 0.1 from counting as 0.0999….
-        10_f64.powf((self.sd.max(self.step).log10() + 1e-9).floor())
-    }
-
-    pub fn standardise(&self, value: f64) -> f64 {
-        (value - self.centre) / self.sd
-    }
-
-    pub fn restore(&self, standard: f64) -> f64 {
-        self.centre + self.sd * standard
-    }
 }
 
 /// What became of a row.
@@ -96,24 +40,34 @@ impl Items {
         settings: &ClassSettings,
         notices: &mut Vec<ClassNotice>,
     ) -> Result<Items, ClassError> {
-        let (categorical, numeric) = names(records, settings)?;
+        let (categorical, numeric): (Vec<_>, Vec<_>) =
+            settings.items(records).into_iter().partition(|(_, family)| family.is_categorical());
+        check_names(&categorical, &numeric, &settings.covariates)?;
         let rows = rows_with(records, &settings.covariates)?;
         let (mut constant, mut identifiers) = (Vec::new(), Vec::new());
         let mut items = Items { categorical: Vec::new(), numeric: Vec::new(), covariates: Vec::new() };
         let cases: f64 = rows.iter().map(|&row| records.frequency(row as usize)).sum();
-        for name in categorical {
+        let is_identifier = |levels: usize| {
+            levels > MOST_ITEM_LEVELS || (cases >= FEWEST_CASES_FOR_IDENTIFIER && levels as f64 >= cases)
+        };
+        for (name, family) in categorical {
             match labels_in(records, &name, &rows) {
                 Ok(labels) if labels.len() < 2 => constant.push(name),
-                Ok(labels) if labels.len() <= MOST_ITEM_LEVELS && (cases < 10.0 || (labels.len() as f64) < cases) => {
-                    items.categorical.push(CategoricalItem { ordered: records.variable(&name)?.ordered, name, labels });
+                Ok(labels) if !is_identifier(labels.len()) => {
+                    items.categorical.push(CategoricalItem {
+                        ordered: records.variable(&name)?.ordered,
+                        name,
+                        family,
+                        labels,
+                    });
                 }
                 Ok(_) | Err(ReadError::TooManyLevels { .. }) => identifiers.push(name),
                 Err(error) => return Err(error.into()),
             }
         }
-        for name in numeric {
+        for (name, family) in numeric {
             match Scale::of(records, &name, &rows)? {
-                Some(scale) => items.numeric.push(NumericItem { name, scale }),
+                Some(scale) => items.numeric.push(NumericItem { name, family, scale }),
                 None => constant.push(name),
             }
         }
@@ -122,7 +76,8 @@ impl Items {
         }
         notices.extend((!constant.is_empty()).then_some(ClassNotice::ConstantItems { names: constant }));
         notices.extend((!identifiers.is_empty()).then_some(ClassNotice::IdentifierItems { names: identifiers }));
-        items.covariates = covariates::choose(records, &settings.covariates, settings, &items, &rows)?;
+        items.covariates =
+            choose_covariates(records, &settings.covariates, settings, (&items.categorical, &items.numeric), &rows)?;
         Ok(items)
     }
 
@@ -135,6 +90,28 @@ impl Items {
             .collect()
     }
 
+    /// Each item's family, in the order of [`Items::names`].
+    pub fn families(&self) -> Vec<Family> {
+        self.categorical.iter().map(|item| item.family).chain(self.numeric.iter().map(|item| item.family)).collect()
+    }
+
+    /// The number of items of one family.
+    pub fn count(&self, family: Family) -> usize {
+        self.families().into_iter().filter(|&own| own == family).count()
+    }
+
+    /// One block for each family that has items.
+    pub(super) fn blocks(&self) -> Vec<BlockSpec> {
+        let mut blocks: Vec<BlockSpec> = Vec::new();
+        for (item, family) in self.families().into_iter().enumerate() {
+            match blocks.last_mut() {
+                Some(block) if block.family == family => block.items.end += 1,
+                _ => blocks.push(BlockSpec { family, items: item..item + 1, is_fixed: false }),
+            }
+        }
+        blocks
+    }
+
     /// The columns that new rows are classified by.
     pub fn wanted(&self) -> Vec<Wanted<'_>> {
         let categorical = self.categorical.iter().map(|item| (&item.name, false));
@@ -145,7 +122,11 @@ impl Items {
     }
 
     /// The patterns of `records`, and each row's place. A level that these items do not have counts as blank.
-    pub fn code(&self, records: &Records, notices: &mut Vec<ClassNotice>) -> Result<(Sample, Vec<Place>), ClassError> {
+    pub(super) fn code(
+        &self,
+        records: &Records,
+        notices: &mut Vec<ClassNotice>,
+    ) -> Result<(Sample, Vec<Place>), ClassError> {
         let mut note_unseen = |name: &str, labels: Vec<String>| {
             notices.extend((!labels.is_empty()).then(|| ClassNotice::UnseenLevels { name: name.into(), labels }));
         };
@@ -156,7 +137,9 @@ impl Items {
             note_unseen(&item.name, unseen);
         }
         for item in &self.numeric {
-            numbers.push(records.numbers(&item.name)?);
+            let column = records.numbers(&item.name)?;
+            check_values(records, item, &column)?;
+            numbers.push(column);
         }
         for covariate in &self.covariates {
             let mut unseen = Vec::new();
@@ -184,9 +167,9 @@ impl Items {
         };
         let mut places: Vec<Place> = (0..records.len()).map(place).collect();
 
-        let (design, groups) = covariates::design(&self.covariates, &predictors, &rows);
-        let mut cases = Sample::empty(self.frame(design));
-        (cases.groups, cases.masses) = (groups, masses(records, &rows)?);
+        let (design, groups) = design_rows(&self.covariates, &predictors, &rows);
+        let mut cases = Sample::empty(self.schema(design));
+        (cases.groups, cases.weights) = (groups, row_weights(records, &rows)?);
         cases.codes.reserve_exact(rows.len() * answers.len());
         cases.values.reserve_exact(rows.len() * numbers.len());
         for row in rows.iter().map(|&row| row as usize) {
@@ -207,86 +190,38 @@ impl Items {
         Ok((sample, places))
     }
 
-    fn frame(&self, design: Vec<Vec<f64>>) -> Frame {
-        Frame {
+    fn schema(&self, design: Vec<Vec<f64>>) -> Schema {
+        Schema {
             levels: self.categorical.iter().map(|item| item.labels.len()).collect(),
-            scales: self.numeric.iter().map(|item| item.scale.sd).collect(),
-            steps: self.numeric.iter().map(|item| item.scale.step / item.scale.sd).collect(),
+            scales: self.numeric.iter().map(|item| item.scale).collect(),
             design,
         }
     }
 }
 
-impl ClassSettings {
-    /// The categorical and the numeric items that are named, or else that reading proposes.
-    pub fn item_names(&self, records: &Records) -> (Vec<String>, Vec<String>) {
-        if self.categorical.is_some() || self.numeric.is_some() {
-            return (self.categorical.clone().unwrap_or_default(), self.numeric.clone().unwrap_or_default());
-        }
-        let free = |names: Vec<String>| names.into_iter().filter(|name| !self.covariates.contains(name)).collect();
-        let (categorical, numeric) = records.proposed_items();
-        (free(categorical), free(numeric))
-    }
-}
-
-fn names(records: &Records, settings: &ClassSettings) -> Result<(Vec<String>, Vec<String>), ClassError> {
-    let (categorical, numeric) = settings.item_names(records);
+fn check_names(
+    categorical: &[(String, Family)],
+    numeric: &[(String, Family)],
+    covariates: &[String],
+) -> Result<(), ClassError> {
     let mut seen = std::collections::BTreeSet::new();
-    if let Some(name) = categorical.iter().chain(&numeric).chain(&settings.covariates).find(|&name| !seen.insert(name))
-    {
+    let mut names = categorical.iter().chain(numeric).map(|(name, _)| name).chain(covariates);
+    if let Some(name) = names.find(|&name| !seen.insert(name)) {
         return Err(ClassError::ColumnUsedTwice { name: name.clone() });
     }
     if numeric.len() > MOST_NUMERIC_ITEMS {
         return Err(ClassError::TooManyNumericItems { most: MOST_NUMERIC_ITEMS });
     }
-    Ok((categorical, numeric))
+    Ok(())
 }
 
-/// The rows in use that have a value in each of `columns`.
-pub(super) fn rows_with(records: &Records, columns: &[String]) -> Result<Vec<u32>, ClassError> {
-    let mut rows: Vec<u32> = (0..records.len() as u32).filter(|&row| records.frequency(row as usize) > 0.0).collect();
-    for name in columns {
-        let has_value = Covariate::presence(records, name)?;
-        rows.retain(|&row| has_value[row as usize]);
+/// Refuses the first value, among the rows in use, that the item's family cannot give.
+fn check_values(records: &Records, item: &NumericItem, column: &[f64]) -> Result<(), ClassError> {
+    let family = families::of(item.family);
+    for (row, &value) in column.iter().enumerate() {
+        if !value.is_nan() && !family.can_give(value) && records.frequency(row) > 0.0 {
+            return Err(ClassError::ImpossibleValue { name: item.name.clone(), family: item.family, value });
+        }
     }
-    if rows.is_empty() { Err(ClassError::NoRows) } else { Ok(rows) }
-}
-
-/// The rows' frequencies, with their survey weights scaled to Kish's effective n.
-pub(super) fn masses(records: &Records, rows: &[u32]) -> Result<Vec<Mass>, ClassError> {
-    let cases = rows.iter().map(|&row| (records.frequency(row as usize), records.weight(row as usize)));
-    if cases.clone().map(|(frequency, _)| frequency).sum::<f64>() > MOST_CASES {
-        return Err(ClassError::TooManyCases { most: MOST_CASES });
-    }
-    let (sum, squares) = cases.clone().fold((0.0, 0.0), |(sum, squares), (f, w)| (sum + f * w, squares + f * w * w));
-    let scale = kish_scale(sum, squares);
-    Ok(cases.map(|(frequency, weight)| Mass::new(frequency, weight * scale)).collect())
-}
-
-/// The levels that `rows` have, in their order.
-pub(super) fn labels_in(records: &Records, name: &str, rows: &[u32]) -> Result<Vec<String>, ReadError> {
-    let categories = records.categories(name)?;
-    let mut is_used = vec![false; categories.labels.len()];
-    rows.iter()
-        .map(|&row| categories.codes[row as usize])
-        .filter(|&code| code != MISSING)
-        .for_each(|code| is_used[code as usize] = true);
-    Ok(categories.labels.into_iter().zip(is_used).filter_map(|(label, is_used)| is_used.then_some(label)).collect())
-}
-
-/// A column, and the place among `labels` of each of its levels. Those that have none go to `unseen`.
-pub(super) fn levels_by_label<'a>(
-    records: &'a Records,
-    name: &str,
-    labels: &[String],
-    unseen: &mut Vec<String>,
-) -> Result<(Categories<'a>, Vec<Option<u8>>), ClassError> {
-    let categories = records.categories(name)?;
-    let find = |label: &String| {
-        let level = labels.iter().position(|known| known == label);
-        unseen.extend(level.is_none().then(|| label.clone()));
-        level.map(|level| level as u8)
-    };
-    let levels = categories.labels.iter().map(find).collect();
-    Ok((categories, levels))
+    Ok(())
 }

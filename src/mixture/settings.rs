@@ -1,16 +1,26 @@
 //! What a user can choose about latent classes and mixtures.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 use tsify::Tsify;
+
+use crate::data::Records;
+
+pub const MOST_CLASSES: usize = 20;
 
 /// The settings that decide which models are fitted, and how.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ClassSettings {
-    /// With neither list of items, the columns that reading proposes are used.
+    /// Nominal items. If no setting names any item, the columns that reading proposes are used.
     pub categorical: Option<Vec<String>>,
+    /// Normal items.
     pub numeric: Option<Vec<String>>,
+    /// Items by column, each with its family. For a column that is in a list above as well, this family holds.
+    #[tsify(type = "Record<string, Family>")]
+    pub families: BTreeMap<String, Family>,
     /// Columns that predict membership inside the model.
     pub covariates: Vec<String>,
     /// Covariates whose numbers are only codes: each level gets a term of its own.
@@ -31,6 +41,64 @@ pub struct ClassSettings {
 impl ClassSettings {
     pub const DEFAULT_CLASSES: [usize; 6] = [1, 2, 3, 4, 5, 6];
     pub const DEFAULT_ITERATIONS: usize = 5000;
+
+    /// The items that are named, or else those that reading proposes, in the order of their families.
+    pub fn items(&self, records: &Records) -> Vec<(String, Family)> {
+        let (nominal, normal) = if self.categorical.is_some() || self.numeric.is_some() || !self.families.is_empty() {
+            (self.categorical.clone().unwrap_or_default(), self.numeric.clone().unwrap_or_default())
+        } else {
+            let free = |names: Vec<String>| names.into_iter().filter(|name| !self.covariates.contains(name)).collect();
+            let (categorical, numeric) = records.proposed_items();
+            (free(categorical), free(numeric))
+        };
+        let mut items = Vec::new();
+        for (names, default) in [(nominal, Family::Nominal), (normal, Family::Normal)] {
+            for name in names {
+                let family = self.families.get(&name).copied().unwrap_or(default);
+                items.push((name, family));
+            }
+        }
+        // A JSON object has no order, so the items that only `families` names take the order of their columns.
+        let mut others: Vec<(String, Family)> = self.families.clone().into_iter().collect();
+        others.retain(|other| !items.contains(other));
+        others.sort_by_key(|(name, _)| records.variables().iter().position(|variable| variable.name == *name));
+        items.append(&mut others);
+        items.sort_by_key(|&(_, family)| family);
+        items
+    }
+
+    /// The names of the categorical items, and those of the numeric ones.
+    pub fn item_names(&self, records: &Records) -> (Vec<String>, Vec<String>) {
+        let (mut categorical, mut numeric) = (Vec::new(), Vec::new());
+        for (name, family) in self.items(records) {
+            if family.is_categorical() { categorical.push(name) } else { numeric.push(name) }
+        }
+        (categorical, numeric)
+    }
+
+    /// The covariance structures to compare, for items of these families. Only normal items have any.
+    pub(super) fn structures(&self, families: &[Family]) -> Vec<Option<Covariance>> {
+        let dimensions = families.iter().filter(|&&family| family == Family::Normal).count();
+        if dimensions == 0 {
+            return vec![None];
+        }
+        self.covariance.as_deref().unwrap_or(Covariance::defaults(dimensions)).iter().copied().map(Some).collect()
+    }
+}
+
+/// The distribution of an item within a class. A model's items stand in this order, so categorical families come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    Nominal,
+    Normal,
+}
+
+impl Family {
+    /// Whether its columns are read as levels, and not as numbers.
+    pub fn is_categorical(self) -> bool {
+        self == Family::Nominal
+    }
 }
 
 /// mclust's codes: Equal or Varying between classes, and spherical (II), diagonal (I) or full.
@@ -72,7 +140,7 @@ impl Covariance {
 #[serde(deny_unknown_fields)]
 pub struct ModelChoice {
     pub classes: usize,
-    /// `None` without numeric items.
+    /// `None` without normal items.
     #[tsify(optional)]
     pub covariance: Option<Covariance>,
 }

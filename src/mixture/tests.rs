@@ -1,22 +1,26 @@
 //! The kernels against the plain formulas, on random samples and models.
 
-use nalgebra::DVector;
+use nalgebra::{DMatrix, DVector};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::RngExt;
 
-use super::{Effort, Pass, climb, random_start};
-use crate::mixture::model::{Layout, project};
-use crate::mixture::sample::{BLANK, Mass};
-use crate::mixture::simulate::simulate;
-use crate::mixture::{Covariance, Frame, Model, ModelChoice, Sample};
+use super::fit::{Evaluation, Limits, Pass, maximise};
+use super::inference::{Scores, simulate};
+use super::kernel::project;
+use super::model::Model;
+use super::sample::{BLANK, Sample, Scale, Schema, Weights};
+use super::settings::{Covariance, Family, ModelChoice};
+use super::spec::{BlockSpec, Spec};
 use crate::stats::Seed;
 
 fn random_sample(seed: u32, levels: Vec<usize>, dimensions: usize, patterns: usize, has_covariate: bool) -> Sample {
     let mut random = Seed::new(seed).random();
     let design = (0..5 * usize::from(has_covariate)).map(|group| vec![1.0, group as f64 - 2.0]).collect();
-    let scales = (0..dimensions).map(|item| 1.0 + item as f64).collect();
-    let mut sample = Sample::empty(Frame { levels: levels.clone(), scales, steps: vec![1e-6; dimensions], design });
+    let scales = (0..dimensions)
+        .map(|item| Scale { centre: 0.0, sd: 1.0 + item as f64, step: 1e-6, range: (-9.0, 9.0) })
+        .collect();
+    let mut sample = Sample::empty(Schema { levels: levels.clone(), scales, design });
     for _ in 0..patterns {
         let shared: f64 = random.random_range(-1.0..1.0);
         sample.codes.extend(
@@ -29,42 +33,66 @@ fn random_sample(seed: u32, levels: Vec<usize>, dimensions: usize, patterns: usi
                 .map(|_| if random.random_bool(0.15) { f64::NAN } else { shared + random.random_range(-1.0..1.0) }),
         );
         sample.groups.extend(has_covariate.then(|| random.random_range(0..5_u32)));
-        sample.masses.push(Mass::new(if seed.is_multiple_of(2) { 1.0 } else { random.random_range(1..4).into() }, 1.0));
+        sample
+            .weights
+            .push(Weights::new(if seed.is_multiple_of(2) { 1.0 } else { random.random_range(1..4).into() }, 1.0));
     }
     sample.merged().0
 }
 
-fn plain_log_likelihood(sample: &Sample, layout: &Layout, theta: &[f64]) -> f64 {
-    let (first_levels, mut priors) = (sample.frame.first_levels(), vec![0.0; layout.classes]);
+fn spec_of(sample: &Sample, classes: usize, covariance: Covariance) -> Spec {
+    let (categorical, all) = (sample.schema.categorical_items(), sample.schema.items());
+    let mut blocks = vec![
+        BlockSpec { family: Family::Nominal, items: 0..categorical, is_fixed: false },
+        BlockSpec { family: Family::Normal, items: categorical..all, is_fixed: false },
+    ];
+    blocks.retain(|block| !block.items.is_empty());
+    Spec::new(ModelChoice { classes, covariance: Some(covariance) }, blocks, !sample.schema.design.is_empty())
+}
+
+/// A random start after one EM step, which gives the covariances their correlations.
+fn random_point(sample: &Sample, model: &Model, seed: u32) -> Vec<f64> {
+    let start = model.random_start(sample, &mut Seed::new(seed).random());
+    maximise(&mut Pass::new(sample, model), start, Limits { plain_steps: 1, most_steps: 1, tolerance: 0.0 }).theta
+}
+
+fn plain_log_likelihood(sample: &Sample, model: &Model, is_full: bool, theta: &[f64]) -> f64 {
+    let (classes, dimensions, levels) = (model.classes, sample.schema.numeric_items(), &sample.schema.levels);
+    let first_levels: Vec<usize> = (0..levels.len()).map(|item| levels[..item].iter().sum()).collect();
+    let (roots, normals) = theta[model.membership.stored()..].split_at(classes * levels.iter().sum::<usize>());
+    let (means, covariances) = normals.split_at(classes * dimensions);
+    let covariance_of = |class: usize| match is_full {
+        true => DMatrix::from_row_slice(
+            dimensions,
+            dimensions,
+            &covariances[class * dimensions.pow(2)..][..dimensions.pow(2)],
+        ),
+        false => DMatrix::from_diagonal(&DVector::from_row_slice(&covariances[class * dimensions..][..dimensions])),
+    };
+    let mut priors = vec![0.0; classes];
     let mut of_pattern = |pattern: usize| {
-        layout.priors(
-            theta,
-            sample.groups.get(pattern).map_or(&[], |&group| &sample.frame.design[group as usize]),
-            &mut priors,
-        );
+        model.priors(theta, sample.design_of(pattern), &mut priors);
         let values = sample.values_of(pattern);
         let seen: Vec<usize> = (0..values.len()).filter(|&item| !values[item].is_nan()).collect();
         let ln_joint = |class: usize| {
             let answers = sample.codes_of(pattern).iter().zip(&first_levels).filter(|(code, _)| **code != BLANK);
             let categorical: f64 = answers
-                .map(|(&code, first)| {
-                    theta[layout.probability_at(first + code as usize, class)].powi(2).max(1e-12).ln()
-                })
+                .map(|(&code, first)| roots[(first + code as usize) * classes + class].powi(2).max(1e-12).ln())
                 .sum();
-            let covariance = layout.covariance_matrix(theta, class).select_rows(&seen).select_columns(&seen);
+            let covariance = covariance_of(class).select_rows(&seen).select_columns(&seen);
             let centred = DVector::from_iterator(
                 seen.len(),
-                seen.iter().map(|&item| values[item] - theta[layout.mean_at(class, item)]),
+                seen.iter().map(|&item| values[item] - means[class * dimensions + item]),
             );
             let distance = centred.dot(&(covariance.clone().try_inverse().unwrap() * &centred));
             priors[class].ln() + categorical
                 - 0.5 * (distance + covariance.determinant().ln() + seen.len() as f64 * std::f64::consts::TAU.ln())
         };
-        let joint: Vec<f64> = (0..layout.classes).map(ln_joint).collect();
+        let joint: Vec<f64> = (0..classes).map(ln_joint).collect();
         let top = joint.iter().copied().fold(f64::MIN, f64::max);
         top + joint.iter().map(|value| (value - top).exp()).sum::<f64>().ln()
     };
-    (0..sample.len()).map(|pattern| sample.masses[pattern].weight * of_pattern(pattern)).sum()
+    (0..sample.len()).map(|pattern| sample.weights[pattern].weight * of_pattern(pattern)).sum()
 }
 
 proptest! {
@@ -82,50 +110,54 @@ proptest! {
     ) {
         prop_assume!(levels.len() + dimensions > 0);
         let sample = random_sample(seed, levels, dimensions, 300, has_covariate);
-        let model = Model { prior: f64::from(has_prior), ..Model::new(ModelChoice { classes, covariance: Some(covariance) }) };
-        let (layout, mut random) = (model.layout(&sample.frame), Seed::new(seed).random());
-        let mut pass = Pass::new(&sample, layout.clone());
-        // One step gives the covariances their correlations.
-        let theta = climb(&mut pass, random_start(&sample, &layout, &mut random), Effort { plain_steps: 1, most_steps: 1, tolerance: 0.0 }).theta;
-        let mut slope = pass.flat_slope();
-        prop_assert!(pass.evaluate(&theta, &mut slope));
-        let plain = plain_log_likelihood(&sample, &layout, &theta);
-        prop_assert!((slope.log_likelihood - plain).abs() < 1e-10 * plain.abs(), "{} against {plain}", slope.log_likelihood);
+        let model = Model::new(&Spec { prior: f64::from(has_prior), ..spec_of(&sample, classes, covariance) }, &sample.schema);
+        let (mut pass, theta) = (Pass::new(&sample, &model), random_point(&sample, &model, seed));
+        let mut here = Evaluation::zeros(&model);
+        prop_assert!(pass.evaluate(&theta, &mut here));
+        let plain = plain_log_likelihood(&sample, &model, covariance.is_full(), &theta);
+        prop_assert!((here.log_likelihood - plain).abs() < 1e-10 * plain.abs(), "{} against {plain}", here.log_likelihood);
 
         let mut objective_at = |length: f64| {
-            let (mut moved, mut there): (Vec<f64>, _) = (theta.iter().zip(&slope.step).map(|(x, step)| x + length * step).collect(), pass.flat_slope());
-            project(&mut moved, &layout.simplices());
+            let (mut moved, mut there): (Vec<f64>, _) = (theta.iter().zip(&here.step).map(|(x, step)| x + length * step).collect(), Evaluation::zeros(&model));
+            project(&mut moved, &model.simplices());
             pass.evaluate(&moved, &mut there).then_some(there.objective)
         };
         let numeric = (objective_at(1e-4).unwrap() - objective_at(-1e-4).unwrap()) / 2e-4;
-        let analytic: f64 = slope.gradient.iter().zip(&slope.step).map(|(gradient, step)| gradient * step).sum();
+        let analytic: f64 = here.gradient.iter().zip(&here.step).map(|(gradient, step)| gradient * step).sum();
         prop_assert!((numeric - analytic).abs() < 1e-5 * (1.0 + analytic.abs()), "{numeric} against {analytic}");
-        prop_assert!(has_covariate || objective_at(1.0).is_none_or(|after| after >= slope.objective - 1e-8), "an EM step never falls");
+        prop_assert!(has_covariate || objective_at(1.0).is_none_or(|after| after >= here.objective - 1e-8), "an EM step never falls");
     }
 }
 
 #[test]
 fn simulated_cases_keep_the_blanks() {
     let sample = random_sample(1, vec![2, 3], 2, 200, true);
-    let (layout, mut random) = (
-        Model::new(ModelChoice { classes: 2, covariance: Some(Covariance::Vvv) }).layout(&sample.frame),
-        Seed::new(1).random(),
-    );
+    let model = Model::new(&spec_of(&sample, 2, Covariance::Vvv), &sample.schema);
     let blanks = |sample: &Sample| {
         let mut cases = std::collections::BTreeMap::new();
         for pattern in 0..sample.len() {
-            let gaps = sample
-                .codes_of(pattern)
-                .iter()
-                .map(|&code| code == BLANK)
-                .chain(sample.values_of(pattern).iter().map(|value| value.is_nan()));
+            let gaps = sample.blanks_of(pattern);
             *cases.entry((gaps.collect::<Vec<_>>(), sample.groups[pattern])).or_insert(0.0) +=
-                sample.masses[pattern].cases;
+                sample.weights[pattern].cases;
         }
         cases
     };
-    assert_eq!(
-        blanks(&simulate(&sample, &layout, &random_start(&sample, &layout, &mut random), &mut random)),
-        blanks(&sample)
-    );
+    let simulated = simulate(&sample, &model, &random_point(&sample, &model, 1), &mut Seed::new(2).random());
+    assert_eq!(blanks(&simulated), blanks(&sample));
+}
+
+#[test]
+fn the_scores_of_the_patterns_sum_to_the_gradient() {
+    let sample = random_sample(3, vec![2, 4, 3], 2, 200, true);
+    let model = Model::new(&spec_of(&sample, 3, Covariance::Eee), &sample.schema);
+    let theta = random_point(&sample, &model, 3);
+    let mut scores = Scores::new(&sample, &model, &theta);
+    let gradient = scores.gradient(&theta, None).unwrap();
+    assert_eq!(gradient.len(), model.parameters());
+    for (direction, expected) in gradient.iter().enumerate() {
+        let sum: f64 =
+            scores.by_pattern(direction).iter().zip(&sample.weights).map(|(score, own)| score * own.weight).sum();
+        assert!((sum - expected).abs() < 1e-2, "direction {direction}: {sum} against {expected}");
+    }
+    assert!(gradient.amax() > 1.0, "the point is far from a maximum");
 }

@@ -100,9 +100,12 @@ amount(letters as f64)
         let (categorical, numeric) = names.split_at(items.categorical.len());
         let columns = self.used_columns();
         let used = |names: &[String]| names.iter().filter(|name| columns.contains(&name.as_str())).cloned().collect();
+        let mut families = own.classes.families.clone();
+        families.retain(|name, _| names.contains(name));
         let classes = ClassSettings {
             categorical: Some(categorical.to_vec()),
             numeric: Some(numeric.to_vec()),
+            families,
             factors: used(&own.classes.factors),
             slopes: used(&own.classes.slopes),
             ..own.classes.clone()

@@ -8,7 +8,7 @@ use crate::crosstab::Scanned;
 use crate::data::{Dataset, Kind, Records};
 use crate::mixture::{
     Bootstrap, Bootstrapped, Chains, ClassError, ClassMeans, ClassNotice, ClassSettings, Classes, Comparison,
-    Estimates, Fitted, Ladder, MOST_REPLICATES, Mixing, Regression, Replicates, Residual, Searches,
+    Estimates, Fitted, GibbsSampler, MOST_REPLICATES, Regression, Replicates, Residual, Searches, Subsamples,
 };
 use crate::stats::{Job, Level, SettingError};
 
@@ -236,10 +236,10 @@ impl Study for ClassStudy {
 }
 
 impl StudyJob<ClassStudy> for Searches {
-    type Work = Ladder;
+    type Work = Subsamples;
 
-    fn parts<'a>(&'a mut self, study: &'a ClassStudy) -> (&'a Ladder, &'a mut dyn Job<Ladder>) {
-        (&study.classes.ladder, self)
+    fn parts<'a>(&'a mut self, study: &'a ClassStudy) -> (&'a Subsamples, &'a mut dyn Job<Subsamples>) {
+        (&study.classes.subsamples, self)
     }
 
     fn deliver(&mut self, study: &mut ClassStudy) -> Delivery {
@@ -277,14 +277,14 @@ impl StudyJob<ClassStudy> for Bootstrapping {
 struct Comparing {
     fit: usize,
     column: String,
-    work: Mixing,
+    work: GibbsSampler,
     job: Chains,
 }
 
 impl StudyJob<ClassStudy> for Comparing {
-    type Work = Mixing;
+    type Work = GibbsSampler;
 
-    fn parts<'a>(&'a mut self, _: &'a ClassStudy) -> (&'a Mixing, &'a mut dyn Job<Mixing>) {
+    fn parts<'a>(&'a mut self, _: &'a ClassStudy) -> (&'a GibbsSampler, &'a mut dyn Job<GibbsSampler>) {
         (&self.work, &mut self.job)
     }
 

@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use super::running::{Hosted, decode, encode};
 use crate::crosstab::Findings;
-use crate::mixture::{Bootstrap, Ladder, Mixing};
+use crate::mixture::{Bootstrap, GibbsSampler, Subsamples};
 
 macro_rules! jobs {
     ($($phase:ident = $name:literal: $work:ty,)*) => {
@@ -33,9 +33,9 @@ macro_rules! jobs {
 
 jobs! {
     Cells = "cells": Findings,
-    Search = "search": Ladder,
+    Search = "search": Subsamples,
     Bootstrap = "bootstrap": Bootstrap,
-    Compare = "compare": Mixing,
+    Compare = "compare": GibbsSampler,
 }
 
 /// A worker's side of a job.

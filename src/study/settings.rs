@@ -155,6 +155,7 @@ impl Settings {
             .flatten()
             .filter(|_| self.analysis == Analysis::Crosstab);
         let items = [&self.classes.categorical, &self.classes.numeric].into_iter().flatten().flatten();
+        let items = items.chain(self.classes.families.keys());
         table.chain(items.filter(|_| self.analysis == Analysis::Classes))
     }
 

@@ -46,8 +46,8 @@ fn the_order_of_rows_and_of_outcomes_does_not_matter() {
         Classes::prepare(&records(&lines.join("\n")), &from_value(settings).unwrap(), seeded(1)).unwrap();
     let mut searches = backward.searches();
     while !backward.is_complete() {
-        let tasks: Vec<_> = std::iter::from_fn(|| searches.next_task(&backward.ladder)).collect();
-        tasks.into_iter().rev().for_each(|task| searches.accept(&backward.ladder, backward.ladder.run(task)));
+        let tasks: Vec<_> = std::iter::from_fn(|| searches.next_task(&backward.subsamples)).collect();
+        tasks.into_iter().rev().for_each(|task| searches.accept(&backward.subsamples, backward.subsamples.run(task)));
         backward.collect(&searches);
     }
     assert_eq!(format!("{:?}", forward.fits), format!("{:?}", backward.fits));
@@ -252,8 +252,21 @@ fn the_weak_prior_keeps_estimates_off_the_boundary() {
     );
 }
 
+/// Each of two classes needs three of these eight cases, which many simulated data sets do not give.
 #[test]
-fn a_bootstrap_on_awkward_data_ends_and_counts_its_failures() {
+fn a_bootstrap_counts_only_the_replicates_that_have_a_sound_fit() {
+    let records = table("0.1,0.3 / 2.2,0.9 / 0.8,2.4 / 1.4,1.1 / 10.3,9.6 / 12.1,10.8 / 10.9,12.7 / 11.6,11.9");
+    let classes = fit(&records, json!({ "numeric": ["a", "b"], "covariance": ["VVV"], "classes": [1, 2] }));
+    let result = bootstrap(classes.fitted(1).unwrap(), 99);
+    let ratio = result.ratio.unwrap();
+    assert!((25..70).contains(&ratio.replicates), "{} of 99 replicates were sound", ratio.replicates);
+    assert_eq!(result.null_ratios.len(), ratio.replicates);
+    let exceedances = result.null_ratios.iter().filter(|&&null| null >= ratio.statistic).count();
+    assert_eq!(ratio.p(), (1 + exceedances) as f64 / (1 + result.null_ratios.len()) as f64);
+}
+
+#[test]
+fn a_search_on_awkward_data_ends() {
     let mut random = Seed::new(4).random();
     let text: Vec<String> =
         (0..30).map(|_| [0; 3].map(|_| (1 + pick(&mut random, &[1.0; 3])).to_string()).join(",")).collect();
@@ -262,12 +275,11 @@ fn a_bootstrap_on_awkward_data_ends_and_counts_its_failures() {
         json!({ "numeric": ["a", "b", "c"], "covariance": ["VVV"], "classes": [1, 2, 3, 4] }),
     );
     assert!(classes.is_complete());
-    for fitted in classes.solved().filter(|fitted| fitted.smaller().is_some()) {
-        let result = bootstrap(fitted, 19);
-        assert!(
-            result.ratio.as_ref().unwrap().replicates == result.null_ratios.len() && result.null_ratios.len() <= 19
-        );
-    }
+    assert_eq!(classes.recommended(), Some(0));
+}
+
+#[test]
+fn a_bootstrap_takes_both_kinds_of_item_with_blanks() {
     let settings = json!({ "categorical": ["MORALG", "CARESG", "LEADB"], "numeric": ["AGE"], "covariance": ["VVI"], "classes": [1, 2] });
     let result = bootstrap(fit(&records(&fixture("mixtures/election.csv")), settings).fitted(1).unwrap(), 9);
     assert_eq!(
@@ -348,4 +360,18 @@ fn one_case_in_a_level_is_no_certainty() {
     let records = table("1,1,1,x x50 / 2,2,2,x x50 / 1,1,1,y");
     let classes = fit(&records, json!({ "categorical": ["a", "b", "c"], "classes": [2] }));
     assert!(compare(classes.fitted(0).unwrap(), &records, "d").findings.cells.iter().all(|cell| !cell.excludes_zero));
+}
+
+#[test]
+fn families_name_items_and_overrule_the_lists() {
+    let records = records(&fixture("mixtures/election.csv"));
+    let items = |settings: Value| Classes::prepare(&records, &from_value(settings).unwrap(), seeded(1)).unwrap().items;
+    let listed = items(json!({ "categorical": ["MORALG", "CARESG"], "numeric": ["AGE"] }));
+    assert_eq!(items(json!({ "families": { "AGE": "normal", "CARESG": "nominal", "MORALG": "nominal" } })), listed);
+    assert_eq!(
+        items(json!({ "categorical": ["MORALG"], "numeric": ["CARESG", "AGE"], "families": { "CARESG": "nominal" } })),
+        listed
+    );
+    let twice = fit_error(&records, json!({ "families": { "AGE": "normal" }, "covariates": ["AGE"] }));
+    assert!(matches!(twice, ClassError::ColumnUsedTwice { .. }));
 }

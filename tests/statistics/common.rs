@@ -105,24 +105,7 @@ pub fn compare(fitted: Fitted, records: &Records, column: &str) -> Comparison {
     job.result.unwrap()
 }
 
-/// The runs of a simulation: few in the tests, and all with `FULL_SIMULATION` set.
-pub fn runs(quick: u32, full: u32) -> u32 {
-    if std::env::var_os("FULL_SIMULATION").is_some() { full } else { quick }
-}
-
-/// Prints a simulated rate and checks it against its pass mark. A quick run is allowed 2.5 binomial standard errors.
-#[track_caller]
-pub fn assert_rate(what: &str, hits: usize, trials: usize, (lowest, highest): (f64, f64)) {
-    let rate = hits as f64 / trials as f64;
-    let slack = |mark: f64| f64::from(runs(1, 0)) * 2.5 * (mark * (1.0 - mark) / trials as f64).sqrt();
-    println!("{what}: {:.1}% of {trials}", 100.0 * rate);
-    assert!(
-        rate >= lowest - slack(lowest) && rate <= highest + slack(highest),
-        "{what}: {rate} is outside {lowest} to {highest}"
-    );
-}
-
-/// The same for a simulation that always runs in full, with no allowance.
+/// Prints a simulated rate, and checks it against its pass mark.
 #[track_caller]
 pub fn assert_exact_rate(what: &str, hits: usize, trials: usize, (lowest, highest): (f64, f64)) {
     let rate = hits as f64 / trials as f64;

@@ -4,9 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::crosstab::Table;
 use crate::data::{Axis, Kind, Records};
-use crate::mixture::fit::posteriors;
-use crate::mixture::sample::Mass;
-use crate::mixture::{ClassError, ClassNotice, Fitted, Model};
+use crate::mixture::analysis::Fitted;
+use crate::mixture::error::{ClassError, ClassNotice};
+use crate::mixture::fit::Pass;
+use crate::mixture::membership::share_parameters;
+use crate::mixture::model::Model;
+use crate::mixture::sample::Weights;
+use crate::mixture::spec::{MembershipSpec, Spec};
 
 const MOST_GROUPS: usize = 60;
 
@@ -15,7 +19,7 @@ const MOST_GROUPS: usize = 60;
 pub struct Unit {
     pub pattern: u32,
     pub level: u32,
-    pub mass: Mass,
+    pub weights: Weights,
 }
 
 pub struct Crossing {
@@ -28,10 +32,10 @@ pub struct Crossing {
 impl Fitted<'_> {
     /// Class probabilities from the items alone, as if the model had no covariates.
     pub(super) fn item_posteriors(self) -> Vec<f64> {
-        let roots = self.solution.shares.iter().map(|share| share.sqrt());
-        let theta: Vec<f64> =
-            roots.chain(self.solution.theta[self.layout().membership.end..].iter().copied()).collect();
-        posteriors(self.sample(), Model { uses_covariates: false, ..self.fit.model }, &theta)
+        let mut theta = self.solution.theta.clone();
+        theta.splice(self.model().membership_places(), share_parameters(&self.solution.shares));
+        let spec = Spec { membership: MembershipSpec::Shares, ..self.fit.spec.clone() };
+        Pass::new(self.sample(), &Model::new(&spec, &self.sample().schema)).posteriors(&theta)
     }
 
     /// A numeric column is cut into fifths.
@@ -41,7 +45,7 @@ impl Fitted<'_> {
         {
             let numbers = records.numbers(name)?;
             let values: Vec<f64> = overlap.rows.iter().map(|&row| numbers[row as usize]).collect();
-            ((1..=5).map(|fifth| format!("{fifth}/5")).collect(), true, fifths(&values, &overlap.masses))
+            ((1..=5).map(|fifth| format!("{fifth}/5")).collect(), true, fifths(&values, &overlap.weights))
         } else {
             let categories = records.categories(name)?;
             (
@@ -50,12 +54,12 @@ impl Fitted<'_> {
                 overlap.rows.iter().map(|&row| categories.codes[row as usize].into()).collect(),
             )
         };
-        let unit = |((level, pattern), mass)| Unit { pattern, level, mass };
-        let mut units: Vec<Unit> = levels.into_iter().zip(overlap.patterns).zip(overlap.masses).map(unit).collect();
+        let unit = |((level, pattern), weights)| Unit { pattern, level, weights };
+        let mut units: Vec<Unit> = levels.into_iter().zip(overlap.patterns).zip(overlap.weights).map(unit).collect();
         units.sort_unstable_by_key(|unit| (unit.level, unit.pattern));
         units.dedup_by(|next, kept| {
             let is_same = (next.level, next.pattern) == (kept.level, kept.pattern);
-            kept.mass += if is_same { next.mass } else { Mass::default() };
+            kept.weights += if is_same { next.weights } else { Weights::default() };
             is_same
         });
         let mut axis = Axis { name: Some(name.into()), labels: Vec::new(), ordered };
@@ -71,12 +75,12 @@ impl Fitted<'_> {
     }
 }
 
-fn fifths(values: &[f64], masses: &[Mass]) -> Vec<u32> {
-    let total: f64 = masses.iter().map(|mass| mass.cases).sum();
+fn fifths(values: &[f64], weights: &[Weights]) -> Vec<u32> {
+    let total: f64 = weights.iter().map(|weights| weights.cases).sum();
     let (mut levels, mut above) = (vec![0; values.len()], 0.0);
     for ties in crate::stats::descending(values).chunk_by(|&a, &b| values[a] == values[b]) {
         ties.iter().for_each(|&row| levels[row] = 4 - (5.0 * above / total) as u32);
-        above += ties.iter().map(|&row| masses[row].cases).sum::<f64>();
+        above += ties.iter().map(|&row| weights[row].cases).sum::<f64>();
     }
     levels
 }
@@ -90,18 +94,18 @@ impl Crossing {
 
     /// The table of the summed class probabilities, with the design effects of its classes and levels.
     pub fn expected_table(&self, posteriors: &[f64], classes: usize) -> Table {
-        let squares = self.sums(posteriors, classes, |mass| mass.squares);
-        self.table(self.sums(posteriors, classes, |mass| mass.weight)).with_squared_weights(&squares)
+        let squares = self.sums(posteriors, classes, |weights| weights.squares);
+        self.table(self.sums(posteriors, classes, |weights| weights.weight)).with_squared_weights(&squares)
     }
 
     /// Class by class, the sum within each level of the class's probabilities times `weight`.
-    pub fn sums(&self, posteriors: &[f64], classes: usize, weight: fn(&Mass) -> f64) -> Vec<f64> {
+    pub fn sums(&self, posteriors: &[f64], classes: usize, weight: fn(&Weights) -> f64) -> Vec<f64> {
         let mut sums = vec![0.0; classes * self.axis.labels.len()];
         for unit in &self.units {
             let cells = sums.iter_mut().skip(unit.level as usize).step_by(self.axis.labels.len());
             cells
                 .zip(&posteriors[unit.pattern as usize * classes..])
-                .for_each(|(sum, p)| *sum += weight(&unit.mass) * p);
+                .for_each(|(sum, p)| *sum += weight(&unit.weights) * p);
         }
         sums
     }

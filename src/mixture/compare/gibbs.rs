@@ -10,7 +10,9 @@ use super::group::Group;
 use super::shuffle::shuffle;
 use crate::crosstab::{Findings, Fixed, Posterior, Prior, Table, Verdict};
 use crate::data::Records;
-use crate::mixture::{ClassError, ClassNotice, Fitted, MOST_CLASSES};
+use crate::mixture::analysis::Fitted;
+use crate::mixture::error::{ClassError, ClassNotice};
+use crate::mixture::settings::MOST_CLASSES;
 use crate::stats::{CHAINS, Convergence, Job, Level, Seed, SettingError, Work, gamma};
 
 const WARM_UP: usize = 100;
@@ -20,7 +22,7 @@ const MOST_VALUES: usize = 20_000_000;
 
 /// What the workers hold.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Mixing {
+pub struct GibbsSampler {
     classes: usize,
     /// For each level, its units.
     levels: Vec<Group>,
@@ -79,7 +81,7 @@ pub struct Chains {
 }
 
 impl Fitted<'_> {
-    pub fn compare(self, records: &Records, name: &str) -> Result<(Mixing, Chains), ClassError> {
+    pub fn compare(self, records: &Records, name: &str) -> Result<(GibbsSampler, Chains), ClassError> {
         let (classes, sampling) = (self.class_count(), self.classes.sampling);
         let (crossing, posteriors, seed) =
             (self.crossing(records, name)?, self.item_posteriors(), sampling.seed.named("compare"));
@@ -103,7 +105,7 @@ impl Fitted<'_> {
         let prior =
             Prior::default_for(&expected).pseudo_counts.iter().map(|count| count.max(1.0 / classes as f64)).collect();
         let effects = (0..expected.counts.len()).map(|cell| expected.effect(cell)).collect();
-        let work = Mixing {
+        let work = GibbsSampler {
             classes,
             levels,
             prior,
@@ -128,7 +130,7 @@ impl Fitted<'_> {
     }
 }
 
-impl Work for Mixing {
+impl Work for GibbsSampler {
     type Task = Chain;
     type Outcome = Sampled;
 
@@ -160,15 +162,15 @@ impl Work for Mixing {
     }
 }
 
-impl Job<Mixing> for Chains {
-    fn next_task(&mut self, _: &Mixing) -> Option<Chain> {
+impl Job<GibbsSampler> for Chains {
+    fn next_task(&mut self, _: &GibbsSampler) -> Option<Chain> {
         (self.started < CHAINS).then(|| {
             self.started += 1;
             Chain { number: self.started - 1, thinning: self.thinning }
         })
     }
 
-    fn accept(&mut self, work: &Mixing, sampled: Sampled) {
+    fn accept(&mut self, work: &GibbsSampler, sampled: Sampled) {
         self.sampled.push(sampled);
         if self.sampled.len() < CHAINS {
             return;
@@ -187,7 +189,7 @@ impl Job<Mixing> for Chains {
 }
 
 impl Chains {
-    fn summarise(&mut self, work: &Mixing) -> Comparison {
+    fn summarise(&mut self, work: &GibbsSampler) -> Comparison {
         let mut chains = std::mem::take(&mut self.sampled);
         chains.sort_unstable_by_key(|chain| chain.number);
         let cells = 0..work.prior.len();

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use wide::{f32x8, u32x8};
 
 use super::crossing::Unit;
-use crate::mixture::MOST_CLASSES;
+use crate::mixture::settings::MOST_CLASSES;
 use crate::stats::{Random, binomial};
 
 const LANES: usize = 8;
 /// From this many cases a pattern is split by binomial draws, whose cost does not grow with their number.
-const CROWD: f64 = 30.0;
+const MANY_CASES: f64 = 30.0;
 /// Keeps single-precision products off the slow subnormal numbers.
 const FLOOR: f64 = 1e-15;
 
@@ -19,11 +19,11 @@ pub struct Group {
     /// The cases that are drawn one by one, eight at a time: their weights, and then each class's item likelihoods.
     singles: Vec<[f32; LANES]>,
     single_cases: usize,
-    crowds: Vec<Crowd>,
+    frequent: Vec<FrequentPattern>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Crowd {
+struct FrequentPattern {
     cases: f64,
     weight_each: f64,
     likelihoods: Vec<f64>,
@@ -31,10 +31,10 @@ struct Crowd {
 
 impl Group {
     pub fn add(&mut self, unit: &Unit, likelihoods: Vec<f64>) {
-        let cases = unit.mass.cases.round().max(1.0);
-        let weight_each = unit.mass.weight / cases;
-        if cases >= CROWD {
-            return self.crowds.push(Crowd { cases, weight_each, likelihoods });
+        let cases = unit.weights.cases.round().max(1.0);
+        let weight_each = unit.weights.weight / cases;
+        if cases >= MANY_CASES {
+            return self.frequent.push(FrequentPattern { cases, weight_each, likelihoods });
         }
         let stride = likelihoods.len() + 1;
         for _ in 0..cases as usize {
@@ -56,16 +56,16 @@ impl Group {
             let reaching = draw_singles(block, &chances, random).map(|weights| f64::from(weights.reduce_add()));
             counts.iter_mut().zip(reaching.windows(2)).for_each(|(count, pair)| *count += (pair[0] - pair[1]).max(0.0));
         }
-        for crowd in &self.crowds {
-            let mut cases = crowd.cases;
+        for pattern in &self.frequent {
+            let mut cases = pattern.cases;
             for class in 0..column.len() {
-                let rest: f64 = crowd.likelihoods[class..]
+                let rest: f64 = pattern.likelihoods[class..]
                     .iter()
                     .zip(&column[class..])
                     .map(|(likelihood, weight)| likelihood * weight)
                     .sum();
-                let drawn = binomial(random, cases, crowd.likelihoods[class] * column[class] / rest);
-                counts[class] += drawn * crowd.weight_each;
+                let drawn = binomial(random, cases, pattern.likelihoods[class] * column[class] / rest);
+                counts[class] += drawn * pattern.weight_each;
                 cases -= drawn;
             }
         }
@@ -88,7 +88,7 @@ fn draw_singles(block: &[[f32; LANES]], chances: &[f32x8], random: &mut Random) 
     reaching
 }
 
-/// Random mantissas under the exponent of 1 are uniform from 1 to 2.
+/// Uniform from 0 to 1: a float with the exponent of 1 and a random mantissa is uniform from 1 to 2.
 fn uniforms(random: &mut Random) -> f32x8 {
     let words = [(); 4].map(|()| random.next_u64());
     let bits = u32x8::from_array(std::array::from_fn(|lane| (words[lane / 2] >> (32 * (lane % 2))) as u32));

@@ -4,7 +4,9 @@ use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
 use crate::data::Records;
-use crate::mixture::{ClassError, ClassNotice, Fitted};
+use crate::mixture::analysis::Fitted;
+use crate::mixture::error::{ClassError, ClassNotice};
+use crate::mixture::sample::Scale;
 use crate::stats::{Estimate, Level, largest, ln_chi_square_tail};
 
 #[derive(Clone, Debug, Serialize)]
@@ -40,20 +42,20 @@ impl Fitted<'_> {
     /// The errors are sandwich errors, which take D as known.
     pub fn class_means(self, records: &Records, name: &str, level: Level) -> Result<ClassMeans, ClassError> {
         let (overlap, numbers) = (self.overlap_with(records, &[name.into()])?, records.numbers(name)?);
-        let scale = crate::mixture::Scale::of(records, name, &overlap.rows)?
-            .ok_or_else(|| ClassError::ConstantColumn { name: name.into() })?;
+        let scale =
+            Scale::of(records, name, &overlap.rows)?.ok_or_else(|| ClassError::ConstantColumn { name: name.into() })?;
         let (classes, posteriors) = (self.class_count(), self.posteriors());
         let (_, correction) = self.assignment_errors()?;
         // For each assigned class, the sums of w y^p and of w² y^p for p = 0, 1, 2, in standard units.
         let (mut plain, mut squared) = (vec![[0.0; 3]; classes], vec![[0.0; 3]; classes]);
-        for ((&row, &pattern), mass) in overlap.rows.iter().zip(&overlap.patterns).zip(&overlap.masses) {
+        for ((&row, &pattern), weights) in overlap.rows.iter().zip(&overlap.patterns).zip(&overlap.weights) {
             let (assigned, y) = (
                 largest(&posteriors[pattern as usize * classes..][..classes]),
                 scale.standardise(numbers[row as usize]),
             );
             for (power, value) in [1.0, y, y * y].into_iter().enumerate() {
-                plain[assigned][power] += mass.weight * value;
-                squared[assigned][power] += mass.squares * value;
+                plain[assigned][power] += weights.weight * value;
+                squared[assigned][power] += weights.squares * value;
             }
         }
         let moment = |power: usize| correction.tr_mul(&DVector::from_fn(classes, |assigned, _| plain[assigned][power]));

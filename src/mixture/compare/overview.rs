@@ -3,7 +3,7 @@
 use super::shuffle::shuffle;
 use crate::crosstab::{Scanned, scaled_chi_square_ln_p};
 use crate::data::{Kind, Records};
-use crate::mixture::Fitted;
+use crate::mixture::analysis::Fitted;
 
 impl Fitted<'_> {
     /// Columns that cannot be compared, such as constants and the items, are passed over.
@@ -13,7 +13,7 @@ impl Fitted<'_> {
             let crossing = self.crossing(records, name).ok()?;
             let shuffled = shuffle(&crossing, &posteriors, classes, 399, sampling.seed.named("overview").named(name));
             let (n, levels): (f64, _) =
-                (crossing.units.iter().map(|unit| unit.mass.weight).sum(), crossing.axis.labels.len());
+                (crossing.units.iter().map(|unit| unit.weights.weight).sum(), crossing.axis.labels.len());
             // As Cramér's V, less what noise alone would give.
             let excess = (shuffled.statistic - ((classes - 1) * (levels - 1)) as f64).max(0.0);
             let strength = (excess / n / (classes.min(levels) - 1) as f64).sqrt().min(1.0);

@@ -1,5 +1,5 @@
 //! Whether a column is related to the classes at all: each level's mean class probabilities,
-//! against what levels of the same sizes get when the column is dealt out at random.
+//! against what levels of the same sizes get when the column is shuffled.
 
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
@@ -9,7 +9,7 @@ use super::crossing::Crossing;
 use crate::crosstab::NullStatistics;
 use crate::stats::{Random, Seed};
 
-/// The cases that stand for everyone when levels are dealt out.
+/// The size of the systematic sample from which the shuffled levels draw their cases.
 const POOL: usize = 8192;
 /// A level's mean is normal enough once it has this many cases from every class, or this many in all.
 const NORMAL_CLASS_CASES: f64 = 30.0;
@@ -39,10 +39,10 @@ pub fn shuffle(crossing: &Crossing, posteriors: &[f64], classes: usize, shuffles
     let levels = crossing.axis.labels.len();
     let (mut weights, mut squares) = (vec![0.0; levels], vec![0.0; levels]);
     for unit in &crossing.units {
-        weights[unit.level as usize] += unit.mass.weight;
-        squares[unit.level as usize] += unit.mass.squares;
+        weights[unit.level as usize] += unit.weights.weight;
+        squares[unit.level as usize] += unit.weights.squares;
     }
-    let (sums, total) = (crossing.sums(posteriors, classes, |mass| mass.weight), weights.iter().sum::<f64>());
+    let (sums, total) = (crossing.sums(posteriors, classes, |weights| weights.weight), weights.iter().sum::<f64>());
     let shares: Vec<f64> = sums.chunks(levels).map(|sums| sums.iter().sum::<f64>() / total).collect();
     // The probabilities sum to 1, so their covariance is singular; the ridge touches only that empty direction.
     let mut covariance = DMatrix::from_diagonal_element(classes, classes, 1e-10);
@@ -50,8 +50,8 @@ pub fn shuffle(crossing: &Crossing, posteriors: &[f64], classes: usize, shuffles
     for unit in &crossing.units {
         let probabilities = posteriors[unit.pattern as usize * classes..].iter().zip(&shares);
         centred.iter_mut().zip(probabilities).for_each(|(centred, (p, share))| *centred = p - share);
-        covariance.ger(unit.mass.weight / total, &centred, &centred, 1.0);
-        passed += unit.mass.weight / total * POOL as f64;
+        covariance.ger(unit.weights.weight / total, &centred, &centred, 1.0);
+        passed += unit.weights.weight / total * POOL as f64;
         (pool.len() / classes..passed as usize).for_each(|_| pool.extend(centred.iter()));
     }
     let sds = covariance.diagonal().iter().map(|variance: &f64| variance.sqrt()).collect();

@@ -3,12 +3,19 @@
 //! It is the ordinary model with one item, the assigned class, whose error rates are known.
 
 use crate::data::Records;
-use crate::mixture::em::{Effort, Pass, climb};
-use crate::mixture::information::Uncertainty;
-use crate::mixture::{
-    ClassError, ClassNotice, ClassSettings, Fitted, Frame, Model, ModelChoice, Regression, Sample, covariates,
-};
+use crate::mixture::analysis::Fitted;
+use crate::mixture::error::{ClassError, ClassNotice};
+use crate::mixture::families::known_item;
+use crate::mixture::fit::{Limits, Pass, maximise};
+use crate::mixture::inference::{Regression, Uncertainty};
+use crate::mixture::model::Model;
+use crate::mixture::sample::{Sample, Schema, check_rank, choose_covariates, design_rows};
+use crate::mixture::settings::{ClassSettings, ModelChoice};
+use crate::mixture::spec::Spec;
 use crate::stats::largest;
+
+/// Only the coefficients are free, so one run from 0 is enough.
+const LIMITS: Limits = Limits { plain_steps: 3, most_steps: 2000, tolerance: 1e-8 };
 
 impl Fitted<'_> {
     /// `settings` says which numbers are only codes. The errors take the classes as known.
@@ -20,30 +27,31 @@ impl Fitted<'_> {
     ) -> Result<(Regression, Option<ClassNotice>), ClassError> {
         let (overlap, classes) = (self.overlap_with(records, names)?, self.class_count());
         let (errors, _) = self.assignment_errors()?;
-        let covariates = covariates::choose(records, names, settings, &self.classes.items, &overlap.rows)?;
+        let items = &self.classes.items;
+        let covariates =
+            choose_covariates(records, names, settings, (&items.categorical, &items.numeric), &overlap.rows)?;
         let values = covariates
             .iter()
             .map(|covariate| covariate.values(records, &mut Vec::new()))
             .collect::<Result<Vec<_>, _>>()?;
-        let (design, groups) = covariates::design(&covariates, &values, &overlap.rows);
-        covariates::check_rank(&covariates, &design)?;
+        let (design, groups) = design_rows(&covariates, &values, &overlap.rows);
+        check_rank(&covariates, &design)?;
 
         let posteriors = self.posteriors();
-        let mut cases = Sample::empty(Frame { levels: vec![classes], design, ..Frame::default() });
+        let mut cases = Sample::empty(Schema { levels: vec![classes], design, ..Schema::default() });
         cases.codes = overlap
             .patterns
             .iter()
             .map(|&pattern| largest(&posteriors[pattern as usize * classes..][..classes]) as u8)
             .collect();
-        (cases.groups, cases.masses) = (groups, overlap.masses);
+        (cases.groups, cases.weights) = (groups, overlap.weights);
         let (sample, _) = cases.merged();
-        let layout = Model { items_are_known: true, ..Model::new(ModelChoice { classes, covariance: None }) }
-            .layout(&sample.frame);
-        let mut theta = vec![0.0; layout.membership.len()];
-        theta.extend(errors.iter().map(|probability| probability.sqrt()));
-        let effort = Effort { plain_steps: 3, most_steps: 2000, tolerance: 1e-8 };
-        let theta = climb(&mut Pass::new(&sample, layout.clone()), theta, effort).theta;
-        let uncertainty = Uncertainty::new(&sample, layout.clone(), &theta, self.classes.is_weighted).ok();
-        Ok((Regression::new(&sample, &layout, &theta, covariates, uncertainty), overlap.notice))
+        let (block, known) = known_item(errors.as_slice());
+        let spec = Spec::new(ModelChoice { classes, covariance: None }, vec![block], true);
+        let model = Model::new(&spec, &sample.schema);
+        let start = [vec![0.0; model.membership.stored()], known].concat();
+        let theta = maximise(&mut Pass::new(&sample, &model), start, LIMITS).theta;
+        let uncertainty = Uncertainty::new(&sample, &model, &theta, self.classes.is_weighted).ok();
+        Ok((Regression::new(&sample, &model, &theta, covariates, uncertainty), overlap.notice))
     }
 }

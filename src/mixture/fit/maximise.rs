@@ -1,4 +1,4 @@
-//! The driver: EM, accelerated by limited-memory BFGS with the EM step as its preconditioner
+//! One run from a start to a maximum: EM, accelerated by limited-memory BFGS with the EM step as its preconditioner
 //! (after Jamshidian and Jennrich 1997). No step that lowers the objective is ever taken.
 
 use std::collections::VecDeque;
@@ -6,15 +6,28 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use wide::f64x4;
 
-use super::{Pass, Slope};
-use crate::mixture::model::{Simplex, project};
+use super::pass::{Evaluation, Pass};
+use crate::mixture::kernel::{Simplex, project};
 
+/// The number of past steps from which BFGS learns the curvature.
 const MEMORY: usize = 12;
 /// The longest accelerated move of one parameter, in roots of probabilities and standard units.
 const LONGEST_MOVE: f64 = 0.3;
+/// A run has converged after this many steps in a row under the tolerance. One such step can be an accident.
+const QUIET_STEPS: usize = 3;
+/// A gain under this share of the objective is rounding error.
+const ROUNDING: f64 = 1e-12;
+/// The step lengths that a line search tries before it gives up.
+const LINE_SEARCH_TRIES: usize = 3;
+/// A root under `NEAR_ZERO` that EM multiplies by more than 1 + `GROWTH` marks a saddle, and is moved by `ESCAPE`.
+const NEAR_ZERO: f64 = 3e-3;
+const GROWTH: f64 = 1e-3;
+const ESCAPE: f64 = 0.02;
+/// The most saddles that one run leaves, so that a root which keeps returning to 0 cannot hold it up.
+const MOST_ESCAPES: usize = 4;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Effort {
+pub struct Limits {
     /// Plain EM steps to take first, while the classes are still forming.
     pub plain_steps: usize,
     pub most_steps: usize,
@@ -31,7 +44,7 @@ pub enum Ending {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Climb {
+pub struct Run {
     pub theta: Vec<f64>,
     pub objective: f64,
     /// In standard units, as is the trace.
@@ -42,9 +55,9 @@ pub struct Climb {
     pub ending: Ending,
 }
 
-impl Climb {
+impl Run {
     /// A generous guess at where it will end: twenty more steps at the pace of the last five.
-    pub fn reach(&self) -> f64 {
+    pub fn optimistic_end(&self) -> f64 {
         self.objective + 4.0 * (self.objective - self.trace[self.trace.len().saturating_sub(6)])
     }
 }
@@ -59,81 +72,89 @@ struct Secant {
 
 struct Point {
     theta: Vec<f64>,
-    slope: Slope,
+    evaluation: Evaluation,
 }
 
-struct Climber<'p, 'a> {
+struct Optimiser<'p, 'a> {
     pass: &'p mut Pass<'a>,
     simplices: Vec<Simplex>,
     here: Point,
     trial: Point,
     secants: VecDeque<Secant>,
-    /// Grows while the objective curves upwards, where the secants say nothing of the distance to go.
-    stretch: f64,
+    /// It grows while the objective is convex along the path, where BFGS cannot estimate a step length.
+    step_length: f64,
 }
 
 /// Converged means that three steps in a row gained less than the tolerance, and that the curvature
-/// learned so far promised no more. A slow crawl meets the first condition, but not the second.
-pub fn climb(pass: &mut Pass, theta: Vec<f64>, effort: Effort) -> Climb {
-    let point = |theta| Point { theta, slope: pass.flat_slope() };
+/// learned so far predicted no more. Slow progress along a ridge meets the first condition, but not the second.
+pub fn maximise(pass: &mut Pass, theta: Vec<f64>, limits: Limits) -> Run {
+    let point = |theta| Point { theta, evaluation: Evaluation::zeros(pass.model) };
     let (trial, mut here) = (point(theta.clone()), point(theta));
-    let mut ending = if pass.evaluate(&here.theta, &mut here.slope) { Ending::OutOfSteps } else { Ending::Collapsed };
-    let mut trace = vec![here.slope.objective];
-    let mut climber =
-        Climber { simplices: pass.layout.simplices(), pass, here, trial, secants: VecDeque::new(), stretch: 1.0 };
-    let (mut quiet_steps, mut lifts_left) = (0, 4);
-    while ending == Ending::OutOfSteps && trace.len() <= effort.most_steps {
-        let before = climber.here.slope.objective;
-        let Some(promised) = climber.advance(trace.len() > effort.plain_steps) else {
+    let mut ending =
+        if pass.evaluate(&here.theta, &mut here.evaluation) { Ending::OutOfSteps } else { Ending::Collapsed };
+    let mut trace = vec![here.evaluation.objective];
+    let mut optimiser =
+        Optimiser { simplices: pass.model.simplices(), pass, here, trial, secants: VecDeque::new(), step_length: 1.0 };
+    let (mut quiet_steps, mut escapes_left) = (0, MOST_ESCAPES);
+    while ending == Ending::OutOfSteps && trace.len() <= limits.most_steps {
+        let before = optimiser.here.evaluation.objective;
+        let Some(predicted) = optimiser.advance(trace.len() > limits.plain_steps) else {
             ending = Ending::Collapsed;
             break;
         };
-        let gain = climber.here.slope.objective - before;
-        quiet_steps = if gain.max(promised) < effort.tolerance.max(1e-12 * before.abs()) || gain == 0.0 {
+        let gain = optimiser.here.evaluation.objective - before;
+        quiet_steps = if gain.max(predicted) < limits.tolerance.max(ROUNDING * before.abs()) || gain == 0.0 {
             quiet_steps + 1
         } else {
             0
         };
-        if quiet_steps == 3 || gain == 0.0 {
-            if lifts_left > 0 && climber.lift() {
-                (quiet_steps, lifts_left) = (0, lifts_left - 1);
+        if quiet_steps == QUIET_STEPS || gain == 0.0 {
+            if escapes_left > 0 && optimiser.escape_saddle() {
+                (quiet_steps, escapes_left) = (0, escapes_left - 1);
             } else {
                 ending = Ending::Converged;
             }
         }
-        trace.push(climber.here.slope.objective);
+        trace.push(optimiser.here.evaluation.objective);
     }
-    let Point { theta, slope } = climber.here;
-    Climb { theta, objective: slope.objective, log_likelihood: slope.log_likelihood, sizes: slope.sizes, trace, ending }
+    let Point { theta, evaluation } = optimiser.here;
+    Run {
+        theta,
+        objective: evaluation.objective,
+        log_likelihood: evaluation.log_likelihood,
+        sizes: evaluation.sizes,
+        trace,
+        ending,
+    }
 }
 
-impl Climber<'_, '_> {
-    /// Takes one step, and returns the gain that it promised. `None` if EM itself leads to a collapse.
+impl Optimiser<'_, '_> {
+    /// Takes one step, and returns the gain that it predicted. `None` if EM itself leads to a collapse.
     fn advance(&mut self, accelerate: bool) -> Option<f64> {
         if accelerate {
             let direction = self.direction();
-            let rise = dot(&self.here.slope.gradient, &direction);
+            let slope = dot(&self.here.evaluation.gradient, &direction);
             let longest =
                 direction.iter().fold(0.0, |longest: f64, x| if x.abs() > longest { x.abs() } else { longest });
-            if rise > 0.0 && self.search(&direction, self.stretch.min(LONGEST_MOVE / longest), rise) {
+            if slope > 0.0 && self.line_search(&direction, self.step_length.min(LONGEST_MOVE / longest), slope) {
                 self.remember();
-                return Some(rise / 2.0);
+                return Some(slope / 2.0);
             }
             self.secants.clear();
-            self.stretch = 1.0;
+            self.step_length = 1.0;
         }
-        let step = self.here.slope.step.clone();
-        let rise = dot(&self.here.slope.gradient, &step);
+        let step = self.here.evaluation.step.clone();
+        let slope = dot(&self.here.evaluation.gradient, &step);
         // EM cannot fall, except by rounding or where a Newton step for the covariates overshoots.
-        if self.try_move(&step, 1.0)? >= 0.0 || self.search(&step, 0.25, rise) {
+        if self.try_move(&step, 1.0)? >= 0.0 || self.line_search(&step, 0.25, slope) {
             std::mem::swap(&mut self.here, &mut self.trial);
         }
-        Some(rise)
+        Some(slope)
     }
 
-    /// The two-loop recursion. Where it would apply EM's preconditioner to a gradient, the EM step is at hand.
+    /// The two-loop recursion of L-BFGS. The EM step is the preconditioned gradient, so no matrix is needed.
     fn direction(&self) -> Vec<f64> {
-        let (mut gradient, mut direction) = (self.here.slope.gradient.clone(), self.here.slope.step.clone());
+        let (mut gradient, mut direction) = (self.here.evaluation.gradient.clone(), self.here.evaluation.step.clone());
         let mut parts = [0.0; MEMORY];
         for (secant, part) in self.secants.iter().zip(&mut parts).rev() {
             *part = dot(&secant.moved, &gradient) / secant.curvature;
@@ -148,11 +169,11 @@ impl Climber<'_, '_> {
     }
 
     /// Backtracks along a parabola until `trial` is higher than here.
-    fn search(&mut self, direction: &[f64], mut length: f64, rise: f64) -> bool {
-        for _ in 0..3 {
+    fn line_search(&mut self, direction: &[f64], mut length: f64, slope: f64) -> bool {
+        for _ in 0..LINE_SEARCH_TRIES {
             length *= match self.try_move(direction, length) {
                 Some(gain) if gain > 0.0 => return true,
-                Some(gain) => (rise * length / (2.0 * (rise * length - gain))).clamp(0.1, 0.5),
+                Some(gain) => (slope * length / (2.0 * (slope * length - gain))).clamp(0.1, 0.5),
                 None => 0.3,
             };
         }
@@ -164,43 +185,46 @@ impl Climber<'_, '_> {
         self.trial.theta.copy_from_slice(&self.here.theta);
         add(&mut self.trial.theta, length, direction);
         project(&mut self.trial.theta, &self.simplices);
-        let is_valid = self.pass.evaluate(&self.trial.theta, &mut self.trial.slope);
-        is_valid.then_some(self.trial.slope.objective - self.here.slope.objective)
+        let is_valid = self.pass.evaluate(&self.trial.theta, &mut self.trial.evaluation);
+        is_valid.then_some(self.trial.evaluation.objective - self.here.evaluation.objective)
     }
 
     /// Moves to `trial`, and keeps the secant if the objective curved downwards along it.
     fn remember(&mut self) {
         let minus = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a - b).collect::<Vec<_>>();
-        let (moved, gradient) =
-            (minus(&self.trial.theta, &self.here.theta), minus(&self.here.slope.gradient, &self.trial.slope.gradient));
+        let (moved, gradient) = (
+            minus(&self.trial.theta, &self.here.theta),
+            minus(&self.here.evaluation.gradient, &self.trial.evaluation.gradient),
+        );
         let curvature = dot(&moved, &gradient);
-        if curvature > 1e-6 * dot(&moved, &self.here.slope.gradient).abs() {
+        if curvature > 1e-6 * dot(&moved, &self.here.evaluation.gradient).abs() {
             if self.secants.len() == MEMORY {
                 self.secants.pop_front();
             }
             self.secants.push_back(Secant {
                 moved,
                 gradient,
-                step: minus(&self.here.slope.step, &self.trial.slope.step),
+                step: minus(&self.here.evaluation.step, &self.trial.evaluation.step),
                 curvature,
             });
-            self.stretch = 1.0;
+            self.step_length = 1.0;
         } else {
-            self.stretch *= 3.0;
+            self.step_length *= 3.0;
         }
         std::mem::swap(&mut self.here, &mut self.trial);
     }
 
-    /// A probability next to 0 that EM is still multiplying marks a saddle, however small the gains. Moves off it.
-    fn lift(&mut self) -> bool {
+    /// Moves away from 0 every root that is next to it but still growing, and says whether that raised the objective.
+    /// Such a point is a saddle, where the gains are small enough to pass for convergence.
+    fn escape_saddle(&mut self) -> bool {
         let mut direction = vec![0.0; self.here.theta.len()];
-        for at in self.simplices.iter().cloned().flatten() {
+        for at in self.pass.model.roots() {
             let root = self.here.theta[at];
-            if root.abs() < 3e-3 && self.here.slope.step[at] / root > 1e-3 {
-                direction[at] = 0.02_f64.copysign(root);
+            if root.abs() < NEAR_ZERO && self.here.evaluation.step[at] / root > GROWTH {
+                direction[at] = ESCAPE.copysign(root);
             }
         }
-        let is_higher = direction.iter().any(|&x| x != 0.0) && self.search(&direction, 1.0, 1e-300);
+        let is_higher = direction.iter().any(|&x| x != 0.0) && self.line_search(&direction, 1.0, 1e-300);
         if is_higher {
             std::mem::swap(&mut self.here, &mut self.trial);
             self.secants.clear();

@@ -1,179 +1,145 @@
 //! One E step and M step: the likelihood at some parameters, and where EM would go from them.
+//!
+//! The pass multiplies the kernels' factors for each state, and hands the posteriors back to them.
+
+use std::ops::Range;
 
 use wide::f64x2;
 
-use super::categorical::Categorical;
-use super::membership::Membership;
-use super::normal::Normal;
-use super::packed::{BLOCK, Block};
-use crate::mixture::model::{FLOOR, Layout};
-use crate::mixture::sample::Sample;
+use crate::mixture::kernel::{Joint, Kernel, Update};
+use crate::mixture::model::Model;
+use crate::mixture::sample::{BATCH, Batch, Sample};
 
-/// The objective at one point, and the way up from it.
+/// The objective at one point, with its gradient and the EM step.
 #[derive(Clone, Debug)]
-pub struct Slope {
+pub struct Evaluation {
     /// The log-likelihood plus the log of the prior, if there is one.
     pub objective: f64,
     pub log_likelihood: f64,
     /// The EM update minus the parameters.
     pub step: Vec<f64>,
     pub gradient: Vec<f64>,
-    /// The expected number of cases in each class.
+    /// The expected number of cases in each state.
     pub sizes: Vec<f64>,
 }
 
-/// One block's P(pattern, class), pattern by pattern with the classes along the vector lanes.
-pub(super) struct Joint {
-    pub values: Vec<f64>,
-    /// The classes, padded with zeros to whole vectors.
-    pub stride: usize,
-    /// The log of the factor that was taken out of each pattern's values, to keep them in range.
-    pub ln_scales: [f64; BLOCK],
-}
-
-impl Joint {
-    pub fn rows<const V: usize>(&mut self, count: usize) -> &mut [[[f64; 2]; V]] {
-        &mut self.values.as_chunks_mut::<2>().0.as_chunks_mut::<V>().0[..count]
+impl Evaluation {
+    pub fn zeros(model: &Model) -> Self {
+        let zeros = vec![0.0; model.stored()];
+        let sizes = vec![0.0; model.states()];
+        Evaluation { objective: 0.0, log_likelihood: 0.0, step: zeros.clone(), gradient: zeros, sizes }
     }
 }
 
-/// A factor of P(pattern, class).
-pub(super) trait Family {
-    /// Takes new parameters and clears the sums; false if they describe no distribution.
-    fn load(&mut self, theta: &[f64]) -> bool;
-
-    fn multiply(&mut self, block: &Block, joint: &mut Joint);
-
-    /// Adds a block to the sums, once `joint` holds weight x P(class | pattern).
-    fn accumulate(&mut self, block: &Block, joint: &mut Joint);
-
-    /// Writes its part of the step and the gradient, and adds its log prior to the objective.
-    fn update(&mut self, theta: &[f64], slope: &mut Slope);
+/// A kernel, with the place of its parameters in the whole vector.
+struct Factor<'a> {
+    kernel: Box<dyn Kernel + 'a>,
+    places: Range<usize>,
+    is_fixed: bool,
 }
 
-/// Turns a block's joint probabilities into weighted posteriors; it writes each pattern's sum and adds to the class sizes.
-type Normaliser = fn(&mut Joint, &[f64], &mut [f64; BLOCK], &mut [f64]);
-
 pub struct Pass<'a> {
-    pub layout: Layout<'a>,
+    pub model: &'a Model,
     sample: &'a Sample,
-    families: Vec<Box<dyn Family + 'a>>,
-    normalise: Normaliser,
+    /// Membership, then the logarithmic kernels, then the others.
+    factors: Vec<Factor<'a>>,
+    logarithmic: usize,
     joint: Joint,
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(sample: &'a Sample, layout: Layout<'a>) -> Self {
-        match layout.classes.div_ceil(2) {
-            1 => Self::with_vectors::<1>(sample, layout),
-            2 => Self::with_vectors::<2>(sample, layout),
-            3 => Self::with_vectors::<3>(sample, layout),
-            4 => Self::with_vectors::<4>(sample, layout),
-            5 | 6 => Self::with_vectors::<6>(sample, layout),
-            _ => Self::with_vectors::<10>(sample, layout),
+    pub fn new(sample: &'a Sample, model: &'a Model) -> Self {
+        let mut factors = Vec::new();
+        for (parameters, places, is_fixed) in model.parts() {
+            factors.push(Factor { kernel: parameters.kernel(sample), places, is_fixed });
         }
+        factors[1..].sort_by_key(|factor| !factor.kernel.is_logarithmic());
+        let logarithmic = factors.iter().filter(|factor| factor.kernel.is_logarithmic()).count();
+        Pass { model, sample, factors, logarithmic, joint: Joint::new(model.states()) }
     }
 
-    fn with_vectors<const V: usize>(sample: &'a Sample, layout: Layout<'a>) -> Self {
-        let mut families: Vec<Box<dyn Family>> = vec![Box::new(Membership::<V>::new(sample, layout.clone()))];
-        if sample.frame.dimensions() > 0 {
-            families.push(Box::new(Normal::new(sample.packed(), layout.clone())));
-        }
-        if sample.frame.items() > 0 {
-            families.push(Box::new(Categorical::<V>::new(sample.packed(), layout.clone())));
-        }
-        let joint = Joint { values: vec![0.0; BLOCK * 2 * V], stride: 2 * V, ln_scales: [0.0; BLOCK] };
-        Pass { layout, sample, families, normalise: normalise::<V>, joint }
-    }
-
-    pub fn flat_slope(&self) -> Slope {
-        let zeros = vec![0.0; self.layout.len()];
-        Slope {
-            objective: 0.0,
-            log_likelihood: 0.0,
-            step: zeros.clone(),
-            gradient: zeros,
-            sizes: vec![0.0; self.layout.classes],
-        }
-    }
-
-    /// Fills `slope`; false if `theta` describes no distribution.
-    pub fn evaluate(&mut self, theta: &[f64], slope: &mut Slope) -> bool {
-        self.evaluate_weighted(theta, None, slope)
+    /// Fills `result`; false if `theta` describes no distribution.
+    pub fn evaluate(&mut self, theta: &[f64], result: &mut Evaluation) -> bool {
+        self.evaluate_weighted(theta, None, result)
     }
 
     /// As `evaluate`, with other weights for the patterns.
-    pub fn evaluate_weighted(&mut self, theta: &[f64], weights: Option<&[f64]>, slope: &mut Slope) -> bool {
+    pub fn evaluate_weighted(&mut self, theta: &[f64], weights: Option<&[f64]>, result: &mut Evaluation) -> bool {
         if !self.load(theta) {
             return false;
         }
-        let (packed, mut sums) = (self.sample.packed(), [1.0; BLOCK]);
-        slope.log_likelihood = 0.0;
-        slope.sizes.fill(0.0);
-        for block in &packed.blocks {
-            let has_one_weight = block.has_one_weight && weights.is_none();
-            let weights = &weights.unwrap_or(&packed.weights)[block.patterns.clone()];
-            self.expect(block, weights, &mut sums, &mut slope.sizes);
+        let (batches, mut sums) = (self.sample.batches(), [1.0; BATCH]);
+        result.log_likelihood = 0.0;
+        result.sizes.fill(0.0);
+        for batch in &batches.batches {
+            let has_one_weight = batch.has_one_weight && weights.is_none();
+            let weights = &weights.unwrap_or(&batches.weights)[batch.patterns.clone()];
+            self.e_step(batch, weights, &mut sums, &mut result.sizes);
             let padded = weights.len().next_multiple_of(4);
             sums[weights.len()..padded].fill(1.0);
             let (sums, ln_scales) = (&sums[..padded], &self.joint.ln_scales[..padded]);
-            slope.log_likelihood += if has_one_weight {
+            result.log_likelihood += if has_one_weight {
                 weights[0] * ln_product(sums, ln_scales)
             } else {
                 weighted_ln(sums, ln_scales, weights)
             };
-            self.families.iter_mut().for_each(|family| family.accumulate(block, &mut self.joint));
+            for factor in self.factors.iter_mut().filter(|factor| !factor.is_fixed) {
+                factor.kernel.accumulate(batch, &mut self.joint);
+            }
         }
-        slope.objective = slope.log_likelihood;
-        self.families.iter_mut().for_each(|family| family.update(theta, slope));
-        slope.objective.is_finite()
+        result.objective = result.log_likelihood;
+        for Factor { kernel, places, .. } in self.factors.iter_mut().filter(|factor| !factor.is_fixed) {
+            let update = Update {
+                sizes: &result.sizes,
+                step: &mut result.step[places.clone()],
+                gradient: &mut result.gradient[places.clone()],
+                objective: &mut result.objective,
+            };
+            kernel.update(&theta[places.clone()], update);
+        }
+        result.objective.is_finite()
     }
 
-    /// Calls `visit` with each pattern's log-likelihood, in standard units, and its class probabilities.
+    /// Calls `visit` with each pattern's log-likelihood, in standard units, and its state probabilities.
     pub fn visit(&mut self, theta: &[f64], visit: &mut dyn FnMut(f64, &[f64])) {
         assert!(self.load(theta), "only fitted parameters are visited");
-        let (mut sums, mut sizes) = ([1.0; BLOCK], vec![0.0; self.layout.classes]);
-        for block in &self.sample.packed().blocks {
-            self.expect(block, &[1.0; BLOCK][..block.patterns.len()], &mut sums, &mut sizes);
-            for (row, posterior) in self.joint.values.chunks(self.joint.stride).take(block.patterns.len()).enumerate() {
+        let (mut sums, mut sizes) = ([1.0; BATCH], vec![0.0; self.model.states()]);
+        for batch in &self.sample.batches().batches {
+            self.e_step(batch, &[1.0; BATCH][..batch.patterns.len()], &mut sums, &mut sizes);
+            for (row, posterior) in self.joint.values.chunks(self.joint.stride).take(batch.patterns.len()).enumerate() {
                 visit(sums[row].ln() + self.joint.ln_scales[row], &posterior[..sizes.len()]);
             }
         }
     }
 
+    /// Pattern by pattern, the state probabilities.
+    pub fn posteriors(&mut self, theta: &[f64]) -> Vec<f64> {
+        let mut posteriors = Vec::with_capacity(self.sample.len() * self.model.states());
+        self.visit(theta, &mut |_, posterior| posteriors.extend_from_slice(posterior));
+        posteriors
+    }
+
+    /// Each pattern's log-likelihood, in standard units.
+    pub fn log_likelihoods(&mut self, theta: &[f64]) -> Vec<f64> {
+        let mut log_likelihoods = Vec::with_capacity(self.sample.len());
+        self.visit(theta, &mut |log_likelihood, _| log_likelihoods.push(log_likelihood));
+        log_likelihoods
+    }
+
     fn load(&mut self, theta: &[f64]) -> bool {
-        self.families.iter_mut().all(|family| family.load(theta))
+        self.factors.iter_mut().all(|factor| factor.kernel.load(&theta[factor.places.clone()]))
     }
 
-    fn expect(&mut self, block: &Block, weights: &[f64], sums: &mut [f64; BLOCK], sizes: &mut [f64]) {
+    fn e_step(&mut self, batch: &Batch, weights: &[f64], sums: &mut [f64; BATCH], sizes: &mut [f64]) {
         self.joint.ln_scales[..weights.len().next_multiple_of(4)].fill(0.0);
-        self.families.iter_mut().for_each(|family| family.multiply(block, &mut self.joint));
-        (self.normalise)(&mut self.joint, weights, sums, sizes);
-    }
-}
-
-pub(super) fn load<const V: usize>(row: &[[f64; 2]; V]) -> [f64x2; V] {
-    std::array::from_fn(|v| f64x2::from_array(row[v]))
-}
-
-pub(super) fn total<const V: usize>(row: &[f64x2; V]) -> f64 {
-    let [first, second] = row[1..].iter().fold(row[0], |sum, &vector| sum + vector).to_array();
-    first + second
-}
-
-fn normalise<const V: usize>(joint: &mut Joint, weights: &[f64], sums: &mut [f64; BLOCK], sizes: &mut [f64]) {
-    let mut block_sizes = [f64x2::ZERO; V];
-    for ((row, weight), sum) in joint.rows::<V>(weights.len()).iter_mut().zip(weights).zip(sums) {
-        let vectors = load(row);
-        *sum = total(&vectors);
-        let scale = f64x2::splat(weight / *sum);
-        for v in 0..V {
-            let posterior = vectors[v] * scale;
-            block_sizes[v] += posterior;
-            row[v] = posterior.to_array();
+        let (first, tables) = self.factors.split_at_mut(1 + self.logarithmic);
+        first.iter_mut().for_each(|factor| factor.kernel.multiply(batch, &mut self.joint));
+        if self.logarithmic > 0 {
+            self.joint.apply_densities(weights.len());
         }
+        tables.iter_mut().for_each(|factor| factor.kernel.multiply(batch, &mut self.joint));
+        self.joint.normalise(weights, sums, sizes);
     }
-    sizes.iter_mut().enumerate().for_each(|(class, size)| *size += block_sizes[class / 2].to_array()[class % 2]);
 }
 
 /// The sum of ln(sum) + ln_scale with one logarithm: exponents are added, and mantissas multiplied.
@@ -198,16 +164,4 @@ fn weighted_ln(sums: &[f64], ln_scales: &[f64], weights: &[f64]) -> f64 {
         weights * (f64x2::from_array(sums).ln() + f64x2::from_array(ln_scales))
     };
     pairs.map(term).fold(f64x2::ZERO, |sum, term| sum + term).reduce_add()
-}
-
-/// The step and the gradient of one root u, whose outcome has `count` of `total` expected cases.
-/// EM multiplies p = u² by count / (total p).
-pub(super) fn update_root(root: f64, count: f64, total: f64) -> (f64, f64) {
-    let ratio = if total > 1e-200 { count / (total * floored(root)) } else { 1.0 };
-    (root * (ratio.sqrt() - 1.0), 2.0 * total * root * (ratio - 1.0))
-}
-
-/// The probability of a root.
-pub(super) fn floored(root: f64) -> f64 {
-    if root * root > FLOOR { root * root } else { FLOOR }
 }

@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 
-use super::em::{Ending, Pass};
-use super::identification::is_identified;
-use super::model::Layout;
+use super::maximise::Ending;
+use super::pass::Pass;
 use super::search::{Found, SAME_MAXIMUM};
-use super::{Classes, Model, ModelChoice, Sample};
+use crate::mixture::model::Model;
+use crate::mixture::sample::Sample;
+use crate::mixture::settings::ModelChoice;
+use crate::mixture::spec::Spec;
 use crate::stats::{largest, normalise, x_ln_ratio};
 
 #[derive(Clone, Debug)]
@@ -19,7 +21,7 @@ pub struct Fit {
     pub degenerate_starts: usize,
     /// `None` if every start was degenerate.
     pub solution: Option<Solution>,
-    pub(super) model: Model,
+    pub(in crate::mixture) spec: Spec,
 }
 
 /// The best solution found, with its classes ordered by size.
@@ -40,7 +42,7 @@ pub struct Solution {
     pub trace: Vec<f64>,
     /// The expected cases that are in one class (first index) and are assigned to another (second).
     pub classification: Vec<Vec<f64>>,
-    pub(super) theta: Vec<f64>,
+    pub(in crate::mixture) theta: Vec<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -70,16 +72,16 @@ impl Criteria {
 }
 
 impl Fit {
-    pub(super) fn new(sample: &Sample, found: &Found) -> Self {
-        let layout = found.model.layout(&sample.frame);
+    pub(in crate::mixture) fn new(sample: &Sample, found: &Found) -> Self {
+        let model = Model::new(&found.spec, &sample.schema);
         Fit {
-            choice: found.model.choice,
-            parameters: layout.parameters(),
-            identified: is_identified(sample, &layout),
+            choice: found.spec.choice(),
+            parameters: model.parameters(),
+            identified: model.is_identified(sample),
             starts: found.starts,
             degenerate_starts: found.degenerate_starts,
-            solution: (!found.maxima.is_empty()).then(|| Solution::new(sample, layout, found)),
-            model: found.model,
+            solution: (!found.maxima.is_empty()).then(|| Solution::new(sample, &model, found)),
+            spec: found.spec.clone(),
         }
     }
 
@@ -90,21 +92,22 @@ impl Fit {
 }
 
 impl Solution {
-    fn new(sample: &Sample, layout: Layout, found: &Found) -> Self {
-        let (best, classes, n) = (&found.maxima[0].climb, layout.classes, sample.n());
+    fn new(sample: &Sample, model: &Model, found: &Found) -> Self {
+        let (best, classes, n) = (&found.maxima[0].run, model.classes, sample.n());
         // Largest first; sizes that agree to five decimals are ordered by their profiles.
         let key = |class: usize| {
-            let profile = layout.profile(&best.theta, class).into_iter().map(|value| (value * 1e3).round() as i64);
+            let profile = model.blocks_at(&best.theta).flat_map(|(block, theta)| block.profile(theta, class));
+            let profile = profile.map(|value| (value * 1e3).round() as i64);
             ((-best.sizes[class] / n * 1e5).round() as i64, profile.collect::<Vec<_>>())
         };
         let mut order: Vec<usize> = (0..classes).collect();
         order.sort_by_cached_key(|&class| key(class));
-        let theta = layout.reordered(&best.theta, &order);
+        let theta = model.permute(&best.theta, &order);
 
         let (mut uncertainty, mut classification) = (0.0, vec![vec![0.0; classes]; classes]);
-        let mut weights = sample.masses.iter().map(|mass| mass.weight);
-        let parameters = layout.parameters() as f64;
-        Pass::new(sample, layout).visit(&theta, &mut |_, posterior| {
+        let mut weights = sample.weights.iter().map(|weights| weights.weight);
+        let parameters = model.parameters() as f64;
+        Pass::new(sample, model).visit(&theta, &mut |_, posterior| {
             let (weight, assigned) = (weights.next().unwrap_or(0.0), largest(posterior));
             uncertainty -= weight * posterior.iter().map(|&p| x_ln_ratio(p, 1.0)).sum::<f64>();
             classification.iter_mut().zip(posterior).for_each(|(row, p)| row[assigned] += weight * p);
@@ -112,24 +115,24 @@ impl Solution {
         let mut shares: Vec<f64> = order.iter().map(|&class| best.sizes[class]).collect();
         normalise(&mut shares);
 
-        let units = ln_units(sample);
+        let ln_jacobian = model.ln_jacobian(sample);
         let mut maxima: Vec<(f64, usize)> =
-            found.maxima.iter().map(|maximum| (maximum.climb.objective - units, maximum.starts)).collect();
+            found.maxima.iter().map(|maximum| (maximum.run.objective - ln_jacobian, maximum.starts)).collect();
         maxima.dedup_by(|next, kept| {
             let is_same = kept.0 - next.0 < SAME_MAXIMUM;
             kept.1 += if is_same { next.1 } else { 0 };
             is_same
         });
         Solution {
-            log_likelihood: best.log_likelihood - units,
-            criteria: Criteria::new(best.log_likelihood - units, parameters, n, uncertainty),
+            log_likelihood: best.log_likelihood - ln_jacobian,
+            criteria: Criteria::new(best.log_likelihood - ln_jacobian, parameters, n, uncertainty),
             entropy: (classes > 1).then(|| (1.0 - uncertainty / (n * (classes as f64).ln())).clamp(0.0, 1.0)),
             shares,
             converged: best.ending == Ending::Converged,
             times_found: found.times_found(),
-            is_tied: found.best().iter().filter(|maximum| maximum.climb.ending == Ending::Converged).count() > 1,
+            is_tied: found.best().iter().filter(|maximum| maximum.run.ending == Ending::Converged).count() > 1,
             maxima,
-            trace: best.trace.iter().map(|objective| objective - units).collect(),
+            trace: best.trace.iter().map(|objective| objective - ln_jacobian).collect(),
             classification,
             theta,
         }
@@ -150,73 +153,4 @@ impl Solution {
         };
         (0..self.shares.len()).map(average).collect()
     }
-}
-
-/// What the log-likelihood in standard units exceeds the one in the items' own units by.
-fn ln_units(sample: &Sample) -> f64 {
-    let ln_scales: Vec<f64> = sample.frame.scales.iter().map(|scale| scale.ln()).collect();
-    let observed = |pattern| {
-        sample
-            .values_of(pattern)
-            .iter()
-            .zip(&ln_scales)
-            .filter(|(value, _)| !value.is_nan())
-            .map(|(_, ln)| ln)
-            .sum::<f64>()
-    };
-    sample.masses.iter().enumerate().map(|(pattern, mass)| mass.weight * observed(pattern)).sum()
-}
-
-/// A fit that has a solution, with the analysis that it belongs to.
-#[derive(Clone, Copy)]
-pub struct Fitted<'a> {
-    pub classes: &'a Classes,
-    /// Its place among the fits.
-    pub index: usize,
-    pub fit: &'a Fit,
-    pub solution: &'a Solution,
-}
-
-impl<'a> Fitted<'a> {
-    pub fn class_count(self) -> usize {
-        self.fit.choice.classes
-    }
-
-    pub(super) fn sample(self) -> &'a Sample {
-        self.classes.sample()
-    }
-
-    pub(super) fn layout(self) -> Layout<'a> {
-        self.fit.model.layout(&self.sample().frame)
-    }
-
-    /// Pattern by pattern, the class probabilities.
-    pub(super) fn posteriors(self) -> Vec<f64> {
-        posteriors(self.sample(), self.fit.model, &self.solution.theta)
-    }
-
-    /// The fit with one class fewer and the same covariance structure.
-    pub fn smaller(self) -> Option<Fitted<'a>> {
-        let wanted = ModelChoice { classes: self.class_count() - 1, ..self.fit.choice };
-        self.classes.solved().find(|other| other.fit.choice == wanted)
-    }
-
-    /// The share of cases that are in each of this fit's classes (first index) and each of `other`'s.
-    pub fn overlap(self, other: Fitted) -> Vec<Vec<f64>> {
-        let (mut overlap, n) = (vec![vec![0.0; other.class_count()]; self.class_count()], self.classes.n());
-        let (own, others) = (self.posteriors(), other.posteriors());
-        for ((own, others), mass) in
-            own.chunks(self.class_count()).zip(others.chunks(other.class_count())).zip(&self.sample().masses)
-        {
-            overlap[largest(own)][largest(others)] += mass.weight / n;
-        }
-        overlap
-    }
-}
-
-pub(super) fn posteriors(sample: &Sample, model: Model, theta: &[f64]) -> Vec<f64> {
-    let mut posteriors = Vec::with_capacity(sample.len() * model.choice.classes);
-    Pass::new(sample, model.layout(&sample.frame))
-        .visit(theta, &mut |_, posterior| posteriors.extend_from_slice(posterior));
-    posteriors
 }

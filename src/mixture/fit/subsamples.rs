@@ -1,94 +1,105 @@
-//! The workers' side of the search: the sample, its thinned versions, and climbs on any of them.
+//! The workers' side of the search: the sample, its subsamples of growing size, and runs on any of them.
 
 use std::cell::OnceCell;
 
 use serde::{Deserialize, Serialize};
 
-use super::em::{Climb, Effort, Pass, climb, random_start};
+use super::maximise::{Limits, Run, maximise};
+use super::pass::Pass;
 use super::soundness::is_degenerate;
-use super::{Model, Sample};
+use crate::mixture::model::Model;
+use crate::mixture::sample::Sample;
+use crate::mixture::spec::Spec;
 use crate::stats::{Seed, Work};
 
-/// Each rung of the ladder has four times the cases of the one below.
-const LOWEST_RUNG: usize = 2048;
-pub(super) const RUNGS: usize = 5;
+/// The cases in the subsample of tier 0. Each tier has four times the cases of the one below.
+const SMALLEST_SUBSAMPLE: usize = 2048;
+/// The tier that is the whole sample.
+pub(super) const WHOLE: usize = 5;
+/// With fewer cases for each parameter, a subsample's maxima say little about the whole sample's.
+const CASES_PER_PARAMETER: usize = 8;
+/// A subsample saves time only if the whole sample has at least this many times its patterns.
+const LEAST_SAVING: usize = 3;
 
 /// What the workers hold.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Ladder {
-    pub(super) sample: Sample,
+pub struct Subsamples {
+    pub(in crate::mixture) sample: Sample,
     #[serde(skip)]
-    rungs: [OnceCell<Sample>; RUNGS],
+    tiers: [OnceCell<Sample>; WHOLE],
 }
 
-impl Ladder {
-    pub(super) fn new(sample: Sample) -> Self {
-        Ladder { sample, rungs: Default::default() }
+impl Subsamples {
+    pub(in crate::mixture) fn new(sample: Sample) -> Self {
+        Subsamples { sample, tiers: Default::default() }
     }
 
-    pub(super) fn cases_on(rung: usize) -> usize {
-        LOWEST_RUNG << (2 * rung)
+    pub(super) fn model(&self, spec: &Spec) -> Model {
+        Model::new(spec, &self.sample.schema)
     }
 
-    /// The rungs worth using, lowest first; `RUNGS` is the whole sample.
-    pub(super) fn rungs_for(&self, model: Model) -> Vec<usize> {
-        let fewest = 8 * model.layout(&self.sample.frame).parameters();
-        let is_useful = |&rung: &usize| {
-            model.choice.classes > 1 && (fewest..=self.sample.len() / 3).contains(&Self::cases_on(rung))
-        };
-        (0..RUNGS).filter(is_useful).chain([RUNGS]).collect()
+    pub(super) fn cases_in(tier: usize) -> usize {
+        SMALLEST_SUBSAMPLE << (2 * tier)
     }
 
-    fn on(&self, rung: usize) -> &Sample {
-        self.rungs
-            .get(rung)
-            .map_or(&self.sample, |thinned| thinned.get_or_init(|| self.sample.thinned(Self::cases_on(rung))))
+    /// The tiers worth using, from the smallest to the whole sample.
+    pub(super) fn tiers_for(&self, spec: &Spec) -> Vec<usize> {
+        let useful_cases = CASES_PER_PARAMETER * self.model(spec).parameters()..=self.sample.len() / LEAST_SAVING;
+        let is_useful = |&tier: &usize| spec.classes > 1 && useful_cases.contains(&Self::cases_in(tier));
+        (0..WHOLE).filter(is_useful).chain([WHOLE]).collect()
     }
 
-    /// How many cases each case on a rung stands for.
-    pub(super) fn inflation(&self, rung: usize) -> f64 {
-        if rung == RUNGS { 1.0 } else { (self.sample.n() / Self::cases_on(rung) as f64).max(1.0) }
+    fn at(&self, tier: usize) -> &Sample {
+        self.tiers
+            .get(tier)
+            .map_or(&self.sample, |thinned| thinned.get_or_init(|| self.sample.thinned(Self::cases_in(tier))))
+    }
+
+    /// How many cases each case of a tier stands for.
+    pub(super) fn inflation(&self, tier: usize) -> f64 {
+        if tier == WHOLE { 1.0 } else { (self.sample.n() / Self::cases_in(tier) as f64).max(1.0) }
     }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Origin {
+pub(super) enum Start {
     Random(Seed),
     At(Vec<f64>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Climbs {
+pub struct Runs {
     pub(super) search: usize,
-    pub(super) model: Model,
-    pub(super) rung: usize,
-    pub(super) effort: Effort,
+    pub(super) spec: Spec,
+    pub(super) tier: usize,
+    pub(super) limits: Limits,
     pub(super) first: usize,
-    pub(super) origins: Vec<Origin>,
+    pub(super) starts: Vec<Start>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Climbed {
+pub struct RunResults {
     pub(super) search: usize,
     pub(super) first: usize,
     /// `None` is a degenerate solution.
-    pub(super) climbs: Vec<Option<Climb>>,
+    pub(super) runs: Vec<Option<Run>>,
 }
 
-impl Work for Ladder {
-    type Task = Climbs;
-    type Outcome = Climbed;
+impl Work for Subsamples {
+    type Task = Runs;
+    type Outcome = RunResults;
 
-    fn run(&self, task: Climbs) -> Climbed {
-        let sample = self.on(task.rung);
-        let mut pass = Pass::new(sample, task.model.layout(&sample.frame));
-        let run = |origin| {
-            let theta = match origin {
-                Origin::Random(seed) => random_start(sample, &pass.layout, &mut seed.random()),
-                Origin::At(theta) => theta,
+    fn run(&self, task: Runs) -> RunResults {
+        let sample = self.at(task.tier);
+        let model = self.model(&task.spec);
+        let mut pass = Pass::new(sample, &model);
+        let run = |start| {
+            let theta = match start {
+                Start::Random(seed) => model.random_start(sample, &mut seed.random()),
+                Start::At(theta) => theta,
             };
-            Some(climb(&mut pass, theta, task.effort)).filter(|climb| !is_degenerate(&pass.layout, climb))
+            Some(maximise(&mut pass, theta, task.limits)).filter(|run| !is_degenerate(&model, run))
         };
-        Climbed { search: task.search, first: task.first, climbs: task.origins.into_iter().map(run).collect() }
+        RunResults { search: task.search, first: task.first, runs: task.starts.into_iter().map(run).collect() }
     }
 }

@@ -2,24 +2,29 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::em::Climb;
-use super::goodness::{goodness, residuals};
-use super::search::{Plan, search_here};
+use super::goodness::goodness;
+use super::residuals::residuals;
 use super::simulate::simulate;
-use super::{ClassError, Fitted, Ladder, Model, Sample};
+use crate::mixture::analysis::Fitted;
+use crate::mixture::error::ClassError;
+use crate::mixture::fit::{Plan, Run, Subsamples, search_here};
+use crate::mixture::model::Model;
+use crate::mixture::sample::Sample;
+use crate::mixture::spec::Spec;
 use crate::stats::{Job, Seed, SettingError, Work};
 
 pub const MOST_REPLICATES: usize = 9999;
 /// The most answers in one simulated data set.
 const MOST_ANSWERS: f64 = 2e7;
+/// A replicate needs its statistic to a few decimals only, so its search is shorter than the fit's.
 const PLAN: Plan = Plan { starts: 40, finalists: 8, most_rounds: 1, most_steps: 1000, tolerance: 1e-3 };
 
 /// What the workers hold.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bootstrap {
     sample: Sample,
-    fitted: (Model, Vec<f64>),
-    smaller: Option<(Model, Vec<f64>)>,
+    fitted: (Spec, Vec<f64>),
+    smaller: Option<(Spec, Vec<f64>)>,
     seed: Seed,
 }
 
@@ -77,10 +82,10 @@ impl Fitted<'_> {
     /// Why these data can have no bootstrap, if they cannot.
     pub fn check_bootstrap(self) -> Result<(), ClassError> {
         let sample = self.sample();
-        if self.classes.is_weighted || sample.masses.iter().any(|mass| mass.cases.fract() != 0.0) {
+        if self.classes.is_weighted || sample.weights.iter().any(|weights| weights.cases.fract() != 0.0) {
             return Err(ClassError::BootstrapNeedsPlainCases);
         }
-        if sample.n() * (sample.frame.items() + sample.frame.dimensions()) as f64 > MOST_ANSWERS {
+        if sample.n() * sample.schema.items() as f64 > MOST_ANSWERS {
             return Err(ClassError::BootstrapTooLarge { most: MOST_ANSWERS });
         }
         Ok(())
@@ -91,14 +96,14 @@ impl Fitted<'_> {
         self.check_bootstrap()?;
         let (sample, smaller) = (self.sample(), self.smaller());
         let tally = |statistic: f64| Tally { statistic, ..Tally::default() };
-        let [goodness, residuals] = statistics(sample, self.fit.model, &self.solution.theta)
+        let [goodness, residuals] = statistics(sample, &self.model(), &self.solution.theta)
             .map(|values| values.into_iter().map(tally).collect::<Vec<_>>());
         let ratio = smaller
             .map(|smaller| tally(likelihood_ratio(self.solution.log_likelihood, smaller.solution.log_likelihood)));
         let (tests_ratio, tests_fit) = (ratio.is_some(), goodness.len() + residuals.len() > 0);
         let both = |index| [tests_fit.then_some(Replicate::Fit(index)), tests_ratio.then_some(Replicate::Ratio(index))];
         let waiting: Vec<Replicate> = (0..replicates).rev().flat_map(both).flatten().collect();
-        let model_of = |fitted: Fitted| (fitted.fit.model, fitted.solution.theta.clone());
+        let model_of = |fitted: Fitted| (fitted.fit.spec.clone(), fitted.solution.theta.clone());
         let work = Bootstrap {
             sample: sample.clone(),
             fitted: model_of(self),
@@ -116,12 +121,10 @@ fn likelihood_ratio(larger: f64, smaller: f64) -> f64 {
 }
 
 /// G² and X² where they exist, and the bivariate residuals.
-fn statistics(sample: &Sample, model: Model, theta: &[f64]) -> [Vec<f64>; 2] {
-    let layout = model.layout(&sample.frame);
-    let residuals =
-        residuals(sample, &layout, theta).unwrap_or_default().iter().map(|residual| residual.value).collect();
+fn statistics(sample: &Sample, model: &Model, theta: &[f64]) -> [Vec<f64>; 2] {
+    let residuals = residuals(sample, model, theta).unwrap_or_default().iter().map(|residual| residual.value).collect();
     [
-        goodness(sample, layout, theta).map_or(Vec::new(), |goodness| vec![goodness.g_square, goodness.chi_square]),
+        goodness(sample, model, theta).map_or(Vec::new(), |goodness| vec![goodness.g_square, goodness.chi_square]),
         residuals,
     ]
 }
@@ -135,20 +138,21 @@ pub enum Replicated {
 
 impl Bootstrap {
     fn replicate(&self, replicate: Replicate) -> Option<Replicated> {
-        let ((model, theta), seed) = match replicate {
+        let ((spec, theta), seed) = match replicate {
             Replicate::Ratio(index) => (self.smaller.as_ref()?, self.seed.named("ratio").at(index)),
             Replicate::Fit(index) => (&self.fitted, self.seed.named("fit").at(index)),
         };
-        let ladder = Ladder::new(simulate(&self.sample, &model.layout(&self.sample.frame), theta, &mut seed.random()));
-        let best = |model: Model| -> Option<Climb> {
-            Some(search_here(&ladder, model, PLAN, seed).maxima.into_iter().next()?.climb)
+        let model = Model::new(spec, &self.sample.schema);
+        let simulated = Subsamples::new(simulate(&self.sample, &model, theta, &mut seed.random()));
+        let best = |spec: &Spec| -> Option<Run> {
+            Some(search_here(&simulated, spec, PLAN, seed).maxima.into_iter().next()?.run)
         };
-        let refit = best(*model)?;
+        let refit = best(spec)?;
         Some(match replicate {
             Replicate::Ratio(_) => {
-                Replicated::Ratio(likelihood_ratio(best(self.fitted.0)?.log_likelihood, refit.log_likelihood))
+                Replicated::Ratio(likelihood_ratio(best(&self.fitted.0)?.log_likelihood, refit.log_likelihood))
             }
-            Replicate::Fit(_) => Replicated::Fit(statistics(&ladder.sample, *model, &refit.theta)),
+            Replicate::Fit(_) => Replicated::Fit(statistics(&simulated.sample, &model, &refit.theta)),
         })
     }
 }

@@ -1,9 +1,12 @@
 //! Each row's class probabilities, for the rows that were fitted or for new ones.
 
-use super::fit::posteriors;
-use super::sample::BLANK;
-use super::{ClassError, ClassNotice, Fitted, NumericItem, Place};
 use crate::data::NewRows;
+use crate::mixture::analysis::Fitted;
+use crate::mixture::error::{ClassError, ClassNotice};
+use crate::mixture::fit::Pass;
+use crate::mixture::items::Place;
+use crate::mixture::model::Model;
+use crate::mixture::sample::{BLANK, NumericItem};
 
 /// A new value is suspect if it lies outside the fitted ones by so many times their range.
 const FAR: f64 = 5.0;
@@ -36,9 +39,9 @@ impl Fitted<'_> {
     /// Whether it is the plain maximum likelihood fit that other programs give.
     pub fn is_plain(self) -> bool {
         let sample = self.sample();
-        let has_whole_rows = sample.masses.iter().all(|mass| mass.cases.fract() == 0.0)
+        let has_whole_rows = sample.weights.iter().all(|weights| weights.cases.fract() == 0.0)
             && !sample.values.iter().any(|value| value.is_nan());
-        has_whole_rows && !self.classes.is_weighted && self.fit.model.prior == 0.0
+        has_whole_rows && !self.classes.is_weighted && self.fit.spec.prior == 0.0
     }
 
     /// Visits each pattern's cases, values and class probabilities. The values are the levels from 1,
@@ -51,10 +54,10 @@ impl Fitted<'_> {
                 .iter()
                 .map(|&code| if code == BLANK { f64::NAN } else { f64::from(code) + 1.0 });
             let numbers = sample.values_of(pattern).iter().zip(numeric).map(|(&value, item)| item.scale.restore(value));
-            let terms = sample.groups.get(pattern).map_or(&[][..], |&group| &sample.frame.design[group as usize][1..]);
+            let terms = sample.design_of(pattern).iter().skip(1);
             visit(
-                sample.masses[pattern].cases,
-                &levels.chain(numbers).chain(terms.iter().copied()).collect::<Vec<_>>(),
+                sample.weights[pattern].cases,
+                &levels.chain(numbers).chain(terms.copied()).collect::<Vec<_>>(),
                 posterior,
             );
         }
@@ -66,7 +69,7 @@ impl Fitted<'_> {
         let mut notices =
             Vec::from_iter((!absent.is_empty()).then(|| ClassNotice::AbsentColumns { names: absent.clone() }));
         notices.extend(unknown.iter().cloned().map(|(name, labels)| ClassNotice::UnseenLevels { name, labels }));
-        for NumericItem { name, scale } in &items.numeric {
+        for NumericItem { name, scale, .. } in &items.numeric {
             let (low, high) = scale.range;
             let is_far = |value: &&f64| (low - **value).max(**value - high) > FAR * (high - low);
             notices.extend(
@@ -78,8 +81,11 @@ impl Fitted<'_> {
             );
         }
         let (sample, places) = items.code(records, &mut notices)?;
-        let posteriors =
-            if sample.is_empty() { Vec::new() } else { posteriors(&sample, self.fit.model, &self.solution.theta) };
+        let posteriors = if sample.is_empty() {
+            Vec::new()
+        } else {
+            Pass::new(&sample, &Model::new(&self.fit.spec, &sample.schema)).posteriors(&self.solution.theta)
+        };
         Ok(Membership { places, notices, classes: self.class_count(), posteriors })
     }
 }

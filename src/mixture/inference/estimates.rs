@@ -2,8 +2,13 @@
 
 use serde::Serialize;
 
-use super::information::{Sparse, Uncertainty};
-use super::{ClassError, Fitted, Regression};
+use super::information::Uncertainty;
+use super::regression::Regression;
+use crate::mixture::analysis::Fitted;
+use crate::mixture::error::ClassError;
+use crate::mixture::families::{DeltaMethod, Errors, ItemEstimates};
+use crate::mixture::kernel::{Sparse, is_boundary};
+use crate::mixture::spec::MembershipSpec;
 use crate::stats::{Estimate, Level, descending};
 
 #[derive(Clone, Debug, Serialize)]
@@ -16,7 +21,7 @@ pub struct Estimates {
     /// By numeric item and class.
     pub means: Vec<Vec<Estimate>>,
     pub variances: Vec<Vec<Estimate>>,
-    /// By class; only for full covariances.
+    /// By class, among the items whose correlations the model has.
     pub correlations: Vec<Vec<Vec<f64>>>,
     #[serde(skip)]
     pub regression: Option<Regression>,
@@ -36,16 +41,11 @@ pub struct Trait {
     pub overall: f64,
 }
 
-/// Whether a probability is at 0 or 1, where it has no standard error.
-pub fn is_boundary(probability: f64) -> bool {
-    probability.min(1.0 - probability) < 1e-6
-}
-
 impl Fitted<'_> {
     /// With errors from the observed information, which takes one EM pass for each parameter.
     pub fn estimates(self, level: Level) -> Estimates {
         let uncertainty = if self.fit.is_sound() {
-            Uncertainty::new(self.sample(), self.layout(), &self.solution.theta, self.classes.is_weighted)
+            Uncertainty::new(self.sample(), &self.model(), &self.solution.theta, self.classes.is_weighted)
         } else {
             Err(ClassError::SingularInformation)
         };
@@ -63,109 +63,32 @@ impl Fitted<'_> {
     }
 
     fn estimates_with(self, uncertainty: Option<Uncertainty>, level: Level) -> Estimates {
-        let (layout, theta, items, n) = (self.layout(), &self.solution.theta, &self.classes.items, self.classes.n());
+        let (model, sample, theta) = (self.model(), self.sample(), &self.solution.theta);
         let variance =
             |derivatives: &[(usize, f64)]| uncertainty.as_ref().map_or(f64::NAN, |known| known.variance(derivatives));
-        let by_class = |estimate: &dyn Fn(usize) -> Estimate| (0..layout.classes).map(estimate).collect::<Vec<_>>();
-        let answer = |level_index: usize, class: usize| {
-            let at = layout.probability_at(level_index, class);
-            match uncertainty {
-                Some(_) => probability(
-                    theta[at].powi(2),
-                    variance(&[(at, 2.0 * theta[at])]),
-                    n * self.solution.shares[class],
-                    level,
-                ),
-                None => Estimate::bare(theta[at].powi(2)),
-            }
-        };
-        let item = |(first, levels): (usize, &usize)| {
-            (0..layout.classes).map(|class| (first..first + levels).map(|at| answer(at, class)).collect()).collect()
-        };
-        let scores = |(first, &levels): (usize, &usize)| {
-            by_class(&|class| {
-                let roots = (0..levels).map(|level| (layout.probability_at(first + level, class), (level + 1) as f64));
-                let derivatives: Sparse = roots.clone().map(|(at, score)| (at, 2.0 * theta[at] * score)).collect();
-                Estimate::normal(
-                    roots.map(|(at, score)| theta[at].powi(2) * score).sum(),
-                    variance(&derivatives),
-                    level,
-                )
-            })
-        };
-        let (mut means, mut variances) = (Vec::new(), Vec::new());
-        for (item, scale) in items.numeric.iter().map(|item| item.scale).enumerate() {
-            let (mean, spread, squared) =
-                (|class| layout.mean_at(class, item), |class| layout.variance_at(class, item), scale.sd * scale.sd);
-            means.push(by_class(&|class| {
-                Estimate::normal(scale.restore(theta[mean(class)]), variance(&[(mean(class), scale.sd)]), level)
-            }));
-            variances.push(by_class(&|class| {
-                Estimate::positive(theta[spread(class)] * squared, variance(&[(spread(class), squared)]), level)
-            }));
-        }
-        let correlations = |class| {
-            let matrix = layout.covariance_matrix(theta, class);
-            let row = |a: usize| {
-                (0..matrix.nrows()).map(|b| matrix[(a, b)] / (matrix[(a, a)] * matrix[(b, b)]).sqrt()).collect()
+        let n = sample.n();
+        let sizes: Vec<f64> = self.solution.shares.iter().map(|share| n * share).collect();
+        let mut items = ItemEstimates::default();
+        for placed in &model.blocks {
+            let in_block = |derivatives: &[(usize, f64)]| {
+                variance(&derivatives.iter().map(|&(at, value)| (placed.places.start + at, value)).collect::<Sparse>())
             };
-            (0..matrix.nrows()).map(row).collect()
-        };
-        let share = |class: usize| match layout.classes {
-            1 => Estimate::bare(1.0),
-            _ => Estimate::probability(self.solution.shares[class], variance(&self.share_derivatives(class)), level),
-        };
-        Estimates {
-            shares: by_class(&share),
-            probabilities: layout.frame.first_levels().into_iter().zip(&layout.frame.levels).map(item).collect(),
-            scores: layout.frame.first_levels().into_iter().zip(&layout.frame.levels).map(scores).collect(),
-            means,
-            variances,
-            correlations: (0..layout.classes).filter(|_| layout.covariance.is_full()).map(correlations).collect(),
-            regression: (layout.terms > 0)
-                .then(|| Regression::new(self.sample(), &layout, theta, items.covariates.clone(), uncertainty.clone())),
-            obstacle: None,
+            let delta_method = uncertainty.is_some().then_some(&in_block as DeltaMethod);
+            let errors = Errors { delta_method, sizes: &sizes, level };
+            placed.block.estimate(&theta[placed.places.clone()], &errors, &mut items);
         }
-    }
-
-    /// With covariates a share is the mean of the cases' prior probabilities.
-    fn share_derivatives(self, class: usize) -> Sparse {
-        let (layout, theta, sample, n) = (self.layout(), &self.solution.theta, self.sample(), self.classes.n());
-        if layout.terms == 0 {
-            return vec![(class, 2.0 * theta[class])];
-        }
-        let (mut derivatives, mut priors): (Sparse, _) =
-            (layout.membership.clone().map(|at| (at, 0.0)).collect(), vec![0.0; layout.classes]);
-        for (design, weight) in sample.frame.design.iter().zip(sample.group_weights()) {
-            layout.priors(theta, design, &mut priors);
-            for (at, derivative) in &mut derivatives {
-                let other = *at / layout.terms + 1;
-                *derivative += weight / n
-                    * priors[class]
-                    * (f64::from(other == class) - priors[other])
-                    * design[*at % layout.terms];
+        let share = |class: usize| {
+            if model.classes == 1 {
+                return Estimate::bare(1.0);
             }
-        }
-        derivatives
-    }
-}
-
-/// At 0 or 1 the interval reaches to the exact bound for no case among `cases`. Next to them a logit
-/// interval runs to the far end, so it is kept within two normal half-widths of that bound.
-fn probability(p: f64, variance: f64, cases: f64, level: Level) -> Estimate {
-    let unseen = 1.0 - level.tail().powf(1.0 / cases.max(1.0));
-    if is_boundary(p) {
-        return Estimate {
-            value: p.round(),
-            se: None,
-            interval: Some(if p < 0.5 { (0.0, unseen) } else { (1.0 - unseen, 1.0) }),
+            let derivatives = model.membership.share_derivatives(&theta[model.membership_places()], sample, class);
+            Estimate::probability(self.solution.shares[class], variance(&derivatives), level)
         };
-    }
-    let estimate = Estimate::probability(p, variance, level);
-    let reach = unseen + 2.0 * level.z() * estimate.se.unwrap_or(0.0);
-    Estimate {
-        interval: estimate.interval.map(|(lower, upper)| (lower.max(p - reach), upper.min(p + reach))),
-        ..estimate
+        let shares = (0..model.classes).map(share).collect();
+        let regression = (self.fit.spec.membership == MembershipSpec::Logit)
+            .then(|| Regression::new(sample, &model, theta, self.classes.items.covariates.clone(), uncertainty));
+        let ItemEstimates { probabilities, scores, means, variances, correlations } = items;
+        Estimates { shares, probabilities, scores, means, variances, correlations, regression, obstacle: None }
     }
 }
 

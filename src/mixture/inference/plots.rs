@@ -1,6 +1,7 @@
 //! The observed distribution of numeric items, reduced to what a chart can show.
 
-use super::{Estimates, Fitted};
+use super::estimates::Estimates;
+use crate::mixture::analysis::Fitted;
 use crate::stats::largest;
 
 /// Bars of one width, whose areas sum to 1.
@@ -19,42 +20,39 @@ pub struct Scatter {
     pub cases: f64,
 }
 
-/// One class's normal curve on one item.
+/// One class's part in the distribution of a numeric item.
 #[derive(Clone, Copy, Debug)]
-pub struct Bell {
+pub struct Component {
     pub share: f64,
     pub mean: f64,
     pub sd: f64,
 }
 
-impl Bell {
-    /// Its part of the mixture's density.
-    pub fn at(self, x: f64) -> f64 {
-        self.share * (-0.5 * ((x - self.mean) / self.sd).powi(2)).exp() / (self.sd * std::f64::consts::TAU.sqrt())
-    }
-}
-
 impl Estimates {
-    pub fn bells(&self, item: usize) -> Vec<Bell> {
+    pub fn components(&self, item: usize) -> Vec<Component> {
         let classes = self.shares.iter().zip(&self.means[item]).zip(&self.variances[item]);
         classes
-            .map(|((share, mean), variance)| Bell { share: share.value, mean: mean.value, sd: variance.value.sqrt() })
+            .map(|((share, mean), variance)| Component {
+                share: share.value,
+                mean: mean.value,
+                sd: variance.value.sqrt(),
+            })
             .collect()
     }
 }
 
 impl Fitted<'_> {
-    /// Bars span a whole number of the steps between values, so that rounded data make no comb.
+    /// Bars span a whole number of the steps between values, so that rounded data leave no bar empty.
     pub fn histogram(self, item: usize) -> Histogram {
         let (scale, sample) = (self.classes.items.numeric[item].scale, self.sample());
         let (range, bars) = (scale.range.1 - scale.range.0, (1.5 * self.classes.cases.sqrt()).clamp(8.0, 80.0));
         let (start, width) = (scale.range.0 - scale.step / 2.0, (range / bars / scale.step).ceil() * scale.step);
         let mut densities = vec![0.0; ((scale.range.1 - start) / width) as usize + 1];
         let last = densities.len() - 1;
-        for (pattern, mass) in sample.masses.iter().enumerate() {
+        for (pattern, weights) in sample.weights.iter().enumerate() {
             let value = scale.restore(sample.values_of(pattern)[item]);
             if !value.is_nan() {
-                densities[(((value - start) / width) as usize).min(last)] += mass.weight;
+                densities[(((value - start) / width) as usize).min(last)] += weights.weight;
             }
         }
         let area = densities.iter().sum::<f64>() * width;
@@ -72,7 +70,7 @@ impl Fitted<'_> {
             (!(at.0 + at.1).is_nan()).then(|| Scatter {
                 at,
                 class: largest(posterior),
-                cases: sample.masses[pattern].cases,
+                cases: sample.weights[pattern].cases,
             })
         };
         let points = posteriors.chunks(classes).enumerate().filter_map(point);

@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
-use super::information::{SEPARATED, Sparse, Uncertainty};
-use super::model::{Layout, softmax};
-use super::{Coding, Covariate, Sample};
+use super::information::Uncertainty;
+use crate::mixture::kernel::Sparse;
+use crate::mixture::membership::{SEPARATED, softmax};
+use crate::mixture::model::Model;
+use crate::mixture::sample::{Coding, Covariate, Sample};
 use crate::stats::{Estimate, Level};
 
 /// A multinomial logit for the classes, fitted inside the model or as a third step.
@@ -33,19 +35,19 @@ pub struct Coefficient {
 }
 
 impl Regression {
-    pub(super) fn new(
+    pub(in crate::mixture) fn new(
         sample: &Sample,
-        layout: &Layout,
+        model: &Model,
         theta: &[f64],
         covariates: Vec<Covariate>,
         uncertainty: Option<Uncertainty>,
     ) -> Self {
         let (weights, n) = (sample.group_weights(), sample.n());
         let mean =
-            |term: usize| sample.frame.design.iter().zip(&weights).map(|(row, weight)| row[term] * weight / n).sum();
+            |term: usize| sample.schema.design.iter().zip(&weights).map(|(row, weight)| row[term] * weight / n).sum();
         let (coefficients, mean_design) =
-            (theta[layout.membership.clone()].to_vec(), (0..layout.terms).map(mean).collect());
-        Regression { covariates, n, classes: layout.classes, coefficients, mean_design, uncertainty }
+            (theta[model.membership_places()].to_vec(), (0..sample.schema.design[0].len()).map(mean).collect());
+        Regression { covariates, n, classes: model.classes, coefficients, mean_design, uncertainty }
     }
 
     /// Each other class against `reference`, in the covariates' own units.

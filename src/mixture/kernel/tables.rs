@@ -1,79 +1,93 @@
-//! The kernel for categorical items. Neighbouring items share one table of products, so a pattern
-//! costs one look-up for each join. A blank is one more level, with probability 1.
+//! The kernel for any family that gives a table of probabilities, with one for each level and state.
+//!
+//! Neighbouring items share one table of products, so a pattern costs one look-up for each join. A blank is one more
+//! level, with probability 1.
 
 use std::f64::consts::LN_2;
+use std::ops::Range;
+use std::sync::Arc;
 
 use wide::f64x2;
 
-use super::packed::{Block, Packed};
-use super::pass::{Family, Joint, Slope, floored, load, total, update_root};
-use crate::mixture::model::Layout;
+use super::joins::{Joins, MOST_COMBINATIONS};
+use super::joint::{Joint, Kernel, Update, load, total, with_vectors};
+use crate::mixture::sample::{Batch, Sample};
 
 /// Probabilities are at least 1e-12. So from a share, 23 items stay above the smallest f64; and
 /// from 2^930, 46 items do.
 const MOST_UNSCALED_ITEMS: usize = 23;
 const MOST_SCALED_ITEMS: usize = 46;
-const BOOST_EXPONENT: i32 = 930;
+const SCALED_EXPONENT: i32 = 930;
+
+/// A family's map from its parameters to its table. A table runs through the levels of all the block's items, and
+/// within a level through the states.
+pub trait Tables {
+    /// Writes P(level | state), none of which may be under the floor.
+    fn probabilities(&self, theta: &[f64], table: &mut [f64]);
+
+    /// The M step, from a table of expected counts. `margins` has each level's observed share of its item.
+    fn update(&self, theta: &[f64], counts: &[f64], margins: &[f64], update: Update);
+}
+
+pub fn table_kernel<'a>(
+    family: &'a dyn Tables,
+    sample: &Sample,
+    columns: &Range<usize>,
+    states: usize,
+) -> Box<dyn Kernel + 'a> {
+    let packed = sample.packed(columns, || Joins::new(sample, columns));
+    let needs_scaling = sample.schema.categorical_items() > MOST_UNSCALED_ITEMS;
+    with_vectors!(states, V => Box::new(TableKernel::<V>::new(family, packed, states, needs_scaling)))
+}
 
 /// As long as a `u8` can count, so that a look-up needs no bounds check.
-type Table<const V: usize> = [[f64x2; V]; 256];
+type Lookup<const V: usize> = [[f64x2; V]; MOST_COMBINATIONS];
 
-pub(super) struct Categorical<'a, const V: usize> {
-    layout: Layout<'a>,
-    packed: &'a Packed,
-    first_levels: Vec<usize>,
+struct TableKernel<'a, const V: usize> {
+    family: &'a dyn Tables,
+    packed: Arc<Joins>,
+    states: usize,
+    needs_scaling: bool,
     /// Runs of joins, each of which can be multiplied out without underflow.
-    spans: Vec<std::ops::Range<usize>>,
-    products: Vec<Table<V>>,
-    /// The expected cases with each combination, in each class.
-    counts: Vec<Table<V>>,
-    /// One item's probabilities or counts, level by level.
+    spans: Vec<Range<usize>>,
+    products: Vec<Lookup<V>>,
+    /// The expected cases with each combination, in each state.
+    counts: Vec<Lookup<V>>,
+    /// The family's table: its probabilities in the E step, and its counts in the M step.
+    table: Vec<f64>,
+    /// One item's part of that table, as vectors.
     levels: Vec<[f64x2; V]>,
 }
 
-impl<'a, const V: usize> Categorical<'a, V> {
-    pub fn new(packed: &'a Packed, layout: Layout<'a>) -> Self {
-        let mut spans: Vec<std::ops::Range<usize>> = Vec::new();
+impl<'a, const V: usize> TableKernel<'a, V> {
+    fn new(family: &'a dyn Tables, packed: Arc<Joins>, states: usize, needs_scaling: bool) -> Self {
+        let mut spans: Vec<Range<usize>> = Vec::new();
         for (join, items) in packed.joins.iter().enumerate() {
             match spans.last_mut() {
                 Some(span) if items.end - packed.joins[span.start].start <= MOST_SCALED_ITEMS => span.end += 1,
                 _ => spans.push(join..join + 1),
             }
         }
-        let tables = vec![[[f64x2::ZERO; V]; 256]; packed.joins.len()];
-        let first_levels = layout.frame.first_levels();
-        Categorical {
-            layout,
-            packed,
-            first_levels,
-            spans,
-            products: tables.clone(),
-            counts: tables,
-            levels: Vec::new(),
-        }
-    }
-
-    fn combinations(&self, block: &Block) -> std::slice::ChunksExact<'a, u8> {
-        let joins = self.packed.joins.len();
-        self.packed.combinations[block.patterns.start * joins..block.patterns.end * joins].chunks_exact(joins)
+        let products = vec![[[f64x2::ZERO; V]; MOST_COMBINATIONS]; packed.joins.len()];
+        let (counts, table) = (products.clone(), vec![0.0; packed.margins.len() * states]);
+        TableKernel { family, packed, states, needs_scaling, spans, products, counts, table, levels: Vec::new() }
     }
 }
 
-impl<const V: usize> Family for Categorical<'_, V> {
+impl<const V: usize> Kernel for TableKernel<'_, V> {
     fn load(&mut self, theta: &[f64]) -> bool {
+        self.family.probabilities(theta, &mut self.table);
         for ((items, products), counts) in self.packed.joins.iter().zip(&mut self.products).zip(&mut self.counts) {
             products[0] = [f64x2::ONE; V];
             let mut size = 1;
             for item in items.clone() {
                 self.levels.clear();
                 self.levels.resize(self.packed.radices[item], [f64x2::ONE; V]);
-                read_item(
-                    &self.layout,
-                    theta,
-                    self.first_levels[item],
-                    self.levels[..self.layout.frame.levels[item]].as_flattened_mut(),
-                    V,
-                );
+                for (vectors, level) in self.levels.iter_mut().zip(self.packed.levels[item].clone()) {
+                    for (state, &probability) in self.table[level * self.states..][..self.states].iter().enumerate() {
+                        vectors[state / 2].as_mut_array()[state % 2] = probability;
+                    }
+                }
                 for earlier in (0..size).rev() {
                     let product = products[earlier];
                     for (entry, level) in products[earlier * self.levels.len()..].iter_mut().zip(&self.levels) {
@@ -87,13 +101,15 @@ impl<const V: usize> Family for Categorical<'_, V> {
         true
     }
 
-    fn multiply(&mut self, block: &Block, joint: &mut Joint) {
+    fn multiply(&mut self, batch: &Batch, joint: &mut Joint) {
         for span in &self.spans {
-            if self.layout.frame.items() > MOST_UNSCALED_ITEMS {
-                boost::<V>(joint, block.patterns.len());
+            if self.needs_scaling {
+                rescale::<V>(joint, batch.patterns.len());
             }
             let tables = &self.products[span.clone()];
-            for (row, combinations) in joint.rows::<V>(block.patterns.len()).iter_mut().zip(self.combinations(block)) {
+            for (row, combinations) in
+                joint.rows::<V>(batch.patterns.len()).iter_mut().zip(self.packed.combinations(&batch.patterns))
+            {
                 let mut product = load(row);
                 for (table, &combination) in tables.iter().zip(&combinations[span.start..]) {
                     let factor = &table[combination as usize];
@@ -104,8 +120,10 @@ impl<const V: usize> Family for Categorical<'_, V> {
         }
     }
 
-    fn accumulate(&mut self, block: &Block, joint: &mut Joint) {
-        for (row, combinations) in joint.rows::<V>(block.patterns.len()).iter().zip(self.combinations(block)) {
+    fn accumulate(&mut self, batch: &Batch, joint: &mut Joint) {
+        for (row, combinations) in
+            joint.rows::<V>(batch.patterns.len()).iter().zip(self.packed.combinations(&batch.patterns))
+        {
             let posterior = load(row);
             for (table, &combination) in self.counts.iter_mut().zip(combinations) {
                 let count = &mut table[combination as usize];
@@ -114,10 +132,7 @@ impl<const V: usize> Family for Categorical<'_, V> {
         }
     }
 
-    fn update(&mut self, theta: &[f64], slope: &mut Slope) {
-        if self.layout.model.items_are_known {
-            return;
-        }
+    fn update(&mut self, theta: &[f64], update: Update) {
         for (items, counts) in self.packed.joins.iter().zip(&mut self.counts) {
             let mut size: usize = self.packed.radices[items.clone()].iter().product();
             // Sum out the last item, and then the one before it.
@@ -135,65 +150,26 @@ impl<const V: usize> Family for Categorical<'_, V> {
                     }
                     counts[earlier] = sum;
                 }
-                let (first, levels) = (self.first_levels[item], self.layout.frame.levels[item]);
-                update_item(
-                    &self.layout,
-                    theta,
-                    first,
-                    &self.packed.margins[first..][..levels],
-                    self.levels[..levels].as_flattened(),
-                    V,
-                    slope,
-                );
+                for (vectors, level) in self.levels.iter().zip(self.packed.levels[item].clone()) {
+                    for (state, count) in self.table[level * self.states..][..self.states].iter_mut().enumerate() {
+                        *count = vectors[state / 2].as_array()[state % 2];
+                    }
+                }
             }
         }
-    }
-}
-
-/// An item's probabilities, level by level; lanes past the last class stay as they are.
-fn read_item(layout: &Layout, theta: &[f64], first_level: usize, vectors: &mut [f64x2], per_level: usize) {
-    for (vectors, roots) in
-        vectors.chunks_mut(per_level).zip(theta[layout.probability_at(first_level, 0)..].chunks(layout.classes))
-    {
-        roots
-            .iter()
-            .enumerate()
-            .for_each(|(class, &root)| vectors[class / 2].as_mut_array()[class % 2] = floored(root));
-    }
-}
-
-fn update_item(
-    layout: &Layout,
-    theta: &[f64],
-    first_level: usize,
-    margins: &[f64],
-    counts: &[f64x2],
-    per_level: usize,
-    slope: &mut Slope,
-) {
-    let prior = layout.model.prior / layout.classes as f64;
-    for class in 0..layout.classes {
-        let count = |level: usize| counts[level * per_level + class / 2].as_array()[class % 2] + prior * margins[level];
-        let total: f64 = (0..margins.len()).map(count).sum();
-        for (level, margin) in margins.iter().enumerate() {
-            let at = layout.probability_at(first_level + level, class);
-            (slope.step[at], slope.gradient[at]) = update_root(theta[at], count(level), total);
-            if prior > 0.0 {
-                slope.objective += prior * margin * floored(theta[at]).ln();
-            }
-        }
+        self.family.update(theta, &self.table, &self.packed.margins, update);
     }
 }
 
 /// Scales each pattern by a power of two, so that its sum is near 2^930.
-fn boost<const V: usize>(joint: &mut Joint, patterns: usize) {
+fn rescale<const V: usize>(joint: &mut Joint, patterns: usize) {
     let power_of_two = |exponent: i32| f64x2::splat(f64::from_bits(((exponent + 1023) as u64) << 52));
     let mut ln_scales = joint.ln_scales;
     for (row, ln_scale) in joint.rows::<V>(patterns).iter_mut().zip(&mut ln_scales) {
         let vectors = load(row);
         let exponent = (total(&vectors).to_bits() >> 52) as i32 - 1023;
-        (0..V).for_each(|v| row[v] = (vectors[v] * power_of_two(-exponent) * power_of_two(BOOST_EXPONENT)).to_array());
-        *ln_scale += f64::from(exponent - BOOST_EXPONENT) * LN_2;
+        (0..V).for_each(|v| row[v] = (vectors[v] * power_of_two(-exponent) * power_of_two(SCALED_EXPONENT)).to_array());
+        *ln_scale += f64::from(exponent - SCALED_EXPONENT) * LN_2;
     }
     joint.ln_scales = ln_scales;
 }

@@ -2,10 +2,11 @@
 
 use nalgebra::DVector;
 
-use super::items::{Scale, labels_in, levels_by_label};
-use super::steadiness::items_follow;
-use super::{ClassError, ClassSettings, Items};
-use crate::data::{Kind, MISSING, Records};
+use super::columns::{CategoricalItem, NumericItem, Scale, labels_in, levels_by_label};
+use super::trend::items_follow;
+use crate::data::{Kind, Records};
+use crate::mixture::error::ClassError;
+use crate::mixture::settings::ClassSettings;
 
 const MOST_TERMS: usize = 60;
 /// A level with fewer cases may well have none in some class, and then has no finite odds.
@@ -51,14 +52,6 @@ impl Covariate {
         Ok(Covariate { name: name.into(), coding: Coding::Levels(labels), level_cases })
     }
 
-    /// Which rows have a value.
-    pub(super) fn presence(records: &Records, name: &str) -> Result<Vec<bool>, ClassError> {
-        Ok(match records.numbers(name) {
-            Ok(numbers) => numbers.iter().map(|number| !number.is_nan()).collect(),
-            Err(_) => records.categories(name)?.codes.iter().map(|&code| code != MISSING).collect(),
-        })
-    }
-
     pub fn terms(&self) -> usize {
         match &self.coding {
             Coding::Number(_) => 1,
@@ -67,7 +60,11 @@ impl Covariate {
     }
 
     /// Each row's number or level, with NaN for a blank or an unseen level.
-    pub(super) fn values(&self, records: &Records, unseen: &mut Vec<String>) -> Result<Vec<f64>, ClassError> {
+    pub(in crate::mixture) fn values(
+        &self,
+        records: &Records,
+        unseen: &mut Vec<String>,
+    ) -> Result<Vec<f64>, ClassError> {
         Ok(match &self.coding {
             Coding::Number(_) => records.numbers(&self.name)?.into_owned(),
             Coding::Levels(labels) => {
@@ -81,7 +78,7 @@ impl Covariate {
         })
     }
 
-    pub(super) fn extend_design(&self, value: f64, design: &mut Vec<f64>) {
+    pub(in crate::mixture) fn extend_design(&self, value: f64, design: &mut Vec<f64>) {
         match &self.coding {
             Coding::Number(scale) => design.push(scale.standardise(value)),
             Coding::Levels(labels) => design.extend((1..labels.len()).map(|level| f64::from(level as f64 == value))),
@@ -90,7 +87,7 @@ impl Covariate {
 }
 
 /// The distinct rows of the design, in an order of their own, and which of them each of `rows` has.
-pub(super) fn design(covariates: &[Covariate], values: &[Vec<f64>], rows: &[u32]) -> (Vec<Vec<f64>>, Vec<u32>) {
+pub fn design_rows(covariates: &[Covariate], values: &[Vec<f64>], rows: &[u32]) -> (Vec<Vec<f64>>, Vec<u32>) {
     if covariates.is_empty() {
         return (Vec::new(), Vec::new());
     }
@@ -112,7 +109,7 @@ fn has_slope(
     records: &Records,
     name: &str,
     settings: &ClassSettings,
-    items: &Items,
+    items: (&[CategoricalItem], &[NumericItem]),
     rows: &[u32],
 ) -> Result<bool, ClassError> {
     let (variable, is_listed) = (records.variable(name)?, |list: &[String]| list.iter().any(|listed| listed == name));
@@ -133,11 +130,11 @@ fn has_slope(
 }
 
 /// The covariates `names` of a model of `items`. Each of `rows` has a value in all of them.
-pub(super) fn choose(
+pub fn choose_covariates(
     records: &Records,
     names: &[String],
     settings: &ClassSettings,
-    items: &Items,
+    items: (&[CategoricalItem], &[NumericItem]),
     rows: &[u32],
 ) -> Result<Vec<Covariate>, ClassError> {
     let covariate = |name: &String| match has_slope(records, name, settings, items, rows)? {
@@ -152,7 +149,7 @@ pub(super) fn choose(
 }
 
 /// Names the first covariate that the ones before it already determine, by Gram-Schmidt.
-pub(super) fn check_rank(covariates: &[Covariate], design: &[Vec<f64>]) -> Result<(), ClassError> {
+pub fn check_rank(covariates: &[Covariate], design: &[Vec<f64>]) -> Result<(), ClassError> {
     let column = |term: usize| DVector::from_iterator(design.len(), design.iter().map(|row| row[term])).normalize();
     let mut basis = Vec::from_iter((!covariates.is_empty()).then(|| column(0)));
     for covariate in covariates {

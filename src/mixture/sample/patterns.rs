@@ -1,132 +1,148 @@
 //! The coded answers that a fit sees: distinct patterns with their weights, in an order that does
 //! not depend on the order of the rows.
 
-use std::cell::OnceCell;
+use std::any::Any;
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::em::Packed;
+use super::batches::Batches;
+use super::columns::Scale;
+use super::weights::Weights;
 
 /// The code of a categorical item that was not answered.
 pub const BLANK: u8 = u8::MAX;
 
-/// What the cases of every sample of one analysis have in common.
+/// The columns of a sample. Thinned and simulated samples share the schema of the observed one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Frame {
+pub struct Schema {
     /// The number of levels of each categorical item.
     pub levels: Vec<usize>,
-    /// Each numeric item's sd, by which its values were divided.
-    pub scales: Vec<f64>,
-    /// Each numeric item's smallest step between distinct values, in sds.
-    pub steps: Vec<f64>,
+    /// How each numeric item was standardised.
+    pub scales: Vec<Scale>,
     /// One row for each distinct set of covariate values, starting with the intercept; empty without covariates.
     pub design: Vec<Vec<f64>>,
 }
 
-impl Frame {
-    pub fn items(&self) -> usize {
+impl Schema {
+    pub fn categorical_items(&self) -> usize {
         self.levels.len()
     }
 
-    pub fn dimensions(&self) -> usize {
+    pub fn numeric_items(&self) -> usize {
         self.scales.len()
     }
 
-    /// Where each item's levels start among the levels of all items.
-    pub fn first_levels(&self) -> Vec<usize> {
-        self.levels.iter().scan(0, |next, levels| Some(std::mem::replace(next, *next + levels))).collect()
+    pub fn items(&self) -> usize {
+        self.categorical_items() + self.numeric_items()
+    }
+
+    /// The places of some numeric items among a pattern's values.
+    pub fn numeric_columns(&self, items: &Range<usize>) -> Range<usize> {
+        items.start - self.categorical_items()..items.end - self.categorical_items()
     }
 }
 
-/// How much one pattern counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Mass {
-    pub cases: f64,
-    /// The sum of its cases' weights, and of their squares.
-    pub weight: f64,
-    pub squares: f64,
-}
-
-impl Mass {
-    pub fn new(cases: f64, weight_each: f64) -> Self {
-        Mass { cases, weight: cases * weight_each, squares: cases * weight_each * weight_each }
-    }
-}
-
-impl std::ops::AddAssign for Mass {
-    fn add_assign(&mut self, other: Mass) {
-        *self = Mass {
-            cases: self.cases + other.cases,
-            weight: self.weight + other.weight,
-            squares: self.squares + other.squares,
-        };
-    }
-}
+/// Some columns, and the copy of them that a kernel laid out for itself.
+type Packed = (Range<usize>, Arc<dyn Any + Send + Sync>);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sample {
-    pub frame: Frame,
+    pub schema: Schema,
     /// Pattern by pattern, as are `values`.
     pub codes: Vec<u8>,
-    /// NaN is missing.
+    /// In standard units; NaN is missing.
     pub values: Vec<f64>,
     /// Each pattern's row of the design; empty without covariates.
     pub groups: Vec<u32>,
-    pub masses: Vec<Mass>,
+    pub weights: Vec<Weights>,
     #[serde(skip)]
-    packed: OnceCell<Packed>,
+    batches: OnceCell<Batches>,
+    #[serde(skip)]
+    packed: RefCell<Vec<Packed>>,
 }
 
 impl Sample {
-    pub fn empty(frame: Frame) -> Self {
-        Sample { frame, ..Sample::default() }
+    pub fn empty(schema: Schema) -> Self {
+        Sample { schema, ..Sample::default() }
     }
 
     pub fn len(&self) -> usize {
-        self.masses.len()
+        self.weights.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.masses.is_empty()
+        self.weights.is_empty()
     }
 
     /// The number of cases, or Kish's effective number with survey weights.
     pub fn n(&self) -> f64 {
-        self.masses.iter().map(|mass| mass.weight).sum()
+        self.weights.iter().map(|weights| weights.weight).sum()
     }
 
     pub fn codes_of(&self, pattern: usize) -> &[u8] {
-        &self.codes[pattern * self.frame.items()..][..self.frame.items()]
+        &self.codes[pattern * self.schema.categorical_items()..][..self.schema.categorical_items()]
     }
 
     pub fn values_of(&self, pattern: usize) -> &[f64] {
-        &self.values[pattern * self.frame.dimensions()..][..self.frame.dimensions()]
+        &self.values[pattern * self.schema.numeric_items()..][..self.schema.numeric_items()]
     }
 
     /// The total weight of each row of the design.
     pub fn group_weights(&self) -> Vec<f64> {
-        let mut weights = vec![0.0; self.frame.design.len()];
-        self.groups.iter().zip(&self.masses).for_each(|(&group, mass)| weights[group as usize] += mass.weight);
+        let mut weights = vec![0.0; self.schema.design.len()];
+        self.groups.iter().zip(&self.weights).for_each(|(&group, own)| weights[group as usize] += own.weight);
         weights
     }
 
-    pub(super) fn packed(&self) -> &Packed {
-        self.packed.get_or_init(|| Packed::new(self))
+    /// The pattern's row of the design; empty without covariates.
+    pub fn design_of(&self, pattern: usize) -> &[f64] {
+        self.groups.get(pattern).map_or(&[], |&group| &self.schema.design[group as usize])
+    }
+
+    /// For each item, whether the pattern lacks it.
+    pub fn blanks_of(&self, pattern: usize) -> impl Iterator<Item = bool> {
+        let codes = self.codes_of(pattern).iter().map(|&code| code == BLANK);
+        codes.chain(self.values_of(pattern).iter().map(|value| value.is_nan()))
+    }
+
+    /// One numeric item's values, pattern by pattern.
+    pub fn column(&self, column: usize) -> impl Iterator<Item = f64> {
+        self.values.iter().skip(column).step_by(self.schema.numeric_items()).copied()
+    }
+
+    pub fn batches(&self) -> &Batches {
+        let gaps = |pattern: usize| self.values_of(pattern).iter().map(|value| value.is_nan());
+        let weights = || self.weights.iter().map(|weights| weights.weight).collect();
+        self.batches.get_or_init(|| Batches::new(weights(), |a, b| gaps(a).eq(gaps(b))))
+    }
+
+    /// A kernel's own layout of some columns. `pack` runs once, and every later pass shares its result.
+    pub fn packed<T: Any + Send + Sync>(&self, columns: &Range<usize>, pack: impl FnOnce() -> T) -> Arc<T> {
+        let is_wanted = |(of, packed): &Packed| packed.clone().downcast::<T>().ok().filter(|_| of == columns);
+        let known = self.packed.borrow().iter().find_map(is_wanted);
+        known.unwrap_or_else(|| {
+            let packed = Arc::new(pack());
+            self.packed.borrow_mut().push((columns.clone(), packed.clone()));
+            packed
+        })
     }
 
     /// Merges equal patterns, and gives the new place of each old one.
     pub fn merged(&self) -> (Sample, Vec<u32>) {
         let mut keyed: Vec<(u64, u32)> = (0..self.len()).map(|pattern| (self.key(pattern), pattern as u32)).collect();
         keyed.sort_unstable_by_key(|&(key, _)| key);
-        let (mut distinct, mut distinct_of) = (Vec::<(usize, Mass)>::new(), vec![0; self.len()]);
+        let (mut distinct, mut distinct_of) = (Vec::<(usize, Weights)>::new(), vec![0; self.len()]);
         let is_same = |a: &(u64, u32), b: &(u64, u32)| a.0 == b.0 && self.is_same(a.1 as usize, b.1 as usize);
         for equal in keyed.chunk_by(is_same) {
-            let mut mass = Mass::default();
+            let mut weights = Weights::default();
             for &(_, pattern) in equal {
-                mass += self.masses[pattern as usize];
+                weights += self.weights[pattern as usize];
                 distinct_of[pattern as usize] = distinct.len() as u32;
             }
-            distinct.push((equal[0].1 as usize, mass));
+            distinct.push((equal[0].1 as usize, weights));
         }
         drop(keyed);
         let (sample, places) = self.select(&distinct);
@@ -142,37 +158,38 @@ impl Sample {
         };
         let n = self.n();
         let mean_distance =
-            self.masses.iter().enumerate().map(|(pattern, mass)| mass.weight * distance(pattern)).sum::<f64>() / n;
+            self.weights.iter().enumerate().map(|(pattern, weights)| weights.weight * distance(pattern)).sum::<f64>()
+                / n;
         let mut passed = 0.5;
-        let pick = |(pattern, mass): (usize, &Mass)| {
+        let pick = |(pattern, weights): (usize, &Weights)| {
             let preference = if mean_distance > 0.0 { (1.0 + distance(pattern) / mean_distance) / 2.0 } else { 1.0 };
             let (before, step): (f64, _) = (passed, n / cases as f64 / preference);
-            passed += mass.weight / step;
+            passed += weights.weight / step;
             let picks = passed.floor() - before.floor();
-            (picks > 0.0).then(|| (pattern, Mass::new(picks, step)))
+            (picks > 0.0).then(|| (pattern, Weights::new(picks, step)))
         };
-        self.select(&self.masses.iter().enumerate().filter_map(pick).collect::<Vec<_>>()).0
+        self.select(&self.weights.iter().enumerate().filter_map(pick).collect::<Vec<_>>()).0
     }
 
     /// The chosen patterns and their places. Patterns that lack the same numeric items become
     /// neighbours, and among them those of one frequency, since the kernels are quicker on such runs.
-    fn select(&self, chosen: &[(usize, Mass)]) -> (Sample, Vec<u32>) {
-        let run = |&(pattern, mass): &(usize, Mass)| {
+    fn select(&self, chosen: &[(usize, Weights)]) -> (Sample, Vec<u32>) {
+        let run = |&(pattern, weights): &(usize, Weights)| {
             let gaps = self.values_of(pattern).iter().enumerate().filter(|(_, value)| value.is_nan());
-            gaps.fold(0, |hash, (item, _)| mix(hash, item as u64 + 1)) << 5 | mass.cases.min(31.0) as u64
+            gaps.fold(0, |hash, (item, _)| mix(hash, item as u64 + 1)) << 5 | weights.cases.min(31.0) as u64
         };
         let mut order: Vec<(u64, u32)> = chosen.iter().map(run).zip(0..).collect();
         order.sort_by_key(|&(run, _)| run);
-        let (mut sample, mut places) = (Sample::empty(self.frame.clone()), vec![0; chosen.len()]);
-        sample.codes.reserve_exact(chosen.len() * self.frame.items());
-        sample.values.reserve_exact(chosen.len() * self.frame.dimensions());
-        sample.masses.reserve_exact(chosen.len());
+        let (mut sample, mut places) = (Sample::empty(self.schema.clone()), vec![0; chosen.len()]);
+        sample.codes.reserve_exact(chosen.len() * self.schema.categorical_items());
+        sample.values.reserve_exact(chosen.len() * self.schema.numeric_items());
+        sample.weights.reserve_exact(chosen.len());
         for (place, &(_, index)) in order.iter().enumerate() {
-            let (pattern, mass) = chosen[index as usize];
+            let (pattern, weights) = chosen[index as usize];
             sample.codes.extend_from_slice(self.codes_of(pattern));
             sample.values.extend_from_slice(self.values_of(pattern));
             sample.groups.extend(self.groups.get(pattern));
-            sample.masses.push(mass);
+            sample.weights.push(weights);
             places[index as usize] = place as u32;
         }
         (sample, places)

@@ -3,9 +3,10 @@
 //! Along a scale such as 1 to 7 the answers change steadily. Along the codes of regions they jump about. So each
 //! item's chi-square against the column is split into the part on a straight line and the rest (Cochran 1954).
 
-use super::items::masses;
-use super::{ClassError, Items};
+use super::columns::{CategoricalItem, NumericItem};
+use super::weights::row_weights;
 use crate::data::Records;
+use crate::mixture::error::ClassError;
 
 /// The straight line's chi-square must be this many times what chance gives, and this many times the rest.
 const CLEAR_RATIO: f64 = 3.0;
@@ -13,9 +14,9 @@ const CLEAR_RATIO: f64 = 3.0;
 /// A chi-square of all the items together, in its two parts.
 #[derive(Default)]
 struct Parts {
-    straight: f64,
-    bent: f64,
-    /// The degrees of freedom of the straight part.
+    linear: f64,
+    nonlinear: f64,
+    /// The degrees of freedom of the linear part.
     df: f64,
 }
 
@@ -33,24 +34,29 @@ impl Parts {
             squares += cases[level] * offset * offset;
         }
         if squares > 0.0 && variance(mean) > 0.0 {
-            let straight = products * products / squares;
-            self.straight += straight / variance(mean);
-            self.bent += (between - straight) / variance(mean);
+            let linear = products * products / squares;
+            self.linear += linear / variance(mean);
+            self.nonlinear += (between - linear) / variance(mean);
         }
     }
 }
 
 /// Whether the items change clearly, and mostly in a straight line, with the numbers that label the column's levels.
-pub(super) fn items_follow(records: &Records, name: &str, items: &Items, rows: &[u32]) -> Result<bool, ClassError> {
-    let (column, masses) = (records.categories(name)?, masses(records, rows)?);
+pub(super) fn items_follow(
+    records: &Records,
+    name: &str,
+    (categorical, numeric): (&[CategoricalItem], &[NumericItem]),
+    rows: &[u32],
+) -> Result<bool, ClassError> {
+    let (column, weights) = (records.categories(name)?, row_weights(records, rows)?);
     let codes: Vec<f64> = column.labels.iter().filter_map(|label| label.parse().ok()).collect();
     // Each row with its level of the column, and its weight.
     let placed = || {
-        let rows = rows.iter().map(|&row| row as usize).zip(&masses);
-        rows.map(|(row, mass)| (row, usize::from(column.codes[row]), mass.weight))
+        let rows = rows.iter().map(|&row| row as usize).zip(&weights);
+        rows.map(|(row, weights)| (row, usize::from(column.codes[row]), weights.weight))
     };
     let mut parts = Parts::default();
-    for item in &items.categorical {
+    for item in categorical {
         let answers = records.categories(&item.name)?;
         let mut cases = vec![0.0; codes.len()];
         let mut counts = vec![cases.clone(); answers.labels.len()];
@@ -64,7 +70,7 @@ pub(super) fn items_follow(records: &Records, name: &str, items: &Items, rows: &
         counts.iter().for_each(|counts| parts.add(&codes, counts, &cases, |share| share));
         parts.df += (item.labels.len() - 1) as f64;
     }
-    for item in &items.numeric {
+    for item in numeric {
         let numbers = records.numbers(&item.name)?;
         let (mut sums, mut cases) = (vec![0.0; codes.len()], vec![0.0; codes.len()]);
         for (row, level, weight) in placed().filter(|&(row, ..)| !numbers[row].is_nan()) {
@@ -74,6 +80,6 @@ pub(super) fn items_follow(records: &Records, name: &str, items: &Items, rows: &
         parts.add(&codes, &sums, &cases, |_| 1.0);
         parts.df += 1.0;
     }
-    let bent_beyond_chance = parts.bent - parts.df * (codes.len() as f64 - 2.0);
-    Ok(parts.straight > CLEAR_RATIO * parts.df && parts.straight - parts.df > CLEAR_RATIO * bent_beyond_chance)
+    let nonlinear_beyond_chance = parts.nonlinear - parts.df * (codes.len() as f64 - 2.0);
+    Ok(parts.linear > CLEAR_RATIO * parts.df && parts.linear - parts.df > CLEAR_RATIO * nonlinear_beyond_chance)
 }

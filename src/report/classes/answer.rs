@@ -3,7 +3,7 @@
 use super::naming::numbered;
 use super::profiles::yes_level;
 use super::{Writer, model_name};
-use crate::mixture::{Estimates, MOST_CLASSES, ModelChoice, Trait};
+use crate::mixture::{Estimates, Family, MOST_CLASSES, ModelChoice, Trait};
 use crate::report::document::{Block, Card, Change, Control, ControlStyle, Point, Tone};
 use crate::report::format::{amount, decimals, fixed, percent};
 use crate::report::tr;
@@ -41,7 +41,7 @@ impl Writer<'_> {
                 l,
                 "The {cases} cases as {}.",
                 "{cases}件のデータを{}に分けた結果です。",
-                model_name(self.fitted.fit.choice, classes.items.numeric.len(), l)
+                model_name(self.fitted.fit.choice, classes.items.count(Family::Normal), l)
             ),
         };
         // Japanese counts with つ only up to nine.
@@ -72,7 +72,8 @@ impl Writer<'_> {
     /// Why the recommended model is recommended.
     fn reason(self) -> String {
         let (classes, l) = (&self.study.classes, self.l);
-        let name = |fitted: crate::mixture::Fitted| model_name(fitted.fit.choice, classes.items.numeric.len(), l);
+        let name =
+            |fitted: crate::mixture::Fitted| model_name(fitted.fit.choice, classes.items.count(Family::Normal), l);
         let Some(best) = classes.recommended().and_then(|index| classes.fitted(index)) else {
             return tr!(
                 l,

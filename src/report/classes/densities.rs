@@ -3,13 +3,18 @@
 use std::f64::consts::TAU;
 
 use super::Writer;
-use crate::mixture::{Bell, Estimates, NumericItem};
+use crate::mixture::{Component, Estimates, NumericItem};
 use crate::report::document::{Block, Change, Control, ControlStyle};
 use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
 use crate::report::format::{decimals, fixed, percent};
 use crate::report::tr;
 use crate::stats::{Estimate, extent};
 use crate::study::Edit;
+
+/// A normal class's part of the mixture's density.
+fn density(&Component { share, mean, sd }: &Component, x: f64) -> f64 {
+    share * (-0.5 * ((x - mean) / sd).powi(2)).exp() / (sd * TAU.sqrt())
+}
 
 impl Writer<'_> {
     pub(super) fn densities(self, estimates: &Estimates) -> Vec<Block> {
@@ -72,18 +77,19 @@ impl Writer<'_> {
             "Each class is one normal curve, and together they should follow the bars.",
             "各クラスは1つの正規分布です。その合計がヒストグラムに沿っていれば、よく当てはまっています。",
         );
-        let chart = self.histogram(item, &estimates.bells(item));
+        let chart = self.histogram(item, &estimates.components(item));
         Block::figure(tr!(l, "{title} and the fitted curves", "{title}の分布と当てはめた曲線"), caption, chart)
     }
 
-    pub(super) fn histogram(self, item: usize, bells: &[Bell]) -> Chart {
+    pub(super) fn histogram(self, item: usize, components: &[Component]) -> Chart {
         const POINTS: usize = 120;
         let (bars, l, title) =
             (self.fitted.histogram(item), self.l, self.records.title(&self.study.classes.items.numeric[item].name));
         let (low, high) = (bars.start - bars.width, bars.start + bars.width * (bars.densities.len() + 1) as f64);
         // Further points around each mean, so that a narrow class keeps its peak.
-        let near_means =
-            bells.iter().flat_map(|bell| (-8..=8).map(move |step| bell.mean + f64::from(step) * bell.sd / 2.0));
+        let near_means = components
+            .iter()
+            .flat_map(|component| (-8..=8).map(move |step| component.mean + f64::from(step) * component.sd / 2.0));
         let mut xs: Vec<f64> = (0..=POINTS)
             .map(|step| low + (high - low) * step as f64 / POINTS as f64)
             .chain(near_means.filter(|x| (low..high).contains(x)))
@@ -102,14 +108,15 @@ impl Writer<'_> {
             Shape::Bars { width: bars.width },
             tops,
         )];
-        for (class, (name, bell)) in self.names.iter().zip(bells).enumerate() {
+        for (class, (name, component)) in self.names.iter().zip(components).enumerate() {
             let digits = decimals(self.study.classes.items.numeric[item].scale.sd, 3);
-            let (share, mean, sd) = (percent(bell.share, 0), fixed(bell.mean, digits), fixed(bell.sd, digits));
+            let (share, mean, sd) =
+                (percent(component.share, 0), fixed(component.mean, digits), fixed(component.sd, digits));
             let name =
                 tr!(l, "{name} ({share}, mean {mean}, sd {sd})", "{name}（{share}、平均 {mean}、標準偏差 {sd}）");
-            layers.push(Layer::new(Some(name), Ink::Series(class), Shape::Area, curve(&|x| bell.at(x))));
+            layers.push(Layer::new(Some(name), Ink::Series(class), Shape::Area, curve(&|x| density(component, x))));
         }
-        let sum = curve(&|x| bells.iter().map(|bell| bell.at(x)).sum());
+        let sum = curve(&|x| components.iter().map(|component| density(component, x)).sum());
         layers.push(Layer::new(Some(l.pick("All classes", "全クラスの合計").into()), Ink::Text, Shape::Line, sum));
         let (x, y) = (Axis::titled(title), Axis::titled(l.pick("Density", "密度")).including(&[0.0]));
         Chart::Plot(Plot { x, y, layers })

@@ -147,6 +147,12 @@ impl Worded for ClassError {
                 "{}の数値は大きすぎるか小さすぎて計算できません。単位を変えてください。",
                 l.quote(name)
             ),
+            Self::ImpossibleValue { name, value, .. } => tr!(
+                l,
+                "{} has the value {value}, which its family cannot give. Correct the value, or choose another family.",
+                "{}には、指定した分布ではありえない値 {value} があります。値を直すか、別の分布を選んでください。",
+                l.quote(name)
+            ),
             Self::ConstantColumn { name } => tr!(
                 l,
                 "{} is the same for everyone, so it cannot tell the classes apart. Choose another column.",

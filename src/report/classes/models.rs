@@ -1,7 +1,7 @@
 //! The comparison of models, whose rows appear as their fits finish.
 
 use super::{Writer, model_name, spread_name};
-use crate::mixture::{Classes, Criteria, Fit, Fitted};
+use crate::mixture::{Classes, Criteria, Family, Fit, Fitted};
 use crate::report::document::{Block, Change, Column, Table};
 use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
 use crate::report::format::{NONE, amount, fixed, optional, p_value, percent};
@@ -32,7 +32,13 @@ impl Writer<'_> {
         let unsound =
             classes.fits.iter().flatten().filter(|fit| !fit.is_sound() && fit.choice != self.fitted.fit.choice);
         let describe = |fit: &Fit| {
-            tr!(l, "{}, {}", "{}は{}", model_name(fit.choice, classes.items.numeric.len(), l), remark(fit, false, l))
+            tr!(
+                l,
+                "{}, {}",
+                "{}は{}",
+                model_name(fit.choice, classes.items.count(Family::Normal), l),
+                remark(fit, false, l)
+            )
         };
         Some(unsound.map(describe).collect::<Vec<_>>().join(l.pick("; ", "、"))).filter(|models| !models.is_empty())
     }
@@ -61,7 +67,7 @@ fn comparison(study: &ClassStudy, l: Language) -> Table {
     let (width, mut table) = (columns.len(), Table::new(l.pick("Models compared", "比較したモデル"), columns));
     for (index, fit) in classes.fits.iter().enumerate().filter_map(|(index, fit)| Some((index, fit.as_ref()?))) {
         let mut cells = entries![
-            model_name(fit.choice, classes.items.numeric.len(), l),
+            model_name(fit.choice, classes.items.count(Family::Normal), l),
             remark(fit, recommended == Some(index), l),
         ];
         if let Some(fitted) = classes.fitted(index) {
@@ -132,9 +138,12 @@ fn criteria_chart(classes: &Classes, l: Language) -> Block {
         }
         _ => {
             let bic = |(series, &structure)| {
-                curve(series, spread_name(structure, classes.items.numeric.len(), l), Some(structure), |criteria| {
-                    criteria.bic
-                })
+                curve(
+                    series,
+                    spread_name(structure, classes.items.count(Family::Normal), l),
+                    Some(structure),
+                    |criteria| criteria.bic,
+                )
             };
             ("BIC", structures.iter().flatten().enumerate().map(bic).collect())
         }

@@ -1,13 +1,14 @@
-//! Whether a model's parameters can be told apart at all.
+//! Whether nominal items are enough to identify a number of classes.
 //!
-//! For latent classes it is the rank of the map from parameters to cell probabilities at a random interior
+//! The test is the rank of the map from parameters to cell probabilities at a random interior
 //! point. Degrees of freedom do not decide it: four binary items with three classes have one, and fail.
+
+use std::ops::Range;
 
 use nalgebra::DMatrix;
 use rand::RngExt;
 
-use super::model::Layout;
-use super::sample::{BLANK, Sample};
+use crate::mixture::sample::{BLANK, Sample};
 use crate::stats::{Seed, descending, normalise};
 
 /// The largest Jacobian whose rank is computed, in cells x parameters².
@@ -15,17 +16,8 @@ const MOST_WORK: f64 = 2e9;
 /// The most different sets of answered items that are looked at.
 const MOST_FORMS: usize = 32;
 
-/// Covariates are not counted, although they can identify a model that its items alone do not.
-pub(super) fn is_identified(sample: &Sample, layout: &Layout) -> bool {
-    let (dimensions, patterns) = (sample.frame.dimensions(), 0..sample.len());
-    if dimensions > 0 {
-        // Normal mixtures are identified, apart from the correlation of two items that nobody has both of.
-        let has_both = |a: usize, b: usize| {
-            patterns.clone().any(|pattern| !(sample.values_of(pattern)[a] + sample.values_of(pattern)[b]).is_nan())
-        };
-        return !layout.covariance.is_full() || (0..dimensions).all(|a| (0..a).all(|b| has_both(a, b)));
-    }
-    let (levels, classes, forms) = (&sample.frame.levels, layout.classes, forms(sample));
+pub(super) fn is_identified(sample: &Sample, columns: &Range<usize>, classes: usize) -> bool {
+    let (levels, forms) = (&sample.schema.levels[columns.clone()], forms(sample, columns));
     if classes == 1
         || forms.iter().any(|form| meets_kruskal(form.iter().map(|&item| levels[item] as f64).collect(), classes))
     {
@@ -37,16 +29,18 @@ pub(super) fn is_identified(sample: &Sample, layout: &Layout) -> bool {
     if levels.len() < 3 || parameters as f64 > cells - 1.0 {
         return false;
     }
-    // Beyond that size, counting is all that is done; the known exceptions to it are small or lopsided.
+    // A model too large for the rank test passes on its count of parameters. The models known to pass the count and
+    // fail the rank test are small, or have one item with far more levels than the rest.
     cells * (parameters as f64).powi(2) > MOST_WORK || rank(levels, classes, &forms) > parameters
 }
 
 /// The sets of items that were answered together, as on the forms of a split questionnaire. Where
 /// someone answered everything, or the blanks are scattered, it is the one set of all items.
-fn forms(sample: &Sample) -> Vec<Vec<usize>> {
-    let (items, mut forms) = (0..sample.frame.items(), Vec::new());
+fn forms(sample: &Sample, columns: &Range<usize>) -> Vec<Vec<usize>> {
+    let (items, mut forms) = (0..columns.len(), Vec::new());
     for pattern in 0..sample.len() {
-        let form: Vec<usize> = items.clone().filter(|&item| sample.codes_of(pattern)[item] != BLANK).collect();
+        let form: Vec<usize> =
+            items.clone().filter(|&item| sample.codes_of(pattern)[columns.start + item] != BLANK).collect();
         if form.len() == items.len() || forms.len() == MOST_FORMS {
             return vec![items.collect()];
         }

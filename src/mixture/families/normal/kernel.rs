@@ -1,22 +1,23 @@
-//! The kernel for numeric items, eight patterns at a time.
+//! The kernel for normal items, eight patterns at a time.
 //!
 //! A missing value is replaced by its conditional mean, which leaves the quadratic form of the
 //! observed items unchanged; its conditional covariance then corrects the determinant and the scatter.
 
+use std::sync::Arc;
+
 use nalgebra::DMatrix;
 use wide::{f64x2, f64x8};
 
-use super::packed::{BLOCK, Block, Packed};
-use super::pass::{Family, Joint, Slope};
-use crate::mixture::model::Layout;
+use super::columns::Columns;
+use super::layout::Layout;
+use crate::mixture::kernel::{CHUNKS, Joint, Kernel, LANES, Update};
+use crate::mixture::sample::{BATCH, Batch, Sample};
 
-const LANES: usize = 8;
-const CHUNKS: usize = BLOCK / LANES;
 const LN_TAU: f64 = 1.837_877_066_409_345_5;
 
-pub(super) struct Normal<'a> {
-    layout: Layout<'a>,
-    packed: &'a Packed,
+pub(super) struct NormalKernel<'a> {
+    layout: &'a Layout,
+    columns: Arc<Columns>,
     classes: Vec<Class>,
     /// The missing items that the classes are conditioned on.
     missing: Vec<usize>,
@@ -35,71 +36,64 @@ struct Class {
     conditional: Vec<f64>,
     /// The log density at the mean of the observed items.
     ln_peak: f64,
-    /// The block's values minus the mean: chunk by chunk, item by item.
+    /// The batch's values minus the mean: chunk by chunk, item by item.
     centred: Vec<f64x8>,
-    ln_densities: [f64x8; CHUNKS],
     /// Room for one chunk's P_mo (observed - mean).
-    pulls: Vec<f64x8>,
+    precision_products: Vec<f64x8>,
     /// Weighted sums of the centred values, and of their products: the lower triangle by rows, or the diagonal.
     sums: Vec<f64x2>,
     products: Vec<f64x2>,
 }
 
-impl<'a> Normal<'a> {
-    pub fn new(packed: &'a Packed, layout: Layout<'a>) -> Self {
-        let centred = vec![f64x8::ZERO; CHUNKS * layout.frame.dimensions()];
+impl<'a> NormalKernel<'a> {
+    pub fn new(layout: &'a Layout, sample: &Sample) -> Self {
+        let centred = vec![f64x8::ZERO; CHUNKS * layout.dimensions()];
         let classes = vec![Class { is_full: layout.covariance.is_full(), centred, ..Class::default() }; layout.classes];
-        Normal { layout, packed, classes, missing: Vec::new() }
+        NormalKernel { layout, columns: Columns::of(sample, &layout.columns), classes, missing: Vec::new() }
     }
 }
 
-impl Family for Normal<'_> {
+impl Kernel for NormalKernel<'_> {
     fn load(&mut self, theta: &[f64]) -> bool {
         self.missing.clear();
-        self.classes.iter_mut().enumerate().all(|(index, class)| class.load(&self.layout, theta, index).is_some())
+        self.classes.iter_mut().enumerate().all(|(index, class)| class.load(self.layout, theta, index).is_some())
     }
 
-    fn multiply(&mut self, block: &Block, joint: &mut Joint) {
-        if self.missing != block.missing {
-            self.missing.clone_from(&block.missing);
-            self.classes.iter_mut().for_each(|class| class.condition(&block.missing));
+    fn is_logarithmic(&self) -> bool {
+        true
+    }
+
+    fn multiply(&mut self, batch: &Batch, joint: &mut Joint) {
+        let missing = &self.columns.missing[batch.index];
+        if self.missing != *missing {
+            self.missing.clone_from(missing);
+            self.classes.iter_mut().for_each(|class| class.condition(missing));
         }
-        self.classes.iter_mut().for_each(|class| class.measure(block, &self.packed.columns));
-        let rows = &mut joint.values[..block.patterns.len() * joint.stride];
-        for (chunk, rows) in rows.chunks_mut(LANES * joint.stride).enumerate() {
-            let top =
-                self.classes.iter().fold(f64x8::splat(f64::MIN), |top, class| top.fast_max(class.ln_densities[chunk]));
-            for (index, class) in self.classes.iter().enumerate() {
-                // The floor keeps later products away from the slow subnormal numbers.
-                let densities = (class.ln_densities[chunk] - top).fast_max(f64x8::splat(-300.0)).exp().to_array();
-                rows.chunks_exact_mut(joint.stride).zip(densities).for_each(|(row, density)| row[index] *= density);
-            }
-            let ln_scales = joint.ln_scales[chunk * LANES..].iter_mut().take(rows.len() / joint.stride);
-            ln_scales.zip(top.to_array()).for_each(|(ln_scale, top)| *ln_scale += top);
+        for (class, ln_densities) in self.classes.iter_mut().zip(&mut joint.ln_densities) {
+            class.add_ln_densities(batch, &self.columns.values, missing, ln_densities);
         }
     }
 
-    fn accumulate(&mut self, block: &Block, joint: &mut Joint) {
-        let mut weights = [0.0; BLOCK];
+    fn accumulate(&mut self, batch: &Batch, joint: &mut Joint) {
+        let mut weights = [0.0; BATCH];
         for (index, class) in self.classes.iter_mut().enumerate() {
-            let rows = joint.values.chunks_exact(joint.stride).take(block.patterns.len());
-            weights.iter_mut().zip(rows).for_each(|(weight, row)| *weight = row[index]);
-            class.accumulate(&weights[..block.patterns.len().next_multiple_of(LANES)], &block.missing);
+            joint.copy_state(index, batch.patterns.len(), &mut weights);
+            class.accumulate(&weights[..batch.patterns.len().next_multiple_of(LANES)], &self.missing);
         }
     }
 
-    fn update(&mut self, theta: &[f64], slope: &mut Slope) {
-        let layout = &self.layout;
-        let (dimensions, prior) = (layout.frame.dimensions(), layout.model.prior / layout.classes as f64);
-        let sizes: Vec<f64> = slope.sizes.iter().map(|size| size + prior + 1e-200).collect();
+    fn update(&mut self, theta: &[f64], update: Update) {
+        let layout = self.layout;
+        let (dimensions, prior) = (layout.dimensions(), layout.prior);
+        let sizes: Vec<f64> = update.sizes.iter().map(|size| size + prior + 1e-200).collect();
         // Scatter about the old means gives the gradient, and about the new ones the EM step.
         let (mut about_old, mut about_new) = (Vec::new(), Vec::new());
         for (index, class) in self.classes.iter().enumerate() {
             let sums: Vec<f64> = class.sums.iter().map(|sum| sum.reduce_add()).collect();
-            let size = slope.sizes[index] + 1e-200;
-            for (a, pull) in class.times_precision(&sums).into_iter().enumerate() {
-                (slope.step[layout.mean_at(index, a)], slope.gradient[layout.mean_at(index, a)]) =
-                    (sums[a] / size, pull);
+            let size = update.sizes[index] + 1e-200;
+            for (a, score) in class.times_precision(&sums).into_iter().enumerate() {
+                (update.step[layout.mean_at(index, a)], update.gradient[layout.mean_at(index, a)]) =
+                    (sums[a] / size, score);
                 for b in if class.is_full { 0..dimensions } else { a..a + 1 } {
                     // The prior's pseudo-case has the observed variances, which are 1, and no correlation.
                     let scatter =
@@ -109,14 +103,14 @@ impl Family for Normal<'_> {
                 }
             }
             let trace: f64 = class.precision.iter().step_by(if class.is_full { dimensions + 1 } else { 1 }).sum();
-            slope.objective -= prior / 2.0 * (class.ln_determinant + trace);
+            *update.objective -= prior / 2.0 * (class.ln_determinant + trace);
         }
         for scatters in [&mut about_old, &mut about_new] {
             layout.constrain(scatters, &sizes);
-            scatters.iter_mut().zip(&theta[layout.covariances.clone()]).for_each(|(new, old)| *new -= old);
+            scatters.iter_mut().zip(&theta[layout.covariances()]).for_each(|(new, old)| *new -= old);
         }
-        slope.step[layout.covariances.clone()].copy_from_slice(&about_new);
-        let gradients = slope.gradient[layout.covariances.clone()].chunks_mut(layout.covariance_size);
+        update.step[layout.covariances()].copy_from_slice(&about_new);
+        let gradients = update.gradient[layout.covariances()].chunks_mut(layout.covariance_size);
         for (((gradient, change), class), size) in
             gradients.zip(about_old.chunks(layout.covariance_size)).zip(&self.classes).zip(sizes)
         {
@@ -131,9 +125,9 @@ impl Family for Normal<'_> {
 impl Class {
     /// `None` if the covariance has collapsed.
     fn load(&mut self, layout: &Layout, theta: &[f64], index: usize) -> Option<()> {
-        let dimensions = layout.frame.dimensions();
+        let dimensions = layout.dimensions();
         let variances: Vec<f64> = (0..dimensions).map(|item| theta[layout.variance_at(index, item)]).collect();
-        self.mean = theta[layout.mean_at(index, 0)..][..dimensions].to_vec();
+        self.mean = layout.means_of(theta, index).to_vec();
         // Each item's variance given the items before it.
         let mut pivots = variances.clone();
         if self.is_full {
@@ -151,7 +145,7 @@ impl Class {
         }
         let floors = variances
             .iter()
-            .zip(&layout.frame.steps)
+            .zip(&layout.steps)
             .map(|(variance, step)| (1e-3 * step * step).max(1e-12 * variance).max(1e-24));
         pivots.iter().zip(floors).all(|(&pivot, floor)| pivot > floor).then_some(())?;
         self.ln_determinant = pivots.iter().map(|pivot| pivot.ln()).sum();
@@ -177,22 +171,26 @@ impl Class {
         self.ln_peak = -0.5 * (self.ln_determinant + ln_determinant + (dimensions - missing.len()) as f64 * LN_TAU);
     }
 
-    fn measure(&mut self, block: &Block, columns: &[Vec<f64>]) {
+    fn add_ln_densities(
+        &mut self,
+        batch: &Batch,
+        columns: &[Vec<f64>],
+        missing: &[usize],
+        ln_densities: &mut [f64x8; CHUNKS],
+    ) {
         let dimensions = self.mean.len();
-        let firsts = block.patterns.clone().step_by(LANES);
-        for ((first, centred), ln_density) in
-            firsts.zip(self.centred.chunks_exact_mut(dimensions)).zip(&mut self.ln_densities)
-        {
+        let firsts = batch.patterns.clone().step_by(LANES);
+        for ((first, centred), ln_density) in firsts.zip(self.centred.chunks_exact_mut(dimensions)).zip(ln_densities) {
             for ((centred, column), &mean) in centred.iter_mut().zip(columns).zip(&self.mean) {
                 *centred = f64x8::from_array(*column[first..].first_chunk().expect("columns are padded")) - mean;
             }
-            block.missing.iter().for_each(|&item| centred[item] = f64x8::ZERO);
-            if self.is_full && !block.missing.is_empty() {
-                let pull = |&item: &usize| dot(&self.precision[item * dimensions..][..dimensions], centred);
-                self.pulls.clear();
-                self.pulls.extend(block.missing.iter().map(pull));
-                for (&item, covariances) in block.missing.iter().zip(self.conditional.chunks(self.pulls.len())) {
-                    centred[item] = -dot(covariances, &self.pulls);
+            missing.iter().for_each(|&item| centred[item] = f64x8::ZERO);
+            if self.is_full && !missing.is_empty() {
+                let product = |&item: &usize| dot(&self.precision[item * dimensions..][..dimensions], centred);
+                self.precision_products.clear();
+                self.precision_products.extend(missing.iter().map(product));
+                for (&item, covariances) in missing.iter().zip(self.conditional.chunks(self.precision_products.len())) {
+                    centred[item] = -dot(covariances, &self.precision_products);
                 }
             }
             let squares = if self.is_full {
@@ -203,7 +201,7 @@ impl Class {
                     .zip(&self.precision)
                     .fold(f64x8::ZERO, |sum, (&value, &precision)| sum + value * value * precision)
             };
-            *ln_density = squares * -0.5 + self.ln_peak;
+            *ln_density += squares * -0.5 + self.ln_peak;
         }
     }
 

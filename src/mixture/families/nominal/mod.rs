@@ -1,0 +1,153 @@
+//! Nominal items: each class has a free probability for each level.
+//!
+//! The parameters are the roots of the probabilities, level by level and within a level class by class.
+
+mod estimates;
+mod identification;
+
+use std::ops::Range;
+
+use rand::RngExt;
+
+use super::interface::{Block, Errors, ItemEstimates, ItemFamily, Marginal, Simulator, Tolerance};
+use crate::mixture::kernel::{
+    Kernel, Parameters, Simplex, Tables, Update, floored, permute_rows, table_kernel, update_root,
+};
+use crate::mixture::sample::{BLANK, Sample, Schema};
+use crate::mixture::settings::Family;
+use crate::mixture::spec::{BlockSpec, Spec};
+use crate::stats::{Random, pick};
+
+/// Starting probabilities are uniform from this to 1 before rescaling. EM is slow to leave a value nearer to 0.
+const LOWEST_START: f64 = 0.02;
+
+pub(super) struct Nominal;
+
+impl ItemFamily for Nominal {
+    fn block(&self, items: &Range<usize>, spec: &Spec, schema: &Schema) -> Box<dyn Block> {
+        let (mut levels, mut first) = (Vec::new(), 0);
+        for count in &schema.levels[items.clone()] {
+            levels.push(first..first + count);
+            first += count;
+        }
+        Box::new(NominalBlock { columns: items.clone(), levels, classes: spec.classes, prior: spec.prior_per_class() })
+    }
+}
+
+/// The block and the parameters of a sample's only item, when its table of probabilities is known.
+/// The table runs through the levels, and within a level through the classes.
+pub fn known_item(table: &[f64]) -> (BlockSpec, Vec<f64>) {
+    let roots = table.iter().map(|probability| probability.sqrt()).collect();
+    (BlockSpec { family: Family::Nominal, items: 0..1, is_fixed: true }, roots)
+}
+
+struct NominalBlock {
+    columns: Range<usize>,
+    /// Each item's levels among the levels of all the block's items.
+    levels: Vec<Range<usize>>,
+    classes: usize,
+    /// The number of pseudo-cases in each class, which are spread as the observed margins.
+    prior: f64,
+}
+
+impl NominalBlock {
+    /// The places of one item's roots in one class.
+    fn simplex(&self, levels: &Range<usize>, class: usize) -> Simplex {
+        Simplex { within: levels.start * self.classes + class..levels.end * self.classes, stride: self.classes }
+    }
+
+    /// One item's probabilities, by class and level.
+    fn item_probabilities(&self, theta: &[f64], levels: &Range<usize>) -> Vec<Vec<f64>> {
+        (0..self.classes)
+            .map(|class| self.simplex(levels, class).places().map(|at| theta[at].powi(2)).collect())
+            .collect()
+    }
+}
+
+impl Parameters for NominalBlock {
+    fn stored(&self) -> usize {
+        self.classes * self.levels.iter().map(|levels| levels.len()).sum::<usize>()
+    }
+
+    fn free(&self) -> usize {
+        self.stored() - self.classes * self.levels.len()
+    }
+
+    fn start(&self, _: &Sample, random: &mut Random) -> Vec<f64> {
+        (0..self.stored()).map(|_| random.random_range(LOWEST_START..1.0).sqrt()).collect()
+    }
+
+    fn kernel<'a>(&'a self, sample: &'a Sample) -> Box<dyn Kernel + 'a> {
+        table_kernel(self, sample, &self.columns, self.classes)
+    }
+
+    fn permute(&self, theta: &[f64], order: &[usize]) -> Vec<f64> {
+        permute_rows(theta, order)
+    }
+
+    fn simplices(&self) -> Vec<Simplex> {
+        self.levels.iter().flat_map(|levels| (0..self.classes).map(|class| self.simplex(levels, class))).collect()
+    }
+}
+
+impl Tables for NominalBlock {
+    fn probabilities(&self, theta: &[f64], table: &mut [f64]) {
+        table.iter_mut().zip(theta).for_each(|(probability, &root)| *probability = floored(root));
+    }
+
+    fn update(&self, theta: &[f64], counts: &[f64], margins: &[f64], update: Update) {
+        for levels in &self.levels {
+            for class in 0..self.classes {
+                let count = |level: usize| counts[level * self.classes + class] + self.prior * margins[level];
+                let total: f64 = levels.clone().map(count).sum();
+                for level in levels.clone() {
+                    let at = level * self.classes + class;
+                    (update.step[at], update.gradient[at]) = update_root(theta[at], count(level), total);
+                    if self.prior > 0.0 {
+                        *update.objective += self.prior * margins[level] * floored(theta[at]).ln();
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Block for NominalBlock {
+    fn marginals(&self, theta: &[f64]) -> Vec<Marginal> {
+        self.levels.iter().map(|levels| Marginal::Levels(self.item_probabilities(theta, levels))).collect()
+    }
+
+    fn simulator<'a>(&'a self, theta: &'a [f64]) -> Simulator<'a> {
+        let items: Vec<_> = self.levels.iter().map(|levels| self.item_probabilities(theta, levels)).collect();
+        Box::new(move |class, random, codes, _| {
+            for (code, by_class) in codes[self.columns.clone()].iter_mut().zip(&items) {
+                if *code != BLANK {
+                    *code = pick(random, &by_class[class]) as u8;
+                }
+            }
+        })
+    }
+
+    fn estimate(&self, theta: &[f64], errors: &Errors, estimates: &mut ItemEstimates) {
+        for levels in &self.levels {
+            let probabilities =
+                |class| estimates::probabilities(theta, self.simplex(levels, class).places(), class, errors);
+            let score = |class| estimates::mean_score(theta, self.simplex(levels, class).places(), errors);
+            estimates.probabilities.push((0..self.classes).map(probabilities).collect());
+            estimates.scores.push((0..self.classes).map(score).collect());
+        }
+    }
+
+    fn profile(&self, theta: &[f64], class: usize) -> Vec<f64> {
+        theta.iter().skip(class).step_by(self.classes).map(|root| root * root).collect()
+    }
+
+    fn are_alike(&self, (a, class_a): (&[f64], usize), (b, class_b): (&[f64], usize), tolerance: Tolerance) -> bool {
+        let mut levels = a.chunks(self.classes).zip(b.chunks(self.classes));
+        levels.all(|(a, b)| (a[class_a].powi(2) - b[class_b].powi(2)).abs() < tolerance.probability)
+    }
+
+    fn identifies_classes(&self, sample: &Sample) -> bool {
+        identification::is_identified(sample, &self.columns, self.classes)
+    }
+}

@@ -1,0 +1,13 @@
+//! What item families and membership models are built from, and what the pass asks of them.
+
+mod joins;
+mod joint;
+mod parameters;
+mod roots;
+mod tables;
+
+pub(super) use joint::with_vectors;
+pub use joint::{CHUNKS, Joint, Kernel, LANES, Update};
+pub use parameters::{Parameters, Sparse, permute_rows};
+pub use roots::{FLOOR, Simplex, floored, is_boundary, project, update_root};
+pub use tables::{Tables, table_kernel};
