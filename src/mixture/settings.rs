@@ -92,9 +92,14 @@ impl ClassSettings {
 pub enum Family {
     Nominal,
     Normal,
+    /// Poisson.
+    Count,
 }
 
 impl Family {
+    /// The largest value of a count item.
+    pub const LARGEST_COUNT: f64 = 1e6;
+
     /// Whether its columns are read as levels, and not as numbers.
     pub fn is_categorical(self) -> bool {
         self == Family::Nominal

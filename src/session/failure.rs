@@ -67,8 +67,8 @@ impl Worded for Failure {
             }
             (_, Self::NoScriptForModel) => tr!(
                 l,
-                "There is no R script for this model: poLCA takes only categorical items, and mclust only numeric ones without covariates.",
-                "このモデルのRスクリプトは作れません。poLCAはカテゴリ項目のみ、mclustは共変量のない数値項目のみに対応しています。"
+                "There is no R script for this model: poLCA takes only categorical items, and mclust only normal ones without covariates.",
+                "このモデルのRスクリプトは作れません。poLCAはカテゴリ項目のみ、mclustは共変量のない正規分布の項目のみに対応しています。"
             ),
             (_, Self::LinkTooLong) => tr!(
                 l,

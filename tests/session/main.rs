@@ -4,6 +4,7 @@ mod answers;
 mod charts;
 mod claims;
 mod common;
+mod counts;
 mod documents;
 mod exports;
 mod jobs;

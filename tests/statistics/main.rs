@@ -1,5 +1,6 @@
 //! The statistics against outside reference values, identities and seeded simulations.
 
+mod classes_counts;
 mod classes_faults;
 mod classes_reference;
 mod classes_simulation;

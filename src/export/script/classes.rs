@@ -2,13 +2,13 @@
 
 use super::opening;
 use super::syntax::{comment, quoted, strings, vector};
-use crate::mixture::{Coding, Covariance, Covariate, Fitted};
+use crate::mixture::{Coding, Covariance, Covariate, Family, Fitted};
 use crate::report::{Language, Message, tr};
 
-/// Neither package fits both kinds of item at once, and mclust has no covariates.
+/// Neither package fits both kinds of item at once, mclust has no covariates, and neither has count items.
 pub fn has_class_script(fitted: Fitted) -> bool {
     let items = &fitted.classes.items;
-    items.numeric.is_empty() || (items.categorical.is_empty() && items.covariates.is_empty())
+    items.numeric.is_empty() || (items.count(Family::Normal) == items.names().len() && items.covariates.is_empty())
 }
 
 /// `names` are the classes' names, and `reference` is the class that the covariates' odds are against.

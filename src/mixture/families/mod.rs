@@ -2,6 +2,7 @@
 //!
 //! To add one, implement [`ItemFamily`] and [`Block`] in a new folder, name it in [`Family`], and list it in [`of`].
 
+mod count;
 mod interface;
 mod nominal;
 mod normal;
@@ -15,5 +16,6 @@ pub fn of(family: Family) -> &'static dyn ItemFamily {
     match family {
         Family::Nominal => &nominal::Nominal,
         Family::Normal => &normal::Normal,
+        Family::Count => &count::Count,
     }
 }

@@ -1,9 +1,9 @@
-//! Numeric items: their means, a histogram with the fitted curves, and a scatter with ellipses.
+//! Normal items: their means, a histogram with the fitted curves, and a scatter with ellipses.
 
 use std::f64::consts::TAU;
 
 use super::Writer;
-use crate::mixture::{Component, Estimates, NumericItem};
+use crate::mixture::{Component, Estimates, Family, NumericItem};
 use crate::report::document::{Block, Change, Control, ControlStyle};
 use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
 use crate::report::format::{decimals, fixed, percent};
@@ -16,9 +16,15 @@ fn density(&Component { share, mean, sd }: &Component, x: f64) -> f64 {
     share * (-0.5 * ((x - mean) / sd).powi(2)).exp() / (sd * TAU.sqrt())
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    /// They come first among the numeric items, so they have the same places in both lists.
+    pub(super) fn normal_items(self) -> &'a [NumericItem] {
+        let items = &self.study.classes.items;
+        &items.numeric[..items.count(Family::Normal)]
+    }
+
     pub(super) fn densities(self, estimates: &Estimates) -> Vec<Block> {
-        let (items, l) = (&self.study.classes.items.numeric, self.l);
+        let (items, l) = (self.normal_items(), self.l);
         match items.len() {
             0 => return Vec::new(),
             1 => return vec![self.fitted_curves(estimates, 0)],
@@ -57,7 +63,7 @@ impl Writer<'_> {
             };
             (self.records.title(&item.name).into(), means.iter().map(mean).collect())
         };
-        let (rows, l) = (self.study.classes.items.numeric.iter().zip(&estimates.means).map(row).collect(), self.l);
+        let (rows, l) = (self.normal_items().iter().zip(&estimates.means).map(row).collect(), self.l);
         let axis =
             Axis::titled(l.pick("Standard deviations from the overall mean", "全体平均からの差（標準偏差単位）"))
                 .marking(0.0);

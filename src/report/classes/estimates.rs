@@ -18,7 +18,7 @@ pub(super) fn cells(estimate: Estimate, digits: usize) -> Vec<Entry> {
 }
 
 /// The same, with more than `digits` decimals where the standard error would otherwise read as 0.
-fn precise_cells(estimate: Estimate, digits: usize) -> Vec<Entry> {
+pub(super) fn precise_cells(estimate: Estimate, digits: usize) -> Vec<Entry> {
     cells(estimate, estimate.se.map_or(digits, |se| digits.max(decimals(se, 1).min(digits + 4))))
 }
 
@@ -78,7 +78,7 @@ impl Writer<'_> {
         ]
         .concat();
         let mut numbers = Table::new(l.pick("Means and variances", "平均と分散"), columns);
-        for (index, item) in items.numeric.iter().enumerate() {
+        for (index, item) in self.normal_items().iter().enumerate() {
             let (means, variances) = (&estimates.means[index], &estimates.variances[index]);
             let smallest = variances.iter().map(|variance| variance.value).fold(f64::INFINITY, f64::min);
             for (class, name) in self.names.iter().enumerate() {
@@ -94,7 +94,7 @@ impl Writer<'_> {
             }
         }
 
-        let titles = &self.item_titles()[items.categorical.len()..];
+        let titles = &self.item_titles()[items.categorical.len()..][..self.normal_items().len()];
         let correlations =
             estimates.correlations.iter().zip(self.names).filter(|_| titles.len() > 1).map(|(matrix, name)| {
                 Table::matrix(
@@ -105,7 +105,10 @@ impl Writer<'_> {
                     &|i, j| fixed(matrix[i][j], 2),
                 )
             });
-        let tables = [shares, answers, numbers].into_iter().filter(|table| !table.rows.is_empty()).chain(correlations);
+        let tables = [shares, answers, numbers, self.count_table(estimates)]
+            .into_iter()
+            .filter(|table| !table.rows.is_empty())
+            .chain(correlations);
         estimates.obstacle.iter().map(|error| Block::obstacle(error, l)).chain(tables.map(Block::from)).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! A class analysis's notices and errors, in words.
 
-use crate::mixture::{ClassError, ClassNotice};
-use crate::report::format::number;
+use crate::mixture::{ClassError, ClassNotice, Family};
+use crate::report::format::{amount, number};
 use crate::report::messages::{cases, kish, too_many_cases};
 use crate::report::{Language, Worded, tr};
 
@@ -146,6 +146,13 @@ impl Worded for ClassError {
                 "The numbers in {} are too large or too small to compute with. Change their unit.",
                 "{}の数値は大きすぎるか小さすぎて計算できません。単位を変えてください。",
                 l.quote(name)
+            ),
+            Self::ImpossibleValue { name, value, family: Family::Count } => tr!(
+                l,
+                "{} has the value {value}, but a count must be a whole number from 0 to {}. Correct the value, declare it missing, or use the column as a normal item.",
+                "{}に {value} という値がありますが、回数は0〜{}の整数でなければなりません。値を直すか、欠損値に指定するか、正規分布の項目として使ってください。",
+                l.quote(name),
+                amount(Family::LARGEST_COUNT)
             ),
             Self::ImpossibleValue { name, value, .. } => tr!(
                 l,

@@ -1,7 +1,7 @@
 //! A class analysis's methods paragraph, for a paper.
 
 use super::{Writer, model_name};
-use crate::mixture::ClassNotice;
+use crate::mixture::{ClassNotice, Family};
 use crate::report::format::{self, amount, decimals, fixed, optional, percent};
 use crate::report::messages::{cases, kish_method};
 use crate::report::{preparation, software, tr};
@@ -11,27 +11,7 @@ impl Writer<'_> {
     pub(super) fn methods(self) -> String {
         let (classes, settings, solution, l) =
             (&self.study.classes, &self.study.settings, self.fitted.solution, self.l);
-        let (categorical, numeric, cases) =
-            (classes.items.categorical.len(), classes.items.numeric.len(), amount(classes.cases));
-        let model = match (categorical, numeric) {
-            (_, 0) => tr!(
-                l,
-                "latent class models to {}",
-                "{}に潜在クラスモデル",
-                self.counted(categorical, "categorical item", "個のカテゴリ項目")
-            ),
-            (0, _) => tr!(
-                l,
-                "normal mixtures to {}",
-                "{}に混合正規分布モデル",
-                self.counted(numeric, "numeric item", "個の数値項目")
-            ),
-            _ => tr!(
-                l,
-                "latent class models to {categorical} categorical and {numeric} normal items",
-                "{categorical}個のカテゴリ項目と{numeric}個の数値項目に潜在クラスモデル"
-            ),
-        };
+        let (model, cases) = (self.models_and_items(), amount(classes.cases));
         let estimator = match settings.weak_prior {
             true => {
                 l.pick("posterior modes under a prior of one pseudo-case", "擬似ケース1件の事前分布による事後最頻値")
@@ -49,7 +29,7 @@ impl Writer<'_> {
             .covariance
             .map_or(String::new(), |covariance| format!(" [{}]", <&str>::from(covariance)));
         let (name, starts, found) = (
-            model_name(self.fitted.fit.choice, numeric, l) + &code,
+            model_name(self.fitted.fit.choice, self.normal_items().len(), l) + &code,
             amount(self.fitted.fit.starts as f64),
             solution.times_found,
         );
@@ -95,6 +75,48 @@ impl Writer<'_> {
             self.sample_methods().into_iter().chain(self.further_methods()).chain([software(self.settings, l)]),
         );
         sentences.join(l.pick(" ", ""))
+    }
+
+    /// What was fitted to what, as the object of "We fitted".
+    fn models_and_items(self) -> String {
+        let (items, l) = (&self.study.classes.items, self.l);
+        let [categorical, normal, counts] =
+            [Family::Nominal, Family::Normal, Family::Count].map(|family| items.count(family));
+        match (categorical, normal, counts) {
+            (_, 0, 0) => tr!(
+                l,
+                "latent class models to {}",
+                "{}に潜在クラスモデル",
+                self.counted(categorical, "categorical item", "個のカテゴリ項目")
+            ),
+            (0, _, 0) => tr!(
+                l,
+                "normal mixtures to {}",
+                "{}に混合正規分布モデル",
+                self.counted(normal, "numeric item", "個の数値項目")
+            ),
+            (0, 0, _) => tr!(
+                l,
+                "Poisson mixtures to {}",
+                "{}に混合ポアソン分布モデル",
+                self.counted(counts, "count item", "個の回数項目")
+            ),
+            _ => {
+                let kinds = [
+                    (categorical, l.pick(" categorical", "個のカテゴリ項目")),
+                    (normal, l.pick(" normal", "個の数値項目")),
+                    (counts, l.pick(" Poisson count", "個の回数項目（ポアソン分布）")),
+                ];
+                let used = kinds.iter().filter(|(count, _)| *count > 0);
+                let kinds: Vec<String> = used.map(|(count, kind)| format!("{count}{kind}")).collect();
+                tr!(
+                    l,
+                    "latent class models to {} items",
+                    "{}に潜在クラスモデル",
+                    l.pick(&l.list(&kinds), &kinds.join("と"))
+                )
+            }
+        }
     }
 
     /// Who was left out, how much was missing, and how the cases were weighted.

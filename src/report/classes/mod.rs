@@ -4,6 +4,7 @@ mod answer;
 mod assignment;
 mod bootstrap;
 mod compare;
+mod counts;
 mod covariates;
 mod densities;
 mod estimates;

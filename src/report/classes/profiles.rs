@@ -78,6 +78,7 @@ impl Writer<'_> {
             });
         }
         blocks.extend(self.densities(&estimates));
+        blocks.extend(self.count_dots(&estimates));
         blocks
     }
 
