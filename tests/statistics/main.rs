@@ -1,8 +1,10 @@
 //! The statistics against outside reference values, identities and seeded simulations.
 
+mod classes_counts;
 mod classes_faults;
 mod classes_reference;
 mod classes_simulation;
+mod classes_structure;
 mod common;
 mod summaries;
 mod table_faults;

@@ -1,9 +1,9 @@
-//! Numeric items: their means, a histogram with the fitted curves, and a scatter with ellipses.
+//! Normal items: their means, a histogram with the fitted curves, and a scatter with ellipses.
 
 use std::f64::consts::TAU;
 
 use super::Writer;
-use crate::mixture::{Bell, Estimates, NumericItem};
+use crate::mixture::{Component, Estimates, Family, NumericItem};
 use crate::report::document::{Block, Change, Control, ControlStyle};
 use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
 use crate::report::format::{decimals, fixed, percent};
@@ -11,9 +11,20 @@ use crate::report::tr;
 use crate::stats::{Estimate, extent};
 use crate::study::Edit;
 
-impl Writer<'_> {
+/// A normal class's part of the mixture's density.
+fn density(&Component { share, mean, sd }: &Component, x: f64) -> f64 {
+    share * (-0.5 * ((x - mean) / sd).powi(2)).exp() / (sd * TAU.sqrt())
+}
+
+impl<'a> Writer<'a> {
+    /// They come first among the numeric items, so they have the same places in both lists.
+    pub(super) fn normal_items(self) -> &'a [NumericItem] {
+        let items = &self.study.classes.items;
+        &items.numeric[..items.count(Family::Normal)]
+    }
+
     pub(super) fn densities(self, estimates: &Estimates) -> Vec<Block> {
-        let (items, l) = (&self.study.classes.items.numeric, self.l);
+        let (items, l) = (self.normal_items(), self.l);
         match items.len() {
             0 => return Vec::new(),
             1 => return vec![self.fitted_curves(estimates, 0)],
@@ -52,7 +63,7 @@ impl Writer<'_> {
             };
             (self.records.title(&item.name).into(), means.iter().map(mean).collect())
         };
-        let (rows, l) = (self.study.classes.items.numeric.iter().zip(&estimates.means).map(row).collect(), self.l);
+        let (rows, l) = (self.normal_items().iter().zip(&estimates.means).map(row).collect(), self.l);
         let axis =
             Axis::titled(l.pick("Standard deviations from the overall mean", "全体平均からの差（標準偏差単位）"))
                 .marking(0.0);
@@ -72,18 +83,19 @@ impl Writer<'_> {
             "Each class is one normal curve, and together they should follow the bars.",
             "各クラスは1つの正規分布です。その合計がヒストグラムに沿っていれば、よく当てはまっています。",
         );
-        let chart = self.histogram(item, &estimates.bells(item));
+        let chart = self.histogram(item, &estimates.components(item));
         Block::figure(tr!(l, "{title} and the fitted curves", "{title}の分布と当てはめた曲線"), caption, chart)
     }
 
-    pub(super) fn histogram(self, item: usize, bells: &[Bell]) -> Chart {
+    pub(super) fn histogram(self, item: usize, components: &[Component]) -> Chart {
         const POINTS: usize = 120;
         let (bars, l, title) =
             (self.fitted.histogram(item), self.l, self.records.title(&self.study.classes.items.numeric[item].name));
         let (low, high) = (bars.start - bars.width, bars.start + bars.width * (bars.densities.len() + 1) as f64);
         // Further points around each mean, so that a narrow class keeps its peak.
-        let near_means =
-            bells.iter().flat_map(|bell| (-8..=8).map(move |step| bell.mean + f64::from(step) * bell.sd / 2.0));
+        let near_means = components
+            .iter()
+            .flat_map(|component| (-8..=8).map(move |step| component.mean + f64::from(step) * component.sd / 2.0));
         let mut xs: Vec<f64> = (0..=POINTS)
             .map(|step| low + (high - low) * step as f64 / POINTS as f64)
             .chain(near_means.filter(|x| (low..high).contains(x)))
@@ -102,14 +114,15 @@ impl Writer<'_> {
             Shape::Bars { width: bars.width },
             tops,
         )];
-        for (class, (name, bell)) in self.names.iter().zip(bells).enumerate() {
+        for (class, (name, component)) in self.names.iter().zip(components).enumerate() {
             let digits = decimals(self.study.classes.items.numeric[item].scale.sd, 3);
-            let (share, mean, sd) = (percent(bell.share, 0), fixed(bell.mean, digits), fixed(bell.sd, digits));
+            let (share, mean, sd) =
+                (percent(component.share, 0), fixed(component.mean, digits), fixed(component.sd, digits));
             let name =
                 tr!(l, "{name} ({share}, mean {mean}, sd {sd})", "{name}（{share}、平均 {mean}、標準偏差 {sd}）");
-            layers.push(Layer::new(Some(name), Ink::Series(class), Shape::Area, curve(&|x| bell.at(x))));
+            layers.push(Layer::new(Some(name), Ink::Series(class), Shape::Area, curve(&|x| density(component, x))));
         }
-        let sum = curve(&|x| bells.iter().map(|bell| bell.at(x)).sum());
+        let sum = curve(&|x| components.iter().map(|component| density(component, x)).sum());
         layers.push(Layer::new(Some(l.pick("All classes", "全クラスの合計").into()), Ink::Text, Shape::Line, sum));
         let (x, y) = (Axis::titled(title), Axis::titled(l.pick("Density", "密度")).including(&[0.0]));
         Chart::Plot(Plot { x, y, layers })
