@@ -14,13 +14,15 @@
 //! # }
 //! ```
 //!
-//! Each module uses only those before it: [`data`] and [`stats`], [`crosstab`], [`mixture`], [`study`],
+//! Each module uses only those before it: [`failure`], [`data`] and [`stats`], [`crosstab`], [`mixture`], [`study`],
 //! [`report`], [`chart`], [`export`], [`session`].
 
 pub mod chart;
 pub mod crosstab;
 pub mod data;
 pub mod export;
+pub mod failure;
+mod language;
 pub mod mixture;
 pub mod report;
 pub mod session;

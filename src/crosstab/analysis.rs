@@ -5,6 +5,7 @@ use super::{
     Tabulated, Verdict, ln_bayes_factor,
 };
 use crate::data::Weighting;
+use crate::failure::Failure;
 use crate::stats::Sampling;
 
 /// Told the share done, from 0 to 1.
@@ -35,7 +36,7 @@ impl Crosstab {
         settings: &TableSettings,
         sampling: Sampling,
         progress: Progress,
-    ) -> Result<Self, TableError> {
+    ) -> Result<Self, Failure> {
         let mut crosstab =
             Crosstab::without_cells(tabulated, settings, sampling, &mut |done| progress(PREPARING * done))?;
         Summarising::run_here(&mut crosstab.findings, &mut |done| progress(PREPARING + (1.0 - PREPARING) * done));
@@ -48,17 +49,17 @@ impl Crosstab {
         settings: &TableSettings,
         sampling: Sampling,
         progress: Progress,
-    ) -> Result<Self, TableError> {
+    ) -> Result<Self, Failure> {
         let mut notices = Vec::new();
         let table = Table::new(tabulated, &mut notices)?;
         let prior = Prior::new(settings, tabulated, &table)?;
         let most_draws = MOST_MARGIN_VALUES / (table.height() + table.width());
         if sampling.draws() > most_draws {
-            return Err(TableError::TooManyDraws { most: most_draws });
+            return Err(TableError::TooManyDraws { most: most_draws }.into());
         }
         let is_separate = settings.margins == Margins::Separate;
         if is_separate && matches!(settings.fixed, Fixed::Rows | Fixed::Columns) {
-            return Err(TableError::SeparateMarginsNeedTotal);
+            return Err(TableError::SeparateMarginsNeedTotal.into());
         }
         let (shapes, seed) = (prior.shapes(&table), sampling.seed.named("cells"));
         let mut posterior = Posterior::dirichlet(&table, shapes, settings.fixed, sampling.draws(), seed, progress);

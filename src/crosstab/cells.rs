@@ -8,7 +8,8 @@ use super::posterior::CellDraws;
 use super::table::level_of;
 use super::trend::trend;
 use super::unseen::Unseen;
-use super::{CellChoice, Posterior, Prior, Progress, Summarising, Table, TableError, Verdict};
+use super::{CellChoice, Posterior, Prior, Progress, Summarising, Table, Verdict};
+use crate::failure::Failure;
 use crate::stats::{Level, SettingError, Summariser, Summary, density, descending};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -177,7 +178,7 @@ impl Findings {
     }
 
     /// The chosen cell, by default the first in rank, against a gap of by default one percentage point.
-    pub fn detail(&self, choice: &CellChoice) -> Result<CellDetail, TableError> {
+    pub fn detail(&self, choice: &CellChoice) -> Result<CellDetail, Failure> {
         let (first_row, first_column) = self.table.place(self.ranked()[0]);
         let i = choice.row.as_ref().map_or(Ok(first_row), |label| level_of(&self.table.rows, label))?;
         let j = choice.column.as_ref().map_or(Ok(first_column), |label| level_of(&self.table.columns, label))?;

@@ -5,7 +5,8 @@ use serde::Serialize;
 use super::arrangement::standard_order;
 use super::cells::share;
 use super::table::{level_of, transpose};
-use super::{ContrastChoice, Crosstab, Fixed, TableError};
+use super::{ContrastChoice, Crosstab, Fixed};
+use crate::failure::Failure;
 use crate::stats::{Summary, fill_gamma, largest};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -42,7 +43,7 @@ fn pooled(parts: impl Iterator<Item = Moments>) -> Moments {
 
 impl Crosstab {
     /// By default the leading cell gives the group and the outcome.
-    pub fn contrast(&self, choice: &ContrastChoice) -> Result<Contrast, TableError> {
+    pub fn contrast(&self, choice: &ContrastChoice) -> Result<Contrast, Failure> {
         let findings = &self.findings;
         let first = findings.leading_cell();
         let (mut shapes, (mut group, mut outcome)) = (self.prior.shapes(&findings.table), findings.table.place(first));

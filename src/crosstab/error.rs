@@ -3,13 +3,10 @@
 use strum::IntoStaticStr;
 
 use crate::data::ReadError;
-use crate::stats::SettingError;
 
 #[derive(Clone, Debug, IntoStaticStr)]
 #[strum(serialize_all = "camelCase")]
 pub enum TableError {
-    Read(ReadError),
-    Setting(SettingError),
     /// Records with fewer than two categorical columns, and none named.
     NeedsTwoColumns,
     SameColumnTwice {
@@ -46,18 +43,6 @@ pub enum TableError {
     UnknownLevel {
         label: String,
     },
-}
-
-impl From<ReadError> for TableError {
-    fn from(error: ReadError) -> Self {
-        TableError::Read(error)
-    }
-}
-
-impl From<SettingError> for TableError {
-    fn from(error: SettingError) -> Self {
-        TableError::Setting(error)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, IntoStaticStr)]

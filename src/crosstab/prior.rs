@@ -2,6 +2,7 @@
 
 use super::{PriorChoice, Table, TableError, TableSettings, Tabulated, tabulate};
 use crate::data::{self, Axis, CountTable, ReadSettings, Source};
+use crate::failure::Failure;
 use crate::stats::{Level, SettingError};
 
 const LARGEST: f64 = 1e12;
@@ -17,7 +18,7 @@ pub struct Prior {
 
 impl Prior {
     /// A cell that is given no pseudo-count gets min(1, expected count / 10), which cannot outweigh a thin table.
-    pub fn new(settings: &TableSettings, tabulated: &Tabulated, table: &Table) -> Result<Self, TableError> {
+    pub fn new(settings: &TableSettings, tabulated: &Tabulated, table: &Table) -> Result<Self, Failure> {
         let (given, mut per_cell) = (&tabulated.counts, None);
         let chosen = match &settings.prior {
             None => return Ok(Prior::default_for(table)),
@@ -29,7 +30,7 @@ impl Prior {
                 if rows.len() != given.rows.labels.len()
                     || rows.iter().any(|row| row.len() != given.columns.labels.len())
                 {
-                    return Err(wrong_shape(given));
+                    return Err(wrong_shape(given).into());
                 }
                 tabulated.without_empty_levels(&rows.concat())
             }
@@ -124,7 +125,7 @@ fn read_pasted(
     settings: &TableSettings,
     tabulated: &Tabulated,
     table: &Table,
-) -> Result<Vec<f64>, TableError> {
+) -> Result<Vec<f64>, Failure> {
     let given = &tabulated.counts;
     let dataset = data::read(&Source::from_text(text.into()), reading).map_err(TableError::PriorUnreadable)?;
     let sides = TableSettings {
@@ -150,7 +151,7 @@ fn read_pasted(
 }
 
 /// The pseudo-counts in the table's order, whichever way round they were given.
-fn by_label(prior: &CountTable, table: &Table) -> Result<Vec<f64>, TableError> {
+fn by_label(prior: &CountTable, table: &Table) -> Result<Vec<f64>, Failure> {
     let find = |axis: &Axis, label: &str| {
         axis.labels
             .iter()
@@ -163,7 +164,7 @@ fn by_label(prior: &CountTable, table: &Table) -> Result<Vec<f64>, TableError> {
             let (row, column) = if is_transposed { (column, row) } else { (row, column) };
             Ok(prior.counts[find(&prior.rows, row)? * prior.columns.labels.len() + find(&prior.columns, column)?])
         };
-        (0..table.counts.len()).map(value).collect::<Result<Vec<f64>, TableError>>()
+        (0..table.counts.len()).map(value).collect::<Result<Vec<f64>, Failure>>()
     };
     let is_turned = prior.rows.name.is_some() && prior.rows.name == table.columns.name;
     lay_out(is_turned).or_else(|error| lay_out(!is_turned).map_err(|_| error))

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::independence::{g_squared, simulate};
 use super::tabulate::{Side, categorical_names, count, sides};
-use super::{Table, TableError, TableSettings, scaled_chi_square_ln_p};
+use super::{Table, TableSettings, scaled_chi_square_ln_p};
 use crate::data::Records;
+use crate::failure::Failure;
 use crate::stats::{Level, Sampling, descending, holm};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -41,7 +42,7 @@ impl Scanned {
 }
 
 /// Columns that make no table with `rows`, such as constants, are passed over.
-pub fn scan(records: &Records, settings: &TableSettings, sampling: Sampling) -> Result<Vec<Scanned>, TableError> {
+pub fn scan(records: &Records, settings: &TableSettings, sampling: Sampling) -> Result<Vec<Scanned>, Failure> {
     let (rows, _) = sides(records, settings)?;
     let against = |name: &str| {
         let columns = Side::new(records, name, settings.blanks).ok()?;

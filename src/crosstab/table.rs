@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{DesignEffects, TableError, TableNotice, Tabulated};
 use crate::data::{Axis, CountTable};
+use crate::failure::Failure;
 
 pub const MOST_LEVELS: usize = 250;
 /// Beyond this the Bayes factor's log-gamma terms cancel to nothing but rounding error.
@@ -24,7 +25,7 @@ pub struct Table {
 
 impl Table {
     /// Leaves out empty rows and columns, and says so in `notices`.
-    pub fn new(tabulated: &Tabulated, notices: &mut Vec<TableNotice>) -> Result<Self, TableError> {
+    pub fn new(tabulated: &Tabulated, notices: &mut Vec<TableNotice>) -> Result<Self, Failure> {
         let given = &tabulated.counts;
         let whole = Table::unchecked(given.rows.clone(), given.columns.clone(), given.counts.clone());
         let mut empty = Vec::new();
@@ -35,13 +36,13 @@ impl Table {
         };
         let (rows, columns) = (used(&whole.rows, &whole.row_totals), used(&whole.columns, &whole.column_totals));
         if rows.labels.len() < 2 || columns.labels.len() < 2 {
-            return Err(TableError::NeedsTwoLevels { rows: rows.labels.len(), columns: columns.labels.len() });
+            return Err(TableError::NeedsTwoLevels { rows: rows.labels.len(), columns: columns.labels.len() }.into());
         }
         for axis in [&rows, &columns] {
             Table::check_levels(axis.name.as_deref(), axis.labels.len(), MOST_LEVELS)?;
         }
         if whole.total > MOST_CASES {
-            return Err(TableError::TooManyCases { most: MOST_CASES });
+            return Err(TableError::TooManyCases { most: MOST_CASES }.into());
         }
         if !empty.is_empty() {
             notices.push(TableNotice::EmptyLevels { labels: empty });
@@ -65,9 +66,9 @@ impl Table {
         }
     }
 
-    pub(crate) fn check_levels(name: Option<&str>, levels: usize, most: usize) -> Result<(), TableError> {
+    pub(crate) fn check_levels(name: Option<&str>, levels: usize, most: usize) -> Result<(), Failure> {
         if levels > most {
-            return Err(TableError::TooManyLevels { name: name.map(String::from), levels, most });
+            return Err(TableError::TooManyLevels { name: name.map(String::from), levels, most }.into());
         }
         Ok(())
     }
@@ -171,6 +172,9 @@ pub(super) fn transpose<T: Copy>(values: &[T], width: usize) -> Vec<T> {
     (0..width).flat_map(|j| values.iter().skip(j).step_by(width).copied()).collect()
 }
 
-pub(super) fn level_of(axis: &Axis, label: &str) -> Result<usize, TableError> {
-    axis.labels.iter().position(|level| level == label).ok_or_else(|| TableError::UnknownLevel { label: label.into() })
+pub(super) fn level_of(axis: &Axis, label: &str) -> Result<usize, Failure> {
+    axis.labels
+        .iter()
+        .position(|level| level == label)
+        .ok_or_else(|| TableError::UnknownLevel { label: label.into() }.into())
 }

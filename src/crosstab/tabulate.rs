@@ -3,6 +3,7 @@
 use super::table::transpose;
 use super::{DesignEffects, MOST_LEVELS, Table, TableError, TableNotice, TableSettings};
 use crate::data::{Axis, Categories, Content, CountTable, Dataset, Kind, MISSING, ReadSettings, Records, Weighting};
+use crate::failure::Failure;
 use crate::stats::kish_scale;
 
 const MOST_GROUPS: usize = 24;
@@ -67,12 +68,12 @@ impl Tabulated {
     }
 }
 
-pub fn tabulate(dataset: &Dataset, settings: &TableSettings) -> Result<Tabulated, TableError> {
+pub fn tabulate(dataset: &Dataset, settings: &TableSettings) -> Result<Tabulated, Failure> {
     let tabulated = match &dataset.content {
         Content::Counts(counts) => {
             let needs_records = [("split", settings.split.is_some()), ("scan", settings.scan)];
             if let Some((key, _)) = needs_records.into_iter().find(|(_, is_set)| *is_set) {
-                return Err(TableError::NeedsRecords { key });
+                return Err(TableError::NeedsRecords { key }.into());
             }
             let mut counts = counts.clone();
             for (axis, name) in [(&mut counts.rows, &settings.row_name), (&mut counts.columns, &settings.column_name)] {
@@ -93,11 +94,11 @@ pub fn tabulate(dataset: &Dataset, settings: &TableSettings) -> Result<Tabulated
 }
 
 /// One table for each answer in the `split` column, with that answer.
-pub fn tabulate_groups(dataset: &Dataset, settings: &TableSettings) -> Result<Vec<(String, Tabulated)>, TableError> {
+pub fn tabulate_groups(dataset: &Dataset, settings: &TableSettings) -> Result<Vec<(String, Tabulated)>, Failure> {
     let (Some(records), Some(name)) = (dataset.records(), &settings.split) else { return Ok(Vec::new()) };
     let (rows, columns) = sides(records, settings)?;
     if name == rows.name || name == columns.name {
-        return Err(TableError::SameColumnTwice { name: name.clone() });
+        return Err(TableError::SameColumnTwice { name: name.clone() }.into());
     }
     let groups = Side::new(records, name, settings.blanks)?;
     Table::check_levels(Some(name), groups.categories.labels.len(), MOST_GROUPS)?;
@@ -128,7 +129,7 @@ pub(super) struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    pub fn new(records: &'a Records, name: &'a str, blanks: bool) -> Result<Self, TableError> {
+    pub fn new(records: &'a Records, name: &'a str, blanks: bool) -> Result<Self, Failure> {
         let categories = records.categories(name)?;
         Table::check_levels(Some(name), categories.labels.len(), MOST_LEVELS)?;
         let has_blank =
@@ -171,10 +172,12 @@ impl TableSettings {
     }
 }
 
-pub(super) fn sides<'a>(records: &'a Records, settings: &'a TableSettings) -> Result<(Side<'a>, Side<'a>), TableError> {
-    let [Some(rows), Some(columns)] = settings.side_names(records) else { return Err(TableError::NeedsTwoColumns) };
+pub(super) fn sides<'a>(records: &'a Records, settings: &'a TableSettings) -> Result<(Side<'a>, Side<'a>), Failure> {
+    let [Some(rows), Some(columns)] = settings.side_names(records) else {
+        return Err(TableError::NeedsTwoColumns.into());
+    };
     if rows == columns {
-        return Err(TableError::SameColumnTwice { name: rows.into() });
+        return Err(TableError::SameColumnTwice { name: rows.into() }.into());
     }
     Ok((Side::new(records, rows, settings.blanks)?, Side::new(records, columns, settings.blanks)?))
 }

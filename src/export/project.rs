@@ -9,6 +9,7 @@ use serde_json::Value;
 use strum::IntoStaticStr;
 
 use crate::data::Source;
+use crate::failure::Cause;
 use crate::report::{Language, Worded, tr};
 use crate::study::{Settings, SettingsError};
 
@@ -115,6 +116,8 @@ fn upgrade_from_version_1(Settings { classes, requests, .. }: &mut Settings) {
     let covariates = classes.covariates.iter().chain(&requests.predictors);
     classes.slopes = covariates.filter(|name| !classes.factors.contains(name)).cloned().collect();
 }
+
+impl Cause for ProjectError {}
 
 impl Worded for ProjectError {
     fn code(&self) -> &'static str {

@@ -8,6 +8,7 @@ use super::sample::{Sample, check_rank};
 use super::settings::{ClassSettings, Family, MOST_CLASSES, ModelChoice};
 use super::spec::Spec;
 use crate::data::Records;
+use crate::failure::Failure;
 use crate::stats::{Sampling, SettingError, largest, run_here};
 
 pub struct Classes {
@@ -28,7 +29,7 @@ pub struct Classes {
 
 impl Classes {
     /// Fits every model on this thread.
-    pub fn fit(records: &Records, settings: &ClassSettings, sampling: Sampling) -> Result<Self, ClassError> {
+    pub fn fit(records: &Records, settings: &ClassSettings, sampling: Sampling) -> Result<Self, Failure> {
         let mut classes = Classes::prepare(records, settings, sampling)?;
         let mut searches = classes.searches();
         run_here(&classes.subsamples, &mut searches);
@@ -37,7 +38,7 @@ impl Classes {
     }
 
     /// Checks the settings and codes the rows. Run [`Classes::searches`] on the subsamples, and [`Classes::collect`] them.
-    pub fn prepare(records: &Records, settings: &ClassSettings, sampling: Sampling) -> Result<Self, ClassError> {
+    pub fn prepare(records: &Records, settings: &ClassSettings, sampling: Sampling) -> Result<Self, Failure> {
         let mut plan = Plan::DEFAULT;
         if let Some(starts) = settings.starts {
             plan = Plan::with_starts(SettingError::check_count("starts", starts, 1..=10_000)?);
@@ -147,25 +148,25 @@ impl Classes {
     }
 
     /// The chosen model; by default the recommended one, or failing that the first with a solution.
-    pub fn chosen(&self, choice: Option<ModelChoice>) -> Result<Fitted<'_>, ClassError> {
+    pub fn chosen(&self, choice: Option<ModelChoice>) -> Result<Fitted<'_>, Failure> {
         let Some(choice) = choice else {
             return self
                 .recommended()
                 .and_then(|index| self.fitted(index))
                 .or_else(|| self.solved().next())
-                .ok_or(ClassError::NoSoundModel);
+                .ok_or(ClassError::NoSoundModel.into());
         };
         let matches = |fitted: &Fitted| {
             fitted.fit.choice.classes == choice.classes
                 && choice.covariance.is_none_or(|wanted| fitted.fit.choice.covariance == Some(wanted))
         };
         let by_bic = |a: &Fitted, b: &Fitted| a.solution.criteria.bic.total_cmp(&b.solution.criteria.bic);
-        self.solved().filter(matches).min_by(by_bic).ok_or(ClassError::NoSuchModel { classes: choice.classes })
+        self.solved().filter(matches).min_by(by_bic).ok_or(ClassError::NoSuchModel { classes: choice.classes }.into())
     }
 }
 
 /// Each number of classes with each covariance structure, in the order given.
-fn choices(settings: &ClassSettings, families: &[Family]) -> Result<Vec<ModelChoice>, ClassError> {
+fn choices(settings: &ClassSettings, families: &[Family]) -> Result<Vec<ModelChoice>, Failure> {
     let structures = settings.structures(families);
     let mut choices = Vec::new();
     for &classes in settings.classes.as_deref().unwrap_or(&ClassSettings::DEFAULT_CLASSES) {
@@ -177,7 +178,7 @@ fn choices(settings: &ClassSettings, families: &[Family]) -> Result<Vec<ModelCho
         }
     }
     let key = if structures.is_empty() { "covariance" } else { "classes" };
-    if choices.is_empty() { Err(ClassError::EmptyList { key }) } else { Ok(choices) }
+    if choices.is_empty() { Err(ClassError::EmptyList { key }.into()) } else { Ok(choices) }
 }
 
 /// A fit that has a solution, with the analysis that it belongs to.

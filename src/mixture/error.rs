@@ -3,14 +3,10 @@
 use strum::IntoStaticStr;
 
 use super::settings::Family;
-use crate::data::ReadError;
-use crate::stats::SettingError;
 
 #[derive(Clone, Debug, IntoStaticStr)]
 #[strum(serialize_all = "camelCase")]
 pub enum ClassError {
-    Read(ReadError),
-    Setting(SettingError),
     NeedsRecords,
     NoItems {
         left_out: Vec<String>,
@@ -72,18 +68,6 @@ pub enum ClassError {
     TooManyItemPairs {
         most: usize,
     },
-}
-
-impl From<ReadError> for ClassError {
-    fn from(error: ReadError) -> Self {
-        ClassError::Read(error)
-    }
-}
-
-impl From<SettingError> for ClassError {
-    fn from(error: SettingError) -> Self {
-        ClassError::Setting(error)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, IntoStaticStr)]

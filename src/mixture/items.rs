@@ -9,6 +9,7 @@ use super::sample::{
 use super::settings::{ClassSettings, Family};
 use super::spec::BlockSpec;
 use crate::data::{Categories, ReadError, Records, Wanted};
+use crate::failure::Failure;
 
 const MOST_ITEM_LEVELS: usize = 200;
 const MOST_NUMERIC_ITEMS: usize = 200;
@@ -39,7 +40,7 @@ impl Items {
         records: &Records,
         settings: &ClassSettings,
         notices: &mut Vec<ClassNotice>,
-    ) -> Result<Items, ClassError> {
+    ) -> Result<Items, Failure> {
         let (categorical, numeric): (Vec<_>, Vec<_>) =
             settings.items(records).into_iter().partition(|(_, family)| family.is_categorical());
         check_names(&categorical, &numeric, &settings.covariates)?;
@@ -72,7 +73,7 @@ impl Items {
             }
         }
         if items.categorical.is_empty() && items.numeric.is_empty() {
-            return Err(ClassError::NoItems { left_out: [constant, identifiers].concat() });
+            return Err(ClassError::NoItems { left_out: [constant, identifiers].concat() }.into());
         }
         notices.extend((!constant.is_empty()).then_some(ClassNotice::ConstantItems { names: constant }));
         notices.extend((!identifiers.is_empty()).then_some(ClassNotice::IdentifierItems { names: identifiers }));
@@ -126,7 +127,7 @@ impl Items {
         &self,
         records: &Records,
         notices: &mut Vec<ClassNotice>,
-    ) -> Result<(Sample, Vec<Place>), ClassError> {
+    ) -> Result<(Sample, Vec<Place>), Failure> {
         let mut note_unseen = |name: &str, labels: Vec<String>| {
             notices.extend((!labels.is_empty()).then(|| ClassNotice::UnseenLevels { name: name.into(), labels }));
         };
@@ -203,24 +204,24 @@ fn check_names(
     categorical: &[(String, Family)],
     numeric: &[(String, Family)],
     covariates: &[String],
-) -> Result<(), ClassError> {
+) -> Result<(), Failure> {
     let mut seen = std::collections::BTreeSet::new();
     let mut names = categorical.iter().chain(numeric).map(|(name, _)| name).chain(covariates);
     if let Some(name) = names.find(|&name| !seen.insert(name)) {
-        return Err(ClassError::ColumnUsedTwice { name: name.clone() });
+        return Err(ClassError::ColumnUsedTwice { name: name.clone() }.into());
     }
     if numeric.len() > MOST_NUMERIC_ITEMS {
-        return Err(ClassError::TooManyNumericItems { most: MOST_NUMERIC_ITEMS });
+        return Err(ClassError::TooManyNumericItems { most: MOST_NUMERIC_ITEMS }.into());
     }
     Ok(())
 }
 
 /// Refuses the first value, among the rows in use, that the item's family cannot give.
-fn check_values(records: &Records, item: &NumericItem, column: &[f64]) -> Result<(), ClassError> {
+fn check_values(records: &Records, item: &NumericItem, column: &[f64]) -> Result<(), Failure> {
     let family = families::of(item.family);
     for (row, &value) in column.iter().enumerate() {
         if !value.is_nan() && !family.can_give(value) && records.frequency(row) > 0.0 {
-            return Err(ClassError::ImpossibleValue { name: item.name.clone(), family: item.family, value });
+            return Err(ClassError::ImpossibleValue { name: item.name.clone(), family: item.family, value }.into());
         }
     }
     Ok(())

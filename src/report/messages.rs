@@ -2,8 +2,11 @@
 
 use super::format::{amount, fixed, number};
 use super::{Language, Worded, tr};
+use crate::failure::Cause;
 use crate::stats::SettingError;
 use crate::study::SettingsError;
+
+impl Cause for SettingError {}
 
 impl Worded for SettingError {
     fn code(&self) -> &'static str {
@@ -40,6 +43,8 @@ impl Worded for SettingError {
         )
     }
 }
+
+impl Cause for SettingsError {}
 
 impl Worded for SettingsError {
     fn code(&self) -> &'static str {

@@ -7,12 +7,13 @@ mod entry;
 pub mod figure;
 pub(crate) mod format;
 mod glossary;
-mod language;
 mod messages;
 pub(crate) mod preparation;
 pub mod reading;
 mod table;
 
+pub(crate) use crate::language::tr;
+pub use crate::language::{Language, Message, Worded};
 pub use classes::{ClassDocument, ClassShape, class_names, given_names, shapes};
 pub use document::{
     Block, Card, Change, Column, Control, ControlStyle, Document, Heading, Naming, Point, Row, SectionId, Table, Tone,
@@ -21,8 +22,6 @@ pub use doubts::WithDoubts;
 pub use entry::Entry;
 pub(crate) use entry::entries;
 pub use figure::Chart;
-pub(crate) use language::tr;
-pub use language::{Language, Message, Worded};
 pub use table::TableDocument;
 
 /// The last sentence of a methods paragraph.

@@ -1,6 +1,6 @@
 //! One user's data and the analyses on it: all that the page and the command do, apart from carrying bytes.
 
-mod failure;
+mod error;
 mod sharing;
 mod studies;
 mod taking;
@@ -12,7 +12,8 @@ use serde_json::Value;
 
 use studies::Studies;
 
-pub use failure::Failure;
+pub use crate::failure::Failure;
+pub use error::ExportError;
 pub use sharing::Link;
 pub use taking::{Export, ExportKind};
 
@@ -123,7 +124,7 @@ impl Session {
     }
 
     fn dataset(&self) -> Result<&Dataset, Failure> {
-        self.dataset.as_ref().ok_or(Failure::NothingToExport)
+        self.dataset.as_ref().ok_or(ExportError::NothingToExport.into())
     }
 
     pub fn preview(&self, language: Language) -> Option<Preview> {
@@ -133,7 +134,7 @@ impl Session {
     /// Works out what is quick, and plans jobs for the rest; see [`Session::jobs`] and [`Session::finish`].
     pub fn analyse(&mut self, progress: Progress) -> Result<(), Failure> {
         let (Some(dataset), settings) = (&self.dataset, &self.settings) else {
-            return Err(Failure::NothingToExport);
+            return Err(ExportError::NothingToExport.into());
         };
         match settings.analysis {
             Analysis::Describe => {}
@@ -276,6 +277,6 @@ impl Session {
     }
 }
 
-fn records(dataset: &Dataset) -> Result<&Records, ClassError> {
-    dataset.records().ok_or(ClassError::NeedsRecords)
+fn records(dataset: &Dataset) -> Result<&Records, Failure> {
+    dataset.records().ok_or(ClassError::NeedsRecords.into())
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{Failure, Session, records};
+use super::{ExportError, Failure, Session, records};
 use crate::crosstab::{Prior, PriorChoice, TableSettings, Tabulated};
 use crate::data::{History, ReadSettings, Source};
 use crate::export::{MOST_LINK_LETTERS, Project};
@@ -31,11 +31,12 @@ impl Session {
         let (project, contents) = match (self.table(), self.class_study()) {
             (Some(study), _) => self.shared_table(study, bare, language)?,
             (_, Some(study)) => self.shared_classes(study, bare, language)?,
-            _ => return Err(Failure::NothingToExport),
+            _ => return Err(ExportError::NothingToExport.into()),
         };
         let fragment =
             Some(project).filter(|project| project.source.text().len() < MOST_BYTES).map(|project| project.link());
-        let fragment = fragment.filter(|fragment| fragment.len() <= MOST_LINK_LETTERS).ok_or(Failure::LinkTooLong)?;
+        let fragment =
+            fragment.filter(|fragment| fragment.len() <= MOST_LINK_LETTERS).ok_or(ExportError::LinkTooLong)?;
         let sentences = [contents].into_iter().chain(self.link_notes(fragment.len(), language));
         Ok(Link { contents: sentences.collect::<Vec<_>>().join(language.pick(" ", "")), fragment })
     }

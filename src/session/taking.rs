@@ -4,7 +4,7 @@ use serde::Serialize;
 use strum::{EnumIter, EnumString};
 use tsify::Tsify;
 
-use super::{Failure, Session, records};
+use super::{ExportError, Failure, Session, records};
 use crate::crosstab::{Crosstab, Findings};
 use crate::data::Source;
 use crate::export::{
@@ -40,7 +40,7 @@ impl Session {
 
     fn fitted(&self) -> Result<Fitted<'_>, Failure> {
         let study = self.class_study().filter(|study| study.classes.is_complete());
-        Ok(study.ok_or(Failure::NothingToExport)?.chosen()?)
+        Ok(study.ok_or(ExportError::NothingToExport)?.chosen()?)
     }
 
     /// The cross table on view, or the classes' first comparison with categories.
@@ -62,7 +62,7 @@ impl Session {
         let fitted = self.fitted()?;
         let names = class_names(&self.settings.view, fitted, language);
         let reference = self.class_study().map_or(0, |study| study.reference(fitted));
-        class_script(fitted, &names, reference, &doubts, language).ok_or(Failure::NoScriptForModel)
+        class_script(fitted, &names, reference, &doubts, language).ok_or(ExportError::NoScriptForModel.into())
     }
 
     /// The files that there are results for.
@@ -83,7 +83,7 @@ impl Session {
             ExportKind::Project => Project::write(&self.source, &self.settings),
             ExportKind::Report => {
                 let (document, preview) =
-                    self.document(language).zip(self.preview(language)).ok_or(Failure::NothingToExport)?;
+                    self.document(language).zip(self.preview(language)).ok_or(ExportError::NothingToExport)?;
                 let reading: Vec<String> = [preview.summary]
                     .into_iter()
                     .chain(preview.notices.into_iter().map(|notice| notice.message))
@@ -97,9 +97,9 @@ impl Session {
                 rows_csv(&self.source, records(self.dataset()?)?, &fitted.membership(), &names, language)
             }
             ExportKind::Draws => {
-                let findings = self.findings().ok_or(Failure::NothingToExport)?;
+                let findings = self.findings().ok_or(ExportError::NothingToExport)?;
                 if findings.cells.len() > MOST_SAVED_DRAWS / findings.posterior.draws() {
-                    return Err(Failure::TooManyDrawsToSave { most: MOST_SAVED_DRAWS });
+                    return Err(ExportError::TooManyDrawsToSave { most: MOST_SAVED_DRAWS }.into());
                 }
                 let named = |fitted| given_names(&self.settings.view, fitted, language);
                 draws_csv(findings, &self.fitted().map_or(Vec::new(), named))

@@ -6,9 +6,10 @@ use super::running::{Delivery, Running, Study, StudyJob, Subject};
 use super::{Requests, Settings};
 use crate::crosstab::Scanned;
 use crate::data::{Dataset, Kind, Records};
+use crate::failure::Failure;
 use crate::mixture::{
-    Bootstrap, Bootstrapped, Chains, ClassError, ClassMeans, ClassNotice, ClassSettings, Classes, Comparison,
-    Estimates, Fitted, GibbsSampler, MOST_REPLICATES, Regression, Replicates, Residual, Searches, Subsamples,
+    Bootstrap, Bootstrapped, Chains, ClassMeans, ClassNotice, ClassSettings, Classes, Comparison, Estimates, Fitted,
+    GibbsSampler, MOST_REPLICATES, Regression, Replicates, Residual, Searches, Subsamples,
 };
 use crate::stats::{Job, Level, SettingError};
 
@@ -24,18 +25,18 @@ pub enum Compared {
     Means(ClassMeans),
 }
 
-type ThirdStep = Result<(Regression, Option<ClassNotice>), ClassError>;
+type ThirdStep = Result<(Regression, Option<ClassNotice>), Failure>;
 
 /// What was worked out for one fit, each with the setting that asked for it.
 #[derive(Default)]
 struct Extras {
     estimates: OnceCell<Estimates>,
-    residuals: OnceCell<Result<Vec<Residual>, ClassError>>,
+    residuals: OnceCell<Result<Vec<Residual>, Failure>>,
     overview: OnceCell<Vec<Scanned>>,
     /// For the predictors on view.
     third_step: OnceCell<ThirdStep>,
-    bootstrap: Option<(usize, Result<Bootstrapped, ClassError>)>,
-    compared: Vec<(String, Result<Compared, ClassError>)>,
+    bootstrap: Option<(usize, Result<Bootstrapped, Failure>)>,
+    compared: Vec<(String, Result<Compared, Failure>)>,
 }
 
 pub struct ClassStudy {
@@ -56,7 +57,7 @@ impl ClassStudy {
         settings: &Settings,
         scope: Scope,
         earlier: Option<ClassStudy>,
-    ) -> Result<Self, ClassError> {
+    ) -> Result<Self, Failure> {
         let (sampling, confidence) = (settings.sampling()?, settings.confidence()?);
         if let Some(replicates) = settings.requests.bootstrap {
             SettingError::check_count("bootstrap", replicates, 1..=MOST_REPLICATES)?;
@@ -103,7 +104,7 @@ impl ClassStudy {
     }
 
     /// The model on view.
-    pub fn chosen(&self) -> Result<Fitted<'_>, ClassError> {
+    pub fn chosen(&self) -> Result<Fitted<'_>, Failure> {
         self.classes.chosen(self.requests.model)
     }
 
@@ -119,7 +120,7 @@ impl ClassStudy {
         self.extras[fitted.index].estimates.get_or_init(|| fitted.estimates(self.confidence))
     }
 
-    pub fn residuals(&self, fitted: Fitted) -> Result<&[Residual], &ClassError> {
+    pub fn residuals(&self, fitted: Fitted) -> Result<&[Residual], &Failure> {
         self.extras[fitted.index].residuals.get_or_init(|| fitted.residuals()).as_deref()
     }
 
@@ -139,7 +140,7 @@ impl ClassStudy {
     }
 
     /// `None` until it has been asked for and has finished.
-    pub fn bootstrapped(&self, fitted: Fitted) -> Option<&Result<Bootstrapped, ClassError>> {
+    pub fn bootstrapped(&self, fitted: Fitted) -> Option<&Result<Bootstrapped, Failure>> {
         self.extras[fitted.index]
             .bootstrap
             .as_ref()
@@ -147,12 +148,12 @@ impl ClassStudy {
             .map(|(_, result)| result)
     }
 
-    fn compared(&self, fitted: Fitted, column: &str) -> Option<&Result<Compared, ClassError>> {
+    fn compared(&self, fitted: Fitted, column: &str) -> Option<&Result<Compared, Failure>> {
         self.extras[fitted.index].compared.iter().find(|(name, _)| name == column).map(|(_, result)| result)
     }
 
     /// Those that have been asked for and have finished, in the order of the settings.
-    pub fn comparisons(&self, fitted: Fitted) -> Vec<&Result<Compared, ClassError>> {
+    pub fn comparisons(&self, fitted: Fitted) -> Vec<&Result<Compared, Failure>> {
         self.requests.compared_columns().iter().filter_map(|column| self.compared(fitted, column)).collect()
     }
 

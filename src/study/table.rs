@@ -3,10 +3,11 @@
 use super::Settings;
 use super::running::{Delivery, Running, Study, StudyJob, Subject};
 use crate::crosstab::{
-    Crosstab, Findings, PriorChoice, Progress, Reversal, Scanned, Summarising, TableError, TableNotice, TableSettings,
-    Tabulated, reversal, scan, tabulate, tabulate_groups,
+    Crosstab, Findings, PriorChoice, Progress, Reversal, Scanned, Summarising, TableNotice, TableSettings, Tabulated,
+    reversal, scan, tabulate, tabulate_groups,
 };
 use crate::data::{Dataset, Kind};
+use crate::failure::Failure;
 use crate::stats::{Job, Sampling};
 
 /// With fewer cells x draws, a table is done sooner than workers can be given it.
@@ -17,9 +18,9 @@ pub struct TableStudy {
     /// With its empty levels.
     pub tabulated: Tabulated,
     /// The counts can be shown even where they cannot be analysed.
-    pub crosstab: Result<Crosstab, TableError>,
+    pub crosstab: Result<Crosstab, Failure>,
     /// One for each answer of the splitting column.
-    pub groups: Vec<(String, Result<Crosstab, TableError>)>,
+    pub groups: Vec<(String, Result<Crosstab, Failure>)>,
     /// The cases that left that column blank, and so are in no group.
     pub ungrouped: f64,
     /// Where the groups tell another story than the whole table.
@@ -40,7 +41,7 @@ impl TableStudy {
         settings: &Settings,
         earlier: Option<TableStudy>,
         progress: Progress,
-    ) -> Result<Self, TableError> {
+    ) -> Result<Self, Failure> {
         let mut study = match earlier.filter(|study| study.is_for(settings)) {
             Some(study) => study,
             None => TableStudy::analyse(dataset, &settings.table, settings.sampling()?, progress)?,
@@ -54,7 +55,7 @@ impl TableStudy {
         settings: &TableSettings,
         sampling: Sampling,
         progress: Progress,
-    ) -> Result<Self, TableError> {
+    ) -> Result<Self, Failure> {
         let (tabulated, split) = (tabulate(dataset, settings)?, tabulate_groups(dataset, settings)?);
         let tables = (split.len() + 1) as f64;
         // A prior table describes all the cases together, and says nothing of any one group.

@@ -13,7 +13,7 @@ use crate::data::{Limit, ReadError, Source};
 use crate::export::{Project, ReportOptions};
 use crate::report::reading::{Decision, refusal};
 use crate::report::{Language, Worded};
-use crate::session::{Failure, Opening, Session, settings_from};
+use crate::session::{ExportError, Failure, Opening, Session, settings_from};
 use crate::study::{Scope, Settings};
 
 #[wasm_bindgen]
@@ -59,9 +59,9 @@ impl Analyst {
 
     fn thrown(&self, failure: impl Into<Failure>) -> JsValue {
         let failure = failure.into();
-        let worded = |language| match &failure {
-            Failure::Read(error) => refusal(error, &self.settings.reading, language),
-            _ => Decision {
+        let worded = |language| match failure.cause() {
+            Some(error) => refusal(error, &self.settings.reading, language),
+            None => Decision {
                 code: failure.code().into(),
                 message: if self.is_command { failure.text(language) } else { failure.on_screen(language) },
                 doubt: false,
@@ -261,7 +261,7 @@ impl Analyst {
     ) -> Result<Vec<u8>, JsValue> {
         let options: ReportOptions = serde_wasm_bindgen::from_value(options)?;
         kind.parse()
-            .map_err(|_| Failure::NothingToExport)
+            .map_err(|_| ExportError::NothingToExport)
             .and_then(|kind| self.session.export(kind, &options, self.language))
             .map_err(|failure| self.thrown(failure))
     }

@@ -8,6 +8,7 @@ import {
   choose,
   click,
   column,
+  command,
   copied,
   enter,
   findElectionClasses,
@@ -18,9 +19,11 @@ import {
   paste,
   pasteByKeys,
   savedSettings,
+  scratchFile,
   section,
   settled,
   tick,
+  upload,
   useBrowser,
 } from "./support.js";
 
@@ -179,4 +182,16 @@ test("two classes cannot share a name, and the copied answer names every class",
     await copied(page, "Copy the text"),
     /\nBelievers \(\d+.*\n[▲▼] .*\nClass 3 \(2\) \(\d+.*\nClass 3 \(\d+/s,
   );
+});
+
+test("a count item of a project stays a count while others are ticked, and goes when it is unticked", async () => {
+  const text = `visits,calls,paid\n${Array.from({ length: 90 }, (_, row) => `${row % 23},${(row * 7) % 19},${row % 2 ? "yes" : "no"}`).join("\n")}`;
+  const settings = { analysis: "classes", families: { visits: "count", calls: "count" }, classes: [1, 2] };
+  const project = command("export", "project", scratchFile("counts.csv", text), "--settings", JSON.stringify(settings));
+  const page = await visit();
+  await upload(page, scratchFile("counts.latentable", project.stdout));
+  await tick(page.locator(".items"), "paid");
+  await tick(page.locator(".items"), "calls (number)", false);
+  await assertShows(page.locator(".items"), /Items that define the groups \(2\)/);
+  assert.deepEqual((await savedSettings(page)).families, { visits: "count" });
 });

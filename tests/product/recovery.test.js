@@ -11,8 +11,10 @@ import {
   findElectionClasses,
   fixturePath,
   HOUSETASKS,
+  holdTasks,
   mixture,
   paste,
+  run,
   scratchFile,
   section,
   settled,
@@ -203,4 +205,21 @@ test("Firefox gives the same numbers as Chromium", async () => {
   } finally {
     await browser.close();
   }
+});
+
+test("a large table is summarised by the pool, can be cancelled, and gives the command's answer", async () => {
+  const levels = Array.from({ length: 60 }, (_, level) => level);
+  const row = (i) => `r${i},${levels.map((j) => (i === 7 && j === 9 ? 200 : 20 + ((i * j) % 5))).join(",")}`;
+  const text = [`,${levels.map((j) => `c${j}`).join(",")}`, ...levels.map(row)].join("\n");
+  const page = await visit();
+  await holdTasks(page);
+  await startPaste(page, text);
+  await page.locator(".working progress[value='0']").waitFor();
+  await click(page, "Cancel");
+  assert.equal(await page.locator("#answer").count(), 0);
+
+  await page.reload();
+  await assertShows(page.locator("#answer"), /“r7”[^\n]*“c9”/);
+  const { standsOut } = run(scratchFile("large.csv", text), { analysis: "crosstab" });
+  assert.deepEqual([standsOut.flat().filter(Boolean).length, standsOut[7][9]], [1, true]);
 });

@@ -3,7 +3,7 @@
 use latentable::data::Source;
 use latentable::export::Project;
 use latentable::report::{Language, SectionId, Worded};
-use latentable::session::{ExportKind, Failure, Session};
+use latentable::session::{ExportError, ExportKind, Session};
 use serde_json::{Value, json};
 
 use crate::common::*;
@@ -42,7 +42,7 @@ fn a_count_is_described_as_one_in_both_languages() {
         &["visits: 平均 20.00", "クラス別の平均回数", "1個の回数項目に混合ポアソン分布モデル"],
     );
     let script = session.export(ExportKind::Script, &Default::default(), Language::En);
-    assert!(matches!(script, Err(Failure::NoScriptForModel)));
+    assert!(matches!(script.unwrap_err().cause(), Some(ExportError::NoScriptForModel)));
 }
 
 #[test]

@@ -167,12 +167,27 @@ fn any_class_analysis() {
                 "bootstrap" => json!(2),
                 _ => json!([column]),
             };
-            let (uses_column, has_few_rows) = (request != "bootstrap", text.lines().collect::<HashSet<_>>().len() < 10);
+            let (uses_column, items) = (request != "bootstrap", [&categorical[..], &numeric[..]].concat());
+            // The rows with a weight, an answer to some item, and a value of the column that is asked about.
+            let mut rows: Vec<Vec<&str>> = text.lines().skip(1).map(|line| line.split(',').collect()).collect();
+            let place = |name: &str| "abcxygw".find(name).unwrap();
+            rows.retain(|row| weight.is_none() || row[place("w")] != "0");
+            let has_no_weight = rows.is_empty();
+            rows.retain(|row| request != "covariates" || !row[place(column)].is_empty());
+            let is_constant = |rows: &[Vec<&str>], name: &str| {
+                rows.iter().map(|row| row[place(name)]).filter(|cell| !cell.is_empty()).collect::<HashSet<_>>().len()
+                    < 2
+            };
+            let varying: Vec<&str> = items.into_iter().filter(|item| !is_constant(&rows, item)).collect();
+            rows.retain(|row| {
+                varying.iter().any(|item| !row[place(item)].is_empty())
+                    && (!uses_column || !row[place(column)].is_empty())
+            });
             let reasons = [
-                ("noItems", has_few_rows || categorical.len() + numeric.len() == 0),
-                ("noRowsLeft", has_few_rows && weight.is_some()),
-                ("noRows", has_few_rows),
-                ("constantColumn", has_few_rows && uses_column),
+                ("noItems", varying.is_empty()),
+                ("noRowsLeft", has_no_weight),
+                ("noRows", rows.is_empty()),
+                ("constantColumn", uses_column && is_constant(&rows, column)),
                 ("columnIsItem", uses_column && numeric.contains(&column)),
                 ("columnUsedTwice", request == "covariates" && numeric.contains(&column)),
                 ("bootstrapNeedsPlainCases", request == "bootstrap" && weight.is_some()),

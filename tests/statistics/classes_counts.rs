@@ -109,7 +109,9 @@ fn a_value_that_is_no_count_is_refused() {
     for wrong in [-1.0, 2.5, 1e7] {
         let records = column(&format!("0 x5 / 3 x5 / {wrong}"));
         let error = Classes::prepare(&records, &from_value(counts_in(&[2])).unwrap(), seeded(1)).err().unwrap();
-        assert!(matches!(error, ClassError::ImpossibleValue { name, value, .. } if name == "y" && value == wrong));
+        assert!(
+            matches!(error.cause(), Some(ClassError::ImpossibleValue { name, value, .. }) if name == "y" && *value == wrong)
+        );
     }
 }
 
@@ -207,9 +209,9 @@ fn intervals_cover_with_blanks_and_a_covariate() {
         large_residuals += residuals.iter().filter(|residual| residual.value > 3.84).count();
     }
     for (what, hits) in ["a small rate", "a large rate", "a slope"].into_iter().zip(covered) {
-        assert_exact_rate(&format!("95% interval of {what}, with count items"), hits, runs as usize, (0.92, 0.98));
+        assert_rate(&format!("95% interval of {what}, with count items"), hits, runs as usize, (0.92, 0.98));
     }
-    assert_exact_rate("residuals over 3.84 under a true model", large_residuals, 6 * runs as usize, (0.0, 0.06));
+    assert_rate("residuals over 3.84 under a true model", large_residuals, 6 * runs as usize, (0.0, 0.06));
 }
 
 #[test]

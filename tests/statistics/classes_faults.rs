@@ -21,7 +21,7 @@ fn first(classes: &Classes) -> &Solution {
 }
 
 fn fit_error(records: &latentable::data::Records, settings: Value) -> ClassError {
-    Classes::prepare(records, &from_value(settings).unwrap(), seeded(1)).err().unwrap()
+    Classes::prepare(records, &from_value(settings).unwrap(), seeded(1)).err().unwrap().cause().cloned().unwrap()
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn thousands_of_items_do_not_underflow() {
     let membership = classes.fitted(0).unwrap().membership();
     (0..40).for_each(|row| assert_near(membership.of(row).unwrap().iter().sum(), 1.0, 1e-12, "posteriors"));
     assert!(matches!(
-        classes.fitted(0).unwrap().estimates(Level::new(0.95).unwrap()).obstacle,
+        classes.fitted(0).unwrap().estimates(Level::new(0.95).unwrap()).obstacle.unwrap().cause(),
         Some(ClassError::TooManyParameters { .. })
     ));
 }
@@ -229,7 +229,10 @@ fn the_scale_of_survey_weights_does_not_matter() {
         "BIC",
     );
     assert!(plain.fitted(1).unwrap().goodness().is_none());
-    assert!(matches!(plain.fitted(1).unwrap().bootstrap(9), Err(ClassError::BootstrapNeedsPlainCases)));
+    assert!(matches!(
+        plain.fitted(1).unwrap().bootstrap(9).err().unwrap().cause(),
+        Some(ClassError::BootstrapNeedsPlainCases)
+    ));
 }
 
 #[test]
@@ -316,7 +319,7 @@ fn unusable_covariates_are_named() {
         );
     }
     assert!(
-        matches!(plain.fitted(0).unwrap().compare(&records, "a"), Err(ClassError::ColumnIsItem { name }) if name == "a")
+        matches!(plain.fitted(0).unwrap().compare(&records, "a").err().unwrap().cause(), Some(ClassError::ColumnIsItem { name }) if name == "a")
     );
 }
 

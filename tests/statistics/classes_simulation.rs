@@ -68,7 +68,7 @@ fn assert_coverage(name: &str, design: Design, runs: usize, pass_mark: (f64, f64
         covered[3] += covers(&estimates.variances[0][1], 2.25);
     }
     for (what, hits) in ["share", "probability", "mean", "variance"].into_iter().zip(covered) {
-        assert_exact_rate(&format!("95% interval of a {what}, {name}"), hits, runs, pass_mark);
+        assert_rate(&format!("95% interval of a {what}, {name}"), hits, runs, pass_mark);
     }
 }
 
@@ -94,7 +94,7 @@ fn the_bootstrap_test_holds_its_size() {
         );
         rejected += usize::from(bootstrap(classes.fitted(1).unwrap(), 19).ratio.unwrap().p() <= 0.05);
     }
-    assert_exact_rate("bootstrap rejections of a true K = 2 at 5%", rejected, total as usize, (0.02, 0.08));
+    assert_rate("bootstrap rejections of a true K = 2 at 5%", rejected, total as usize, (0.02, 0.08));
 }
 
 #[test]
@@ -115,9 +115,9 @@ fn a_comparison_recovers_the_true_gap() {
     }
     println!("share of the gap recovered: {:.1}%", 100.0 * mean(&gaps));
     assert_near(mean(&gaps), 1.0, 0.05, "share of the gap");
-    assert_exact_rate("90% interval of the gap", covered, total as usize, (0.85, 0.95));
+    assert_rate("90% interval of the gap", covered, total as usize, (0.85, 0.95));
     // These errors take the classes as known, so the intervals are a little narrow.
-    assert_exact_rate("95% interval of a BCH mean", means_covered, total as usize, (0.87, 0.975));
+    assert_rate("95% interval of a BCH mean", means_covered, total as usize, (0.87, 0.975));
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn an_unrelated_column_seldom_raises_an_alarm() {
             let classes = Classes::fit(&records, &settings, Sampling::new(run, 0.9, 100).unwrap()).unwrap();
             alarms += usize::from(compare(classes.fitted(0).unwrap(), &records, "g").findings.verdict.associated);
         }
-        assert_exact_rate(&format!("false alarms of a comparison, {name}"), alarms, total as usize, pass_mark);
+        assert_rate(&format!("false alarms of a comparison, {name}"), alarms, total as usize, pass_mark);
     }
 }
 
@@ -167,5 +167,5 @@ fn a_comparison_covers_the_gap_of_a_group_that_was_weighted_up() {
         let classes = Classes::fit(&records, &settings, Sampling::new(run, 0.9, 1000).unwrap()).unwrap();
         covered += usize::from(!compare(classes.fitted(0).unwrap(), &records, "g").findings.cells[0].gap.excludes(0.0));
     }
-    assert_exact_rate("90% interval of the gap of a group weighted fivefold", covered, total as usize, (0.85, 0.95));
+    assert_rate("90% interval of the gap of a group weighted fivefold", covered, total as usize, (0.85, 0.95));
 }

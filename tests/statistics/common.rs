@@ -1,5 +1,6 @@
-use latentable::crosstab::{Crosstab, TableError, TableSettings, tabulate};
+use latentable::crosstab::{Crosstab, TableSettings, tabulate};
 use latentable::data::{self, Axis, Content, CountTable, Dataset, Records, Source};
+use latentable::failure::Failure;
 use latentable::mixture::{Bootstrapped, Classes, Comparison, Fitted};
 use latentable::stats::{Sampling, run_here};
 use serde_json::{Value, from_value, json};
@@ -84,7 +85,7 @@ pub fn analyse(counts: &CountTable, settings: Value, sampling: Sampling) -> Cros
 }
 
 /// `settings` serves both the reading and the table.
-pub fn crosstab(text: &str, settings: Value) -> Result<Crosstab, TableError> {
+pub fn crosstab(text: &str, settings: Value) -> Result<Crosstab, Failure> {
     let table: TableSettings = from_value(settings.clone()).unwrap();
     Crosstab::new(&tabulate(&dataset(text, settings), &table)?, &table, Sampling::default(), &mut |_| ())
 }
@@ -107,7 +108,7 @@ pub fn compare(fitted: Fitted, records: &Records, column: &str) -> Comparison {
 
 /// Prints a simulated rate, and checks it against its pass mark.
 #[track_caller]
-pub fn assert_exact_rate(what: &str, hits: usize, trials: usize, (lowest, highest): (f64, f64)) {
+pub fn assert_rate(what: &str, hits: usize, trials: usize, (lowest, highest): (f64, f64)) {
     let rate = hits as f64 / trials as f64;
     println!("{what}: {:.1}% of {trials}", 100.0 * rate);
     assert!((lowest..=highest).contains(&rate), "{what}: {rate} is outside {lowest} to {highest}");

@@ -64,7 +64,10 @@ fn fractional_counts_are_used_as_they_are() {
 
 #[test]
 fn one_row_is_read_but_cannot_be_analysed() {
-    assert!(matches!(crosstab("80,20", json!({})), Err(TableError::NeedsTwoLevels { rows: 1, columns: 2 })));
+    assert!(matches!(
+        crosstab("80,20", json!({})).err().unwrap().cause(),
+        Some(TableError::NeedsTwoLevels { rows: 1, columns: 2 })
+    ));
 }
 
 #[test]
@@ -115,7 +118,7 @@ fn results_follow_the_prior_and_the_order_of_rows() {
         assert_near(first(json!({ "prior": prior })), 48.0 / 80.0, 0.005, "a table of pseudo-counts");
     }
     assert!(
-        matches!(crosstab(&text, json!({ "prior": ",x,y\na,1,1\nc,1,1" })), Err(TableError::PriorLacksLevel { label }) if label == "b")
+        matches!(crosstab(&text, json!({ "prior": ",x,y\na,1,1\nc,1,1" })).err().unwrap().cause(), Some(TableError::PriorLacksLevel { label }) if label == "b")
     );
 }
 

@@ -48,9 +48,9 @@ fn simulate(
             }
         }
     }
-    assert_exact_rate(name, hits, total_runs as usize, mark);
-    assert_exact_rate(&format!("{name}, probabilities covered"), covered[0], intervals, (0.85, 0.95));
-    assert_exact_rate(&format!("{name}, gaps covered"), covered[1], intervals, (0.85, 0.95));
+    assert_rate(name, hits, total_runs as usize, mark);
+    assert_rate(&format!("{name}, probabilities covered"), covered[0], intervals, (0.85, 0.95));
+    assert_rate(&format!("{name}, gaps covered"), covered[1], intervals, (0.85, 0.95));
 }
 
 fn ratings() -> (Vec<f64>, Vec<f64>) {
@@ -111,8 +111,8 @@ fn groups_that_were_weighted_up_do_not_raise_alarms() {
         alarms += usize::from(findings.verdict.associated);
         covered += usize::from(!findings.cells[0].excludes_zero);
     }
-    assert_exact_rate("independent, small groups weighted fivefold", alarms, total_runs as usize, (0.025, 0.12));
-    assert_exact_rate("… a small group's gap covered", covered, total_runs as usize, (0.85, 0.95));
+    assert_rate("independent, small groups weighted fivefold", alarms, total_runs as usize, (0.025, 0.12));
+    assert_rate("… a small group's gap covered", covered, total_runs as usize, (0.85, 0.95));
 }
 
 /// 30 of 600 cases weigh five times as much as the others: those of one row, or any 30.
@@ -134,8 +134,8 @@ fn classical_tests_and_the_bayes_factor_hold_their_level_under_weights() {
             rejected[1] += usize::from(analysis.classical.g_square_log_p.exp() < 0.05);
             favoured += usize::from(analysis.ln_bayes_factor.unwrap().exp() > 3.0);
         }
-        assert_exact_rate(&format!("X² at 5%, {name} weighted"), rejected[0], total_runs as usize, (0.025, 0.08));
-        assert_exact_rate(&format!("G² at 5%, {name} weighted"), rejected[1], total_runs as usize, (0.025, 0.08));
-        assert_exact_rate(&format!("Bayes factor over 3, {name} weighted"), favoured, total_runs as usize, (0.0, 0.03));
+        assert_rate(&format!("X² at 5%, {name} weighted"), rejected[0], total_runs as usize, (0.025, 0.08));
+        assert_rate(&format!("G² at 5%, {name} weighted"), rejected[1], total_runs as usize, (0.025, 0.08));
+        assert_rate(&format!("Bayes factor over 3, {name} weighted"), favoured, total_runs as usize, (0.0, 0.03));
     }
 }

@@ -24,10 +24,15 @@ function newKinds(before: Settings, after: Settings): Map<string, Kind> {
   return kinds;
 }
 
+/** A family makes its column an item by itself, so it must go when the item does. */
+export function familiesOf({ families }: Settings, stays: (name: string) => boolean): Settings["families"] {
+  return families && Object.fromEntries(Object.entries(families).filter(([name]) => stays(name)));
+}
+
 /** Puts each item in the list for its new type, or in neither. */
 function movedItems(settings: Settings, kinds: Map<string, Kind>, preview: Preview | undefined): Settings {
   // Until the items are chosen or fitted, the engine proposes them afresh.
-  const areSettled = settings.analysis === "classes" || settings.categorical || settings.numeric;
+  const areSettled = settings.analysis === "classes" || settings.categorical || settings.numeric || settings.families;
   if (kinds.size === 0 || !areSettled) return {};
   const { categorical = preview?.categoricalItems, numeric = preview?.numericItems } = settings;
   if (!categorical && !numeric) return {};
@@ -36,15 +41,18 @@ function movedItems(settings: Settings, kinds: Map<string, Kind>, preview: Previ
   const moved: Settings = {
     categorical: items.filter((name) => kindOf(name) === "categorical"),
     numeric: items.filter((name) => kindOf(name) === "numeric"),
+    families: familiesOf(settings, (name) => !kinds.has(name)),
   };
   // The model that the user picked may not be among those of the new items.
-  return items.some((name) => kinds.has(name)) ? { ...moved, model: undefined } : moved;
+  return [...items, ...Object.keys(settings.families ?? {})].some((name) => kinds.has(name))
+    ? { ...moved, model: undefined }
+    : moved;
 }
 
 /** Only a column that is in use and is no item can predict or describe the classes. */
 function withoutItems(settings: Settings, kinds: Map<string, Kind>): Settings {
-  const { categorical = [], numeric, compare } = settings;
-  const items = new Set([...categorical, ...(numeric ?? [])]);
+  const { categorical = [], numeric, families = {}, compare } = settings;
+  const items = new Set([...categorical, ...(numeric ?? []), ...Object.keys(families)]);
   const isFree = (name: string) => !items.has(name) && kinds.get(name) !== "ignored";
   return {
     ...settings,

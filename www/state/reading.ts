@@ -39,6 +39,7 @@ export const NO_COLUMNS: Settings = {
   scan: undefined,
   categorical: undefined,
   numeric: undefined,
+  families: undefined,
   covariates: undefined,
   compare: undefined,
   predictors: undefined,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::crosstab::Table;
 use crate::data::{Axis, Kind, Records};
+use crate::failure::Failure;
 use crate::mixture::analysis::Fitted;
 use crate::mixture::error::{ClassError, ClassNotice};
 use crate::mixture::fit::Pass;
@@ -39,7 +40,7 @@ impl Fitted<'_> {
     }
 
     /// A numeric column is cut into fifths.
-    pub(super) fn crossing(self, records: &Records, name: &str) -> Result<Crossing, ClassError> {
+    pub(super) fn crossing(self, records: &Records, name: &str) -> Result<Crossing, Failure> {
         let overlap = self.overlap_with(records, &[name.into()])?;
         let (labels, ordered, levels): (Vec<String>, bool, Vec<u32>) = if records.variable(name)?.kind == Kind::Numeric
         {
@@ -68,9 +69,9 @@ impl Fitted<'_> {
             same_level.iter_mut().for_each(|unit| unit.level = axis.labels.len() as u32 - 1);
         }
         match axis.labels.len() {
-            ..2 => Err(ClassError::ConstantColumn { name: name.into() }),
+            ..2 => Err(ClassError::ConstantColumn { name: name.into() }.into()),
             2..=MOST_GROUPS => Ok(Crossing { axis, units, notice: overlap.notice }),
-            _ => Err(ClassError::TooManyGroups { name: name.into(), most: MOST_GROUPS }),
+            _ => Err(ClassError::TooManyGroups { name: name.into(), most: MOST_GROUPS }.into()),
         }
     }
 }

@@ -10,8 +10,9 @@ use super::group::Group;
 use super::shuffle::shuffle;
 use crate::crosstab::{Findings, Fixed, Posterior, Prior, Table, Verdict};
 use crate::data::Records;
+use crate::failure::Failure;
 use crate::mixture::analysis::Fitted;
-use crate::mixture::error::{ClassError, ClassNotice};
+use crate::mixture::error::ClassNotice;
 use crate::mixture::settings::MOST_CLASSES;
 use crate::stats::{CHAINS, Convergence, Job, Level, Seed, SettingError, Work, gamma};
 
@@ -81,7 +82,7 @@ pub struct Chains {
 }
 
 impl Fitted<'_> {
-    pub fn compare(self, records: &Records, name: &str) -> Result<(GibbsSampler, Chains), ClassError> {
+    pub fn compare(self, records: &Records, name: &str) -> Result<(GibbsSampler, Chains), Failure> {
         let (classes, sampling) = (self.class_count(), self.classes.sampling);
         let (crossing, posteriors, seed) =
             (self.crossing(records, name)?, self.item_posteriors(), sampling.seed.named("compare"));

@@ -4,6 +4,7 @@ use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
 use crate::data::Records;
+use crate::failure::Failure;
 use crate::mixture::analysis::Fitted;
 use crate::mixture::error::{ClassError, ClassNotice};
 use crate::mixture::sample::Scale;
@@ -40,7 +41,7 @@ impl ClassMeans {
 impl Fitted<'_> {
     /// A case assigned to class s counts in class k with weight inverse(D)[s, k], where D is P(assigned | true).
     /// The errors are sandwich errors, which take D as known.
-    pub fn class_means(self, records: &Records, name: &str, level: Level) -> Result<ClassMeans, ClassError> {
+    pub fn class_means(self, records: &Records, name: &str, level: Level) -> Result<ClassMeans, Failure> {
         let (overlap, numbers) = (self.overlap_with(records, &[name.into()])?, records.numbers(name)?);
         let scale =
             Scale::of(records, name, &overlap.rows)?.ok_or_else(|| ClassError::ConstantColumn { name: name.into() })?;
@@ -61,7 +62,7 @@ impl Fitted<'_> {
         let moment = |power: usize| correction.tr_mul(&DVector::from_fn(classes, |assigned, _| plain[assigned][power]));
         let sizes = moment(0);
         if sizes.min() < 1.0 {
-            return Err(ClassError::ClassesTooBlurred);
+            return Err(ClassError::ClassesTooBlurred.into());
         }
         let (means, squares) = (moment(1).component_div(&sizes), moment(2).component_div(&sizes));
         let covariance = DMatrix::from_fn(classes, classes, |a, b| {
@@ -102,7 +103,7 @@ impl Fitted<'_> {
     }
 
     /// P(assigned | true) with the true classes in rows, and its inverse.
-    pub(super) fn assignment_errors(self) -> Result<(DMatrix<f64>, DMatrix<f64>), ClassError> {
+    pub(super) fn assignment_errors(self) -> Result<(DMatrix<f64>, DMatrix<f64>), Failure> {
         let errors = DMatrix::from_row_slice(
             self.class_count(),
             self.class_count(),

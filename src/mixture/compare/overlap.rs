@@ -1,6 +1,7 @@
 //! The fitted rows that can be compared by some other columns.
 
 use crate::data::Records;
+use crate::failure::Failure;
 use crate::mixture::analysis::Fitted;
 use crate::mixture::error::{ClassError, ClassNotice};
 use crate::mixture::items::Place;
@@ -16,13 +17,13 @@ pub(super) struct Overlap {
 }
 
 impl Fitted<'_> {
-    pub(super) fn overlap_with(self, records: &Records, columns: &[String]) -> Result<Overlap, ClassError> {
+    pub(super) fn overlap_with(self, records: &Records, columns: &[String]) -> Result<Overlap, Failure> {
         let items = self.classes.items.names();
         if let Some(name) = columns.iter().find(|name| items.contains(&name.as_str())) {
-            return Err(ClassError::ColumnIsItem { name: name.clone() });
+            return Err(ClassError::ColumnIsItem { name: name.clone() }.into());
         }
         if self.class_count() < 2 {
-            return Err(ClassError::NeedsTwoClasses);
+            return Err(ClassError::NeedsTwoClasses.into());
         }
         let fitted = |row: u32| match self.classes.places[row as usize] {
             Place::Pattern(pattern) => Some((row, pattern)),
@@ -31,7 +32,7 @@ impl Fitted<'_> {
         let (rows, patterns): (Vec<u32>, Vec<u32>) =
             rows_with(records, columns)?.into_iter().filter_map(fitted).unzip();
         if rows.is_empty() {
-            return Err(ClassError::NoRows);
+            return Err(ClassError::NoRows.into());
         }
         let weights = row_weights(records, &rows)?;
         let cases = self.classes.cases - weights.iter().map(|weights| weights.cases).sum::<f64>();

@@ -3,8 +3,9 @@
 //! It is the ordinary model with one item, the assigned class, whose error rates are known.
 
 use crate::data::Records;
+use crate::failure::Failure;
 use crate::mixture::analysis::Fitted;
-use crate::mixture::error::{ClassError, ClassNotice};
+use crate::mixture::error::ClassNotice;
 use crate::mixture::families::known_item;
 use crate::mixture::fit::{Limits, Pass, maximise};
 use crate::mixture::inference::{Regression, Uncertainty};
@@ -24,7 +25,7 @@ impl Fitted<'_> {
         records: &Records,
         names: &[String],
         settings: &ClassSettings,
-    ) -> Result<(Regression, Option<ClassNotice>), ClassError> {
+    ) -> Result<(Regression, Option<ClassNotice>), Failure> {
         let (overlap, classes) = (self.overlap_with(records, names)?, self.class_count());
         let (errors, _) = self.assignment_errors()?;
         let items = &self.classes.items;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::goodness::goodness;
 use super::residuals::residuals;
 use super::simulate::simulate;
+use crate::failure::Failure;
 use crate::mixture::analysis::Fitted;
 use crate::mixture::error::ClassError;
 use crate::mixture::fit::{Plan, Run, Subsamples, search_here};
@@ -80,18 +81,18 @@ pub struct Replicates {
 
 impl Fitted<'_> {
     /// Why these data can have no bootstrap, if they cannot.
-    pub fn check_bootstrap(self) -> Result<(), ClassError> {
+    pub fn check_bootstrap(self) -> Result<(), Failure> {
         let sample = self.sample();
         if self.classes.is_weighted || sample.weights.iter().any(|weights| weights.cases.fract() != 0.0) {
-            return Err(ClassError::BootstrapNeedsPlainCases);
+            return Err(ClassError::BootstrapNeedsPlainCases.into());
         }
         if sample.n() * sample.schema.items() as f64 > MOST_ANSWERS {
-            return Err(ClassError::BootstrapTooLarge { most: MOST_ANSWERS });
+            return Err(ClassError::BootstrapTooLarge { most: MOST_ANSWERS }.into());
         }
         Ok(())
     }
 
-    pub fn bootstrap(self, replicates: usize) -> Result<(Bootstrap, Replicates), ClassError> {
+    pub fn bootstrap(self, replicates: usize) -> Result<(Bootstrap, Replicates), Failure> {
         SettingError::check_count("bootstrap", replicates, 1..=MOST_REPLICATES)?;
         self.check_bootstrap()?;
         let (sample, smaller) = (self.sample(), self.smaller());

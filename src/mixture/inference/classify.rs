@@ -1,8 +1,9 @@
 //! Each row's class probabilities, for the rows that were fitted or for new ones.
 
 use crate::data::NewRows;
+use crate::failure::Failure;
 use crate::mixture::analysis::Fitted;
-use crate::mixture::error::{ClassError, ClassNotice};
+use crate::mixture::error::ClassNotice;
 use crate::mixture::fit::Pass;
 use crate::mixture::items::Place;
 use crate::mixture::model::Model;
@@ -64,7 +65,7 @@ impl Fitted<'_> {
     }
 
     /// Applies Bayes' rule to other rows. An unseen level is named, and counts as blank.
-    pub fn classify(self, NewRows { records, absent, unknown }: &NewRows) -> Result<Membership, ClassError> {
+    pub fn classify(self, NewRows { records, absent, unknown }: &NewRows) -> Result<Membership, Failure> {
         let items = &self.classes.items;
         let mut notices =
             Vec::from_iter((!absent.is_empty()).then(|| ClassNotice::AbsentColumns { names: absent.clone() }));

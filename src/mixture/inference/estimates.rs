@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::information::Uncertainty;
 use super::regression::Regression;
+use crate::failure::Failure;
 use crate::mixture::analysis::Fitted;
 use crate::mixture::error::ClassError;
 use crate::mixture::families::{DeltaMethod, Errors, ItemEstimates};
@@ -27,7 +28,7 @@ pub struct Estimates {
     pub regression: Option<Regression>,
     /// Why there are no errors, if there are none.
     #[serde(skip)]
-    pub obstacle: Option<ClassError>,
+    pub obstacle: Option<Failure>,
 }
 
 /// Something in which a class differs from everyone.
@@ -47,7 +48,7 @@ impl Fitted<'_> {
         let uncertainty = if self.fit.is_sound() {
             Uncertainty::new(self.sample(), &self.model(), &self.solution.theta, self.classes.is_weighted)
         } else {
-            Err(ClassError::SingularInformation)
+            Err(ClassError::SingularInformation.into())
         };
         Estimates { obstacle: uncertainty.as_ref().err().cloned(), ..self.estimates_with(uncertainty.ok(), level) }
     }

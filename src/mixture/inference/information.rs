@@ -6,6 +6,7 @@
 use nalgebra::DMatrix;
 
 use super::scores::{STEP, Scores};
+use crate::failure::Failure;
 use crate::mixture::error::ClassError;
 use crate::mixture::kernel::Sparse;
 use crate::mixture::model::Model;
@@ -25,9 +26,9 @@ pub struct Uncertainty {
 
 impl Uncertainty {
     /// With survey weights it is the sandwich: inverse information x sum of w² score score' x inverse information.
-    pub fn new(sample: &Sample, model: &Model, theta: &[f64], is_weighted: bool) -> Result<Self, ClassError> {
+    pub fn new(sample: &Sample, model: &Model, theta: &[f64], is_weighted: bool) -> Result<Self, Failure> {
         if model.parameters() > MOST_PARAMETERS {
-            return Err(ClassError::TooManyParameters { most: MOST_PARAMETERS });
+            return Err(ClassError::TooManyParameters { most: MOST_PARAMETERS }.into());
         }
         let mut scores = Scores::new(sample, model, theta);
         let (here, size) = (scores.gradient(theta, None)?, scores.directions.len());

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::failure::Failure;
 use crate::mixture::analysis::Fitted;
 use crate::mixture::error::ClassError;
 use crate::mixture::families::Marginal;
@@ -20,15 +21,15 @@ pub struct Residual {
 }
 
 impl Fitted<'_> {
-    pub fn residuals(self) -> Result<Vec<Residual>, ClassError> {
+    pub fn residuals(self) -> Result<Vec<Residual>, Failure> {
         residuals(self.sample(), &self.model(), &self.solution.theta)
     }
 }
 
 /// Pairs whose dependence the model itself describes have none.
-pub(super) fn residuals(sample: &Sample, model: &Model, theta: &[f64]) -> Result<Vec<Residual>, ClassError> {
+pub(super) fn residuals(sample: &Sample, model: &Model, theta: &[f64]) -> Result<Vec<Residual>, Failure> {
     if sample.schema.items() > MOST_PAIRED_ITEMS {
-        return Err(ClassError::TooManyItemPairs { most: MOST_PAIRED_ITEMS });
+        return Err(ClassError::TooManyItemPairs { most: MOST_PAIRED_ITEMS }.into());
     }
     let (pairs, marginals) = (Pairs::new(sample, model, theta), model.marginals(theta));
     let is_modelled = |a, b| {

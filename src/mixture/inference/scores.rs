@@ -4,6 +4,7 @@
 
 use nalgebra::DVector;
 
+use crate::failure::Failure;
 use crate::mixture::error::ClassError;
 use crate::mixture::fit::{Evaluation, Pass};
 use crate::mixture::kernel::{Simplex, Sparse, project};
@@ -52,9 +53,9 @@ impl<'a> Scores<'a> {
 
     /// The objective's gradient at `theta` along every direction: the weighted sum of the scores, plus the prior's.
     /// The weights are the sample's unless others are given.
-    pub fn gradient(&mut self, theta: &[f64], weights: Option<&[f64]>) -> Result<DVector<f64>, ClassError> {
+    pub fn gradient(&mut self, theta: &[f64], weights: Option<&[f64]>) -> Result<DVector<f64>, Failure> {
         if !self.pass.evaluate_weighted(theta, weights, &mut self.evaluation) {
-            return Err(ClassError::SingularInformation);
+            return Err(ClassError::SingularInformation.into());
         }
         let gradient = &self.evaluation.gradient;
         let along = |direction: &Sparse| direction.iter().map(|&(at, speed)| gradient[at] * speed).sum::<f64>();

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Categories, MISSING, ReadError, Records};
+use crate::failure::Failure;
 use crate::mixture::error::ClassError;
 use crate::mixture::settings::Family;
 
@@ -32,7 +33,7 @@ pub struct Scale {
 
 impl Scale {
     /// `None` for a constant. The sums run in sorted order, so the order of the rows cannot change them.
-    pub(in crate::mixture) fn of(records: &Records, name: &str, rows: &[u32]) -> Result<Option<Scale>, ClassError> {
+    pub(in crate::mixture) fn of(records: &Records, name: &str, rows: &[u32]) -> Result<Option<Scale>, Failure> {
         let numbers = records.numbers(name)?;
         let weighted =
             |&row: &u32| (numbers[row as usize], records.frequency(row as usize) * records.weight(row as usize));
@@ -49,7 +50,7 @@ impl Scale {
         let centre = low + average(&|x| x - low);
         let sd = average(&|x| (x - centre).powi(2)).sqrt();
         if !(1e-60..1e60).contains(&sd) {
-            return Err(ClassError::ValuesTooLarge { name: name.into() });
+            return Err(ClassError::ValuesTooLarge { name: name.into() }.into());
         }
         let step = values.windows(2).map(|pair| pair[1].0 - pair[0].0).fold(f64::INFINITY, f64::min);
         Ok(Some(Scale { centre, sd, step, range: (low, high) }))
@@ -71,7 +72,7 @@ impl Scale {
 }
 
 /// Which rows have a value.
-fn presence(records: &Records, name: &str) -> Result<Vec<bool>, ClassError> {
+fn presence(records: &Records, name: &str) -> Result<Vec<bool>, Failure> {
     Ok(match records.numbers(name) {
         Ok(numbers) => numbers.iter().map(|number| !number.is_nan()).collect(),
         Err(_) => records.categories(name)?.codes.iter().map(|&code| code != MISSING).collect(),
@@ -79,13 +80,13 @@ fn presence(records: &Records, name: &str) -> Result<Vec<bool>, ClassError> {
 }
 
 /// The rows in use that have a value in each of `columns`.
-pub fn rows_with(records: &Records, columns: &[String]) -> Result<Vec<u32>, ClassError> {
+pub fn rows_with(records: &Records, columns: &[String]) -> Result<Vec<u32>, Failure> {
     let mut rows: Vec<u32> = (0..records.len() as u32).filter(|&row| records.frequency(row as usize) > 0.0).collect();
     for name in columns {
         let has_value = presence(records, name)?;
         rows.retain(|&row| has_value[row as usize]);
     }
-    if rows.is_empty() { Err(ClassError::NoRows) } else { Ok(rows) }
+    if rows.is_empty() { Err(ClassError::NoRows.into()) } else { Ok(rows) }
 }
 
 /// The levels that `rows` have, in their order.
@@ -105,7 +106,7 @@ pub fn levels_by_label<'a>(
     name: &str,
     labels: &[String],
     unseen: &mut Vec<String>,
-) -> Result<(Categories<'a>, Vec<Option<u8>>), ClassError> {
+) -> Result<(Categories<'a>, Vec<Option<u8>>), Failure> {
     let categories = records.categories(name)?;
     let find = |label: &String| {
         let level = labels.iter().position(|known| known == label);

@@ -5,6 +5,7 @@ use nalgebra::DVector;
 use super::columns::{CategoricalItem, NumericItem, Scale, labels_in, levels_by_label};
 use super::trend::items_follow;
 use crate::data::{Kind, Records};
+use crate::failure::Failure;
 use crate::mixture::error::ClassError;
 use crate::mixture::settings::ClassSettings;
 
@@ -29,13 +30,13 @@ pub enum Coding {
 }
 
 impl Covariate {
-    fn number(records: &Records, name: &str, rows: &[u32]) -> Result<Self, ClassError> {
+    fn number(records: &Records, name: &str, rows: &[u32]) -> Result<Self, Failure> {
         let scale = Scale::of(records, name, rows)?.ok_or_else(|| ClassError::ConstantColumn { name: name.into() })?;
         Ok(Covariate { name: name.into(), coding: Coding::Number(scale), level_cases: Vec::new() })
     }
 
     /// The others are compared with the first level that is not rare, so that one rare level cannot spoil all the odds.
-    fn levels(records: &Records, name: &str, rows: &[u32]) -> Result<Self, ClassError> {
+    fn levels(records: &Records, name: &str, rows: &[u32]) -> Result<Self, Failure> {
         let categories = records.categories(name)?;
         let mut cases = vec![0.0; categories.labels.len()];
         for row in rows.iter().map(|&row| row as usize) {
@@ -44,7 +45,7 @@ impl Covariate {
         let (mut labels, mut level_cases): (Vec<String>, Vec<f64>) =
             categories.labels.into_iter().zip(cases).filter(|&(_, cases)| cases > 0.0).unzip();
         if labels.len() < 2 {
-            return Err(ClassError::ConstantColumn { name: name.into() });
+            return Err(ClassError::ConstantColumn { name: name.into() }.into());
         }
         let base = level_cases.iter().position(|&cases| cases >= FEW_CASES).unwrap_or(0);
         labels[..=base].rotate_right(1);
@@ -60,11 +61,7 @@ impl Covariate {
     }
 
     /// Each row's number or level, with NaN for a blank or an unseen level.
-    pub(in crate::mixture) fn values(
-        &self,
-        records: &Records,
-        unseen: &mut Vec<String>,
-    ) -> Result<Vec<f64>, ClassError> {
+    pub(in crate::mixture) fn values(&self, records: &Records, unseen: &mut Vec<String>) -> Result<Vec<f64>, Failure> {
         Ok(match &self.coding {
             Coding::Number(_) => records.numbers(&self.name)?.into_owned(),
             Coding::Levels(labels) => {
@@ -111,7 +108,7 @@ fn has_slope(
     settings: &ClassSettings,
     items: (&[CategoricalItem], &[NumericItem]),
     rows: &[u32],
-) -> Result<bool, ClassError> {
+) -> Result<bool, Failure> {
     let (variable, is_listed) = (records.variable(name)?, |list: &[String]| list.iter().any(|listed| listed == name));
     let has_two_values = labels_in(records, name, rows).is_ok_and(|labels| labels.len() == 2);
     if has_two_values || is_listed(&settings.factors) {
@@ -136,20 +133,20 @@ pub fn choose_covariates(
     settings: &ClassSettings,
     items: (&[CategoricalItem], &[NumericItem]),
     rows: &[u32],
-) -> Result<Vec<Covariate>, ClassError> {
+) -> Result<Vec<Covariate>, Failure> {
     let covariate = |name: &String| match has_slope(records, name, settings, items, rows)? {
         true => Covariate::number(records, name, rows),
         false => Covariate::levels(records, name, rows),
     };
     let covariates = names.iter().map(covariate).collect::<Result<Vec<_>, _>>()?;
     if covariates.iter().map(Covariate::terms).sum::<usize>() > MOST_TERMS {
-        return Err(ClassError::TooManyTerms { most: MOST_TERMS });
+        return Err(ClassError::TooManyTerms { most: MOST_TERMS }.into());
     }
     Ok(covariates)
 }
 
 /// Names the first covariate that the ones before it already determine, by Gram-Schmidt.
-pub fn check_rank(covariates: &[Covariate], design: &[Vec<f64>]) -> Result<(), ClassError> {
+pub fn check_rank(covariates: &[Covariate], design: &[Vec<f64>]) -> Result<(), Failure> {
     let column = |term: usize| DVector::from_iterator(design.len(), design.iter().map(|row| row[term])).normalize();
     let mut basis = Vec::from_iter((!covariates.is_empty()).then(|| column(0)));
     for covariate in covariates {
@@ -157,7 +154,7 @@ pub fn check_rank(covariates: &[Covariate], design: &[Vec<f64>]) -> Result<(), C
             let mut residual = column(basis.len());
             basis.iter().for_each(|earlier| residual.axpy(-earlier.dot(&residual), earlier, 1.0));
             if residual.norm() < 1e-4 {
-                return Err(ClassError::CollinearCovariate { name: covariate.name.clone() });
+                return Err(ClassError::CollinearCovariate { name: covariate.name.clone() }.into());
             }
             basis.push(residual.normalize());
         }

@@ -6,7 +6,7 @@
 use super::columns::{CategoricalItem, NumericItem};
 use super::weights::row_weights;
 use crate::data::Records;
-use crate::mixture::error::ClassError;
+use crate::failure::Failure;
 
 /// The straight line's chi-square must be this many times what chance gives, and this many times the rest.
 const CLEAR_RATIO: f64 = 3.0;
@@ -47,7 +47,7 @@ pub(super) fn items_follow(
     name: &str,
     (categorical, numeric): (&[CategoricalItem], &[NumericItem]),
     rows: &[u32],
-) -> Result<bool, ClassError> {
+) -> Result<bool, Failure> {
     let (column, weights) = (records.categories(name)?, row_weights(records, rows)?);
     let codes: Vec<f64> = column.labels.iter().filter_map(|label| label.parse().ok()).collect();
     // Each row with its level of the column, and its weight.

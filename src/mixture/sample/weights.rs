@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::data::Records;
+use crate::failure::Failure;
 use crate::mixture::error::ClassError;
 use crate::stats::kish_scale;
 
@@ -33,10 +34,10 @@ impl std::ops::AddAssign for Weights {
 }
 
 /// The rows' frequencies, with their survey weights scaled to Kish's effective n.
-pub fn row_weights(records: &Records, rows: &[u32]) -> Result<Vec<Weights>, ClassError> {
+pub fn row_weights(records: &Records, rows: &[u32]) -> Result<Vec<Weights>, Failure> {
     let cases = rows.iter().map(|&row| (records.frequency(row as usize), records.weight(row as usize)));
     if cases.clone().map(|(frequency, _)| frequency).sum::<f64>() > MOST_CASES {
-        return Err(ClassError::TooManyCases { most: MOST_CASES });
+        return Err(ClassError::TooManyCases { most: MOST_CASES }.into());
     }
     let (sum, squares) = cases.clone().fold((0.0, 0.0), |(sum, squares), (f, w)| (sum + f * w, squares + f * w * w));
     let scale = kish_scale(sum, squares);

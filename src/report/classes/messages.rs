@@ -1,5 +1,6 @@
 //! A class analysis's notices and errors, in words.
 
+use crate::failure::Cause;
 use crate::mixture::{ClassError, ClassNotice, Family};
 use crate::report::format::{amount, number};
 use crate::report::messages::{cases, kish, too_many_cases};
@@ -77,18 +78,15 @@ impl Worded for ClassNotice {
     }
 }
 
+impl Cause for ClassError {}
+
 impl Worded for ClassError {
     fn code(&self) -> &'static str {
-        match self {
-            Self::Read(error) => error.code(),
-            Self::Setting(error) => error.code(),
-            _ => self.into(),
-        }
+        self.into()
     }
 
     fn on_screen(&self, l: Language) -> String {
         match self {
-            Self::Setting(error) => error.on_screen(l),
             Self::EmptyList { key: "covariance" } => tr!(
                 l,
                 "Tick at least one shape of the classes to compare.",
@@ -100,8 +98,6 @@ impl Worded for ClassError {
 
     fn text(&self, l: Language) -> String {
         match self {
-            Self::Read(error) => error.text(l),
-            Self::Setting(error) => error.text(l),
             Self::NeedsRecords => tr!(
                 l,
                 "Classes are found in rows of records, one row a case, but this was read as a table of counts. Paste the records, or change the shape.",

@@ -4,7 +4,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::data::{Code, Decimal, Kind, LevelSettings, ReadNotice, ReadSettings, Shape, Unfit, VariableSettings};
-use crate::report::language::tr;
+use crate::report::tr;
 use crate::report::{Language, Worded};
 
 /// A notice or an error, with what the user can do about it.

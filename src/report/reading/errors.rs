@@ -3,8 +3,11 @@
 use super::{amount, excerpt, plural};
 use crate::data::limits::{MOST_BYTES, MOST_CELLS, MOST_COLUMNS, MOST_LEVELS, MOST_ROWS};
 use crate::data::{Cell, Limit, ReadError};
-use crate::report::language::tr;
+use crate::failure::Cause;
+use crate::report::tr;
 use crate::report::{Language, Worded};
+
+impl Cause for ReadError {}
 
 impl Worded for ReadError {
     fn code(&self) -> &'static str {

@@ -2,7 +2,7 @@
 
 use super::{amount, excerpt, plural};
 use crate::data::{Decimal, ReadNotice, Shape, Unfit};
-use crate::report::language::tr;
+use crate::report::tr;
 use crate::report::{Language, Worded};
 
 impl Worded for ReadNotice {

@@ -6,7 +6,7 @@ use tsify::Tsify;
 use super::{Decision, amount, choices, plural};
 use crate::data::{Axis, Content, CountTable, Dataset, Kind, Records, Separator, Shape, Source, Variable};
 use crate::report::Language;
-use crate::report::language::tr;
+use crate::report::tr;
 use crate::study::{Analysis, Settings};
 
 /// The levels listed for one column, and the rows and columns shown of a table of counts.

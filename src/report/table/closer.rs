@@ -24,7 +24,7 @@ impl Writer<'_> {
         let (findings, l, choice) = (&self.crosstab.findings, self.l, &self.settings.requests.cell);
         // A cell that was chosen in another table gives way to the default one.
         let detail = match findings.detail(choice) {
-            Err(TableError::UnknownLevel { .. }) => {
+            Err(error) if matches!(error.cause(), Some(TableError::UnknownLevel { .. })) => {
                 findings.detail(&CellChoice { size: choice.size, ..CellChoice::default() })
             }
             detail => detail,

@@ -1,6 +1,7 @@
 //! A cross table's notices and errors, in words.
 
 use crate::crosstab::{TableError, TableNotice};
+use crate::failure::Cause;
 use crate::report::format::amount;
 use crate::report::messages::{cases, kish, too_many_cases};
 use crate::report::{Language, Worded, tr};
@@ -46,23 +47,15 @@ impl Worded for TableNotice {
     }
 }
 
+impl Cause for TableError {}
+
 impl Worded for TableError {
     fn code(&self) -> &'static str {
-        match self {
-            Self::Read(error) => error.code(),
-            Self::Setting(error) => error.code(),
-            _ => self.into(),
-        }
-    }
-
-    fn on_screen(&self, l: Language) -> String {
-        if let Self::Setting(error) = self { error.on_screen(l) } else { self.text(l) }
+        self.into()
     }
 
     fn text(&self, l: Language) -> String {
         match self {
-            Self::Read(error) => error.text(l),
-            Self::Setting(error) => error.text(l),
             Self::NeedsTwoColumns => tr!(
                 l,
                 "A cross table needs two columns of categories, and the data have fewer. Add a second column, or mark one as categorical.",

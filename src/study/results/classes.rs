@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::table::FindingsResult;
 use crate::crosstab::Scanned;
 use crate::data::Records;
+use crate::failure::Failure;
 use crate::mixture::{
     Bootstrapped, ClassError, ClassMeans, Coefficient, Covariance, Criteria, Estimates, Fit, Fitted, Goodness,
     Regression, Residual, Tally,
@@ -113,7 +114,7 @@ struct Test<'a> {
 }
 
 impl<'a> ClassResult<'a> {
-    pub fn of(study: &'a ClassStudy, records: &'a Records, detail: bool) -> Result<Self, ClassError> {
+    pub fn of(study: &'a ClassStudy, records: &'a Records, detail: bool) -> Result<Self, Failure> {
         if study.requests.model.is_some() {
             study.chosen()?;
         }
@@ -164,7 +165,7 @@ impl<'a> FitResult<'a> {
 }
 
 impl<'a> Requested<'a> {
-    fn of(study: &'a ClassStudy, records: &'a Records, fitted: Fitted<'a>, detail: bool) -> Result<Self, ClassError> {
+    fn of(study: &'a ClassStudy, records: &'a Records, fitted: Fitted<'a>, detail: bool) -> Result<Self, Failure> {
         let mut comparisons = Vec::new();
         for compared in study.comparisons(fitted) {
             comparisons.push(unless_inapplicable(compared)?.map(|compared| ComparisonResult::of(compared, detail)));
@@ -197,11 +198,13 @@ impl<'a> Requested<'a> {
 }
 
 /// What cannot be had for one fit among several is null. A fault in the request is an error.
-fn unless_inapplicable<T>(result: &Result<T, ClassError>) -> Result<Option<&T>, ClassError> {
+fn unless_inapplicable<T>(result: &Result<T, Failure>) -> Result<Option<&T>, Failure> {
     match result {
         Ok(value) => Ok(Some(value)),
-        Err(ClassError::NeedsTwoClasses | ClassError::ClassesTooBlurred) => Ok(None),
-        Err(error) => Err(error.clone()),
+        Err(error) => match error.cause() {
+            Some(ClassError::NeedsTwoClasses | ClassError::ClassesTooBlurred) => Ok(None),
+            _ => Err(error.clone()),
+        },
     }
 }
 

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::Count;
 use crate::crosstab::{
     Cell, CellDetail, Classical, Contrast, Crosstab, Described, Findings, Measures, Prediction, Reversal, Scanned,
-    TableError,
 };
+use crate::failure::Failure;
 use crate::stats::Summary;
 use crate::study::{Requests, TableStudy};
 
@@ -98,9 +98,9 @@ struct CellSummaries {
 }
 
 impl<'a> TableResult<'a> {
-    pub fn of(study: &'a TableStudy, requests: &Requests, detail: bool) -> Result<Self, TableError> {
+    pub fn of(study: &'a TableStudy, requests: &Requests, detail: bool) -> Result<Self, Failure> {
         let whole = study.crosstab.as_ref().map_err(Clone::clone)?;
-        let group = |(label, analysis): &'a (String, Result<Crosstab, TableError>)| GroupResult {
+        let group = |(label, analysis): &'a (String, Result<Crosstab, Failure>)| GroupResult {
             label,
             result: analysis.as_ref().ok().map(|analysis| CrosstabResult::of(analysis, detail)),
         };

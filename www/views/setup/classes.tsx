@@ -1,8 +1,9 @@
 // The settings of a class analysis.
 
-import type { ClassShape, ColumnPreview, Preview, Settings } from "#wasm/core.js";
+import type { ClassShape, ColumnPreview, Family, Preview, Settings } from "#wasm/core.js";
 import { classShapes, defaults } from "#wasm/core.js";
 import { change } from "../../state/actions";
+import { familiesOf } from "../../state/consistent";
 import { language, settings } from "../../state/store";
 import { t } from "../../text";
 import { Check, Checks, NumberEntry, type Option, Select } from "../fields";
@@ -13,19 +14,21 @@ const refit = (changes: Settings) => change({ ...changes, model: undefined });
 const upTo = (most: number) => Array.from({ length: most }, (_, index) => index + 1);
 
 /** Items that were just ticked are in the settings before they are in the preview. */
-function items(read: Preview): { categorical: string[]; numeric: string[] } {
-  const { categorical = read.categoricalItems, numeric = read.numericItems } = settings.value;
-  return { categorical, numeric };
+function items(read: Preview): Map<string, Family> {
+  const { categorical = read.categoricalItems, numeric = read.numericItems, families = {} } = settings.value;
+  const listed = (names: string[], family: Family) => names.map((name) => [name, family] as const);
+  return new Map([...listed(categorical, "nominal"), ...listed(numeric, "normal"), ...Object.entries(families)]);
 }
 
 export function Items({ read }: { read: Preview }) {
-  const chosen = new Set(Object.values(items(read)).flat());
+  const chosen = items(read);
   const usable = read.variables.filter(({ name, type }) => type !== "ignored" || chosen.has(name));
   const choose = (isChosen: (column: ColumnPreview) => boolean) => {
     const picked = usable.filter(isChosen);
     const names = (isNumeric: boolean) =>
       picked.filter(({ type }) => (type === "numeric") === isNumeric).map(({ name }) => name);
-    refit({ categorical: names(false), numeric: names(true) });
+    const families = familiesOf(settings.peek(), (name) => picked.some((column) => column.name === name));
+    refit({ categorical: names(false), numeric: names(true), families });
   };
   const option = (column: ColumnPreview) => ({
     label: `${column.name}${column.label ? `: ${column.label}` : ""}${column.type === "numeric" ? t(" (number)", "（数値）") : ""}`,
@@ -82,7 +85,7 @@ export function ClassOptions({ read }: { read: Preview }) {
 
 export function MoreClassOptions({ read }: { read: Preview }) {
   const { starts, iterations, weakPrior = false } = settings.value;
-  const dimensions = items(read).numeric.length;
+  const dimensions = [...items(read).values()].filter((family) => family === "normal").length;
   const shapes = classShapes(dimensions, language.value);
   const codes = shapes.map(({ code }) => code);
   const chosen = settings.value.covariance ?? defaults(dimensions).covariance;

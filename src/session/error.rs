@@ -1,63 +1,30 @@
-//! Anything that can stop a request.
+//! What can stop an export or a link.
 
 use strum::IntoStaticStr;
 
-use crate::crosstab::TableError;
-use crate::data::ReadError;
-use crate::export::ProjectError;
-use crate::mixture::ClassError;
+use crate::failure::Cause;
 use crate::report::format::amount;
 use crate::report::{Language, Worded, tr};
-use crate::study::SettingsError;
 
 #[derive(Clone, Debug, IntoStaticStr)]
 #[strum(serialize_all = "camelCase")]
-pub enum Failure {
-    Settings(SettingsError),
-    Read(ReadError),
-    Project(ProjectError),
-    Table(TableError),
-    Classes(ClassError),
+pub enum ExportError {
     NothingToExport,
     TooManyDrawsToSave { most: usize },
     NoScriptForModel,
     LinkTooLong,
 }
 
-macro_rules! from_errors {
-    ($($variant:ident($error:ty)),*) => {
-        $(impl From<$error> for Failure {
-            fn from(error: $error) -> Self {
-                Failure::$variant(error)
-            }
-        })*
+impl Cause for ExportError {}
 
-        impl Failure {
-            fn cause(&self) -> Option<&dyn Worded> {
-                match self {
-                    $(Failure::$variant(error) => Some(error),)*
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-
-from_errors!(Settings(SettingsError), Read(ReadError), Project(ProjectError), Table(TableError), Classes(ClassError));
-
-impl Worded for Failure {
+impl Worded for ExportError {
     fn code(&self) -> &'static str {
-        self.cause().map_or(self.into(), Worded::code)
-    }
-
-    fn on_screen(&self, l: Language) -> String {
-        self.cause().map_or_else(|| self.text(l), |cause| cause.on_screen(l))
+        self.into()
     }
 
     fn text(&self, l: Language) -> String {
-        match (self.cause(), self) {
-            (Some(cause), _) => cause.text(l),
-            (_, Self::TooManyDrawsToSave { most }) => {
+        match self {
+            Self::TooManyDrawsToSave { most } => {
                 tr!(
                     l,
                     "At most {} values (cells × draws) can be saved. Lower the number of draws.",
@@ -65,17 +32,17 @@ impl Worded for Failure {
                     amount(*most as f64)
                 )
             }
-            (_, Self::NoScriptForModel) => tr!(
+            Self::NoScriptForModel => tr!(
                 l,
                 "There is no R script for this model: poLCA takes only categorical items, and mclust only normal ones without covariates.",
                 "このモデルのRスクリプトは作れません。poLCAはカテゴリ項目のみ、mclustは共変量のない正規分布の項目のみに対応しています。"
             ),
-            (_, Self::LinkTooLong) => tr!(
+            Self::LinkTooLong => tr!(
                 l,
                 "This data is too large for a link. Save the project file and send that instead.",
                 "このデータはリンクには大きすぎます。プロジェクトファイルを保存して送ってください。"
             ),
-            _ => tr!(
+            Self::NothingToExport => tr!(
                 l,
                 "This analysis has no such result to save. Run it first, or choose another.",
                 "この分析には、保存できるその結果がありません。先に分析を実行するか、別のものを選んでください。"
@@ -83,11 +50,3 @@ impl Worded for Failure {
         }
     }
 }
-
-impl std::fmt::Display for Failure {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.text(Language::En))
-    }
-}
-
-impl std::error::Error for Failure {}

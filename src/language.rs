@@ -50,8 +50,8 @@ impl Language {
 macro_rules! tr {
     ($language:expr, $english:literal, $japanese:literal $(, $argument:expr)* $(,)?) => {
         match $language {
-            $crate::report::Language::En => std::fmt::format(format_args!($english $(, $argument)*)),
-            $crate::report::Language::Ja => std::fmt::format(format_args!($japanese $(, $argument)*)),
+            $crate::language::Language::En => std::fmt::format(format_args!($english $(, $argument)*)),
+            $crate::language::Language::Ja => std::fmt::format(format_args!($japanese $(, $argument)*)),
         }
     };
 }
