@@ -7,7 +7,7 @@ use super::cells::share;
 use super::table::{level_of, transpose};
 use super::{ContrastChoice, Crosstab, Fixed};
 use crate::failure::Failure;
-use crate::stats::{Summary, fill_gamma, largest};
+use crate::stats::{Level, Summary, fill_gamma, largest};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -41,6 +41,26 @@ fn pooled(parts: impl Iterator<Item = Moments>) -> Moments {
     parts.fold((0.0, 0.0), |sum, part| (sum.0 + part.0, sum.1 + part.1))
 }
 
+/// Draws of one group's odds of the outcome. The two kinds differ only where a side has no case, and gets half of one.
+#[derive(Clone, Default)]
+struct Odds {
+    /// The half case comes with as many of the other side as the overall rate gives it. Otherwise 0 of 10 would count
+    /// as 5%, and beat every large group whose rate is 0.5%.
+    likely: Vec<f64>,
+    /// The half case comes alone, so an interval reaches as far as the group's own cases allow.
+    cautious: Vec<f64>,
+}
+
+impl Odds {
+    /// Of a function of these odds and another group's. The interval spans both kinds of draws.
+    fn summary(&self, other: &Odds, f: &dyn Fn(f64, f64) -> f64, level: Level) -> Summary {
+        let of =
+            |a: &[f64], b: &[f64]| Summary::of(&a.iter().zip(b).map(|(&a, &b)| f(a, b)).collect::<Vec<_>>(), level);
+        let (likely, cautious) = (of(&self.likely, &other.likely), of(&self.cautious, &other.cautious));
+        Summary { lower: likely.lower.min(cautious.lower), upper: likely.upper.max(cautious.upper), ..likely }
+    }
+}
+
 impl Crosstab {
     /// By default the leading cell gives the group and the outcome.
     pub fn contrast(&self, choice: &ContrastChoice) -> Result<Contrast, Failure> {
@@ -66,44 +86,44 @@ impl Crosstab {
             .collect();
         let split = |row: &[Moments]| [row[outcome], pooled(row[..outcome].iter().chain(&row[outcome + 1..]).copied())];
         let parts: Vec<[Moments; 2]> = moments.chunks(table.width()).map(split).collect();
-        let mut odds = vec![Vec::new(); parts.len()];
+        let overall = pooled(parts.iter().map(|part| part[0])).0 / pooled(parts.iter().map(|part| part[1])).0;
+        let mut odds = vec![Odds::default(); parts.len()];
         for (stream, level) in standard_order(&table.rows, &table.row_totals).into_iter().enumerate() {
-            odds[level] = self.draw_odds(parts[level], stream);
+            odds[level] = self.draw_odds(parts[level], overall, stream);
         }
         let rest =
             |side: usize| pooled((0..parts.len()).filter(|&other| other != group).map(|other| parts[other][side]));
-        let other_odds =
-            against.map_or_else(|| self.draw_odds([rest(0), rest(1)], parts.len()), |other| odds[other].clone());
+        let other_odds = against
+            .map_or_else(|| self.draw_odds([rest(0), rest(1)], overall, parts.len()), |other| odds[other].clone());
 
         let rate = |odds: f64| odds / (1.0 + odds);
-        let summary = |draws: Vec<f64>| Summary::of(&draws, findings.level);
-        let paired = |f: &dyn Fn(f64, f64) -> f64| {
-            odds[group].iter().zip(&other_odds).map(|(&a, &b)| f(a, b)).collect::<Vec<_>>()
-        };
-        let mut wins = vec![0.0; odds.len()];
-        for draw in 0..other_odds.len() {
-            wins[largest(&odds.iter().map(|group| group[draw]).collect::<Vec<_>>())] += 1.0;
+        let paired = |f: &dyn Fn(f64, f64) -> f64| odds[group].summary(&other_odds, f, findings.level);
+        let (mut wins, draws) = (vec![0.0; odds.len()], self.sampling.draws());
+        for draw in 0..draws {
+            wins[largest(&odds.iter().map(|group| group.likely[draw]).collect::<Vec<_>>())] += 1.0;
         }
         let group_rate = |level: usize| GroupRate {
             label: table.rows.labels[level].clone(),
-            rate: summary(odds[level].iter().map(|&odds| rate(odds)).collect()),
-            highest: wins[level] / other_odds.len() as f64,
+            rate: odds[level].summary(&odds[level], &|odds, _| rate(odds), findings.level),
+            highest: wins[level] / draws as f64,
         };
+        let leads: Vec<f64> = odds[group].likely.iter().zip(&other_odds.likely).map(|(a, b)| a - b).collect();
         Ok(Contrast {
             group: table.rows.labels[group].clone(),
             against: against.map(|other| table.rows.labels[other].clone()),
             outcome: table.columns.labels[outcome].clone(),
-            rate: summary(paired(&|a, _| rate(a))),
-            other_rate: summary(paired(&|_, b| rate(b))),
-            difference: summary(paired(&|a, b| rate(a) - rate(b))),
-            ratio: summary(paired(&|a, b| rate(a) / rate(b))),
-            odds_ratio: summary(paired(&|a, b| a / b)),
-            higher: share(&paired(&|a, b| a - b), |difference| difference > 0.0),
+            rate: paired(&|a, _| rate(a)),
+            other_rate: paired(&|_, b| rate(b)),
+            difference: paired(&|a, b| rate(a) - rate(b)),
+            ratio: paired(&|a, b| rate(a) / rate(b)),
+            odds_ratio: paired(&|a, b| a / b),
+            higher: share(&leads, |lead| lead > 0.0),
             groups: (0..odds.len()).map(group_rate).collect(),
         })
     }
 
-    fn draw_odds(&self, parts: [Moments; 2], stream: usize) -> Vec<f64> {
+    /// `overall` is the odds of all the groups together.
+    fn draw_odds(&self, parts: [Moments; 2], overall: f64, stream: usize) -> Odds {
         // The default prior would make a ratio with an empty cell all but infinite: use Jeffreys' half a case.
         let floor = if self.prior.is_default() { 0.5 } else { 0.0 };
         let mut random = self.sampling.seed.named("contrast").at(stream).random();
@@ -113,6 +133,11 @@ impl Crosstab {
             weights.iter_mut().for_each(|weight| *weight *= variance / mean);
             weights
         });
-        yes.iter().zip(no).map(|(yes, no)| (yes / no).clamp(1e-70, 1e70)).collect()
+        // What the floor added to one side is matched on the other, at the overall odds.
+        let [added_yes, added_no] = parts.map(|(mean, variance)| (floor * variance / mean - mean).max(0.0));
+        let odds = |more_yes: f64, more_no: f64| {
+            yes.iter().zip(&no).map(|(yes, no)| ((yes + more_yes) / (no + more_no)).clamp(1e-70, 1e70)).collect()
+        };
+        Odds { likely: odds(added_no * overall, added_yes / overall), cautious: odds(0.0, 0.0) }
     }
 }

@@ -48,7 +48,7 @@ pub enum TableError {
 #[derive(Clone, Debug, PartialEq, IntoStaticStr)]
 #[strum(serialize_all = "camelCase")]
 pub enum TableNotice {
-    EmptyLevels { labels: Vec<String> },
+    EmptyLevels { name: Option<String>, labels: Vec<String> },
     FractionalCounts,
     BlanksLeftOut { cases: f64 },
     KishWeights { cases: f64, effective: f64 },

@@ -31,7 +31,10 @@ impl Table {
         let mut empty = Vec::new();
         let mut used = |axis: &Axis, totals: &[f64]| {
             let (kept, dropped): (Vec<usize>, Vec<usize>) = (0..totals.len()).partition(|&level| totals[level] > 0.0);
-            empty.extend(dropped.iter().map(|&level| axis.labels[level].clone()));
+            if !dropped.is_empty() {
+                let labels = dropped.iter().map(|&level| axis.labels[level].clone()).collect();
+                empty.push(TableNotice::EmptyLevels { name: axis.name.clone(), labels });
+            }
             Axis { labels: kept.iter().map(|&level| axis.labels[level].clone()).collect(), ..axis.clone() }
         };
         let (rows, columns) = (used(&whole.rows, &whole.row_totals), used(&whole.columns, &whole.column_totals));
@@ -44,9 +47,7 @@ impl Table {
         if whole.total > MOST_CASES {
             return Err(TableError::TooManyCases { most: MOST_CASES }.into());
         }
-        if !empty.is_empty() {
-            notices.push(TableNotice::EmptyLevels { labels: empty });
-        }
+        notices.extend(empty);
         Ok(Table::unchecked(rows, columns, tabulated.without_empty_levels(&given.counts))
             .with_effects(&tabulated.effects))
     }

@@ -21,7 +21,7 @@ impl Axis {
         self.by_value().unwrap_or_else(|| (0..self.labels.len()).collect())
     }
 
-    /// Of an experiment's two columns, such as visitors and conversions, the conversions.
+    /// Of an experiment's two outcomes, such as visitors and conversions, the conversions.
     pub fn conversions(&self) -> Option<usize> {
         self.only_one(|own, other| {
             words::is_trials_name(other) || other.strip_suffix(own).is_some_and(|whole| whole.ends_with(MINUS))

@@ -51,7 +51,7 @@ pub struct ReadSettings {
     /// Reads every cell without a count as 0, on the diagonal too.
     #[serde(skip_serializing_if = "is_default")]
     pub empty_as_zero: bool,
-    /// Of two columns of counts, reads one (visitors) as including the other (conversions), and subtracts.
+    /// Of two columns or rows of counts, reads one (visitors) as including the other (conversions), and subtracts.
     #[serde(skip_serializing_if = "is_default")]
     pub subtract_part: bool,
     /// Keeps apart answers that differ only in case or character width.

@@ -165,19 +165,26 @@ impl Side {
 }
 
 /// Experiments are often written as all the cases and those that responded, but a cross table needs each case once.
+/// The two may stand as columns or as rows.
 pub(super) fn subtract_part(table: &mut CountTable, applied: bool, notices: &mut Vec<ReadNotice>) {
-    let [first, second] = &table.columns.labels[..] else { return };
-    let whole = usize::from(!words::is_trials_name(first));
-    let (whole_name, part_name) =
-        if whole == 0 { (first.clone(), second.clone()) } else { (second.clone(), first.clone()) };
-    if !words::is_trials_name(&whole_name) || table.counts.chunks(2).any(|row| row[1 - whole] > row[whole]) {
-        return;
+    let (height, width) = (table.rows.labels.len(), table.columns.labels.len());
+    for (side, arms, is_rows) in [(&mut table.columns, height, false), (&mut table.rows, width, true)] {
+        let [first, _] = &side.labels[..] else { continue };
+        let whole = usize::from(!words::is_trials_name(first));
+        let (whole_name, part_name) = (side.labels[whole].clone(), side.labels[1 - whole].clone());
+        let cell = |arm: usize, level: usize| if is_rows { level * width + arm } else { arm * width + level };
+        let pairs = (0..arms).map(|arm| (cell(arm, whole), cell(arm, 1 - whole)));
+        if !words::is_trials_name(&whole_name)
+            || pairs.clone().any(|(all, part)| table.counts[part] > table.counts[all])
+        {
+            continue;
+        }
+        if applied {
+            pairs.for_each(|(all, part)| table.counts[all] -= table.counts[part]);
+            side.labels[whole] = format!("{whole_name}{}{part_name}", super::meaning::MINUS);
+        }
+        return notices.push(ReadNotice::PartOfWhole { part: part_name, whole: whole_name, applied });
     }
-    if applied {
-        table.counts.chunks_mut(2).for_each(|row| row[whole] -= row[1 - whole]);
-        table.columns.labels[whole] = format!("{whole_name}{}{part_name}", super::meaning::MINUS);
-    }
-    notices.push(ReadNotice::PartOfWhole { part: part_name, whole: whole_name, applied });
 }
 
 /// Removes the totals, and tells whether there were any and all added up. Without a label that says so, a line

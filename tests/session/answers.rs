@@ -103,7 +103,8 @@ fn a_reversal_is_stated_with_each_groups_rates() {
 
     let (reversal, text) = split("groups_opposite.tsv", "Stone");
     assert_eq!(reversal, json!({ "kind": "opposed", "clear": true }));
-    assert_says(&text, &["the groups go opposite ways", "“Mild” (", "“Severe” ("]);
+    assert_says(&text, &["the groups go opposite ways", "55.0% in", "It is higher in", "“Mild” (", "“Severe” ("]);
+    assert!(!text.contains("the other way"), "{text}");
 
     assert_eq!(split("simpson_clear.tsv", "Sex").0, Value::Null);
 }
@@ -178,4 +179,40 @@ fn errors_on_the_page_use_its_terms_and_units() {
     let failure = try_run(Source::from_text("60,40\n40,60".into()), settings).1.unwrap_err();
     assert_says(&failure.on_screen(Language::En), &["“Interval level (%)” is 100", "from 50 to 99.9"]);
     assert_says(&failure.text(Language::En), &["“level” is 1", "from 0.5 to 0.999"]);
+}
+
+#[test]
+fn visitors_include_conversions_as_rows_too() {
+    let text = ",A,B\nVisitors,1000,1000\nConversions,400,600";
+    let notices = result(text, crosstab(json!({})))["notices"].clone();
+    assert!(
+        notices.as_array().unwrap().iter().any(|notice| notice["code"] == "partOfWhole" && notice["doubt"] == true)
+    );
+    assert_says(
+        &answer(text, json!({ "subtractPart": true })),
+        &["“Conversions” is 60.0% in “B” against 40.0% in “A”", "2,000 cases"],
+    );
+}
+
+#[test]
+fn a_small_group_with_no_events_is_not_the_likeliest_to_be_highest() {
+    let arms = ",Visitors,Conversions\nA,100000,500\nB,100000,620\nC,10,0";
+    let contrast = result(arms, crosstab(json!({ "subtractPart": true })))["contrast"].clone();
+    let highest = |arm: usize| contrast["groups"][arm]["highest"].as_f64().unwrap();
+    assert!(highest(1) > 0.6 && (0.1..0.4).contains(&highest(2)), "{contrast}");
+    // Ten cases cannot rule out a rate of 15%.
+    assert!(contrast["groups"][2]["rate"]["upper"].as_f64().unwrap() > 0.15);
+
+    let (trial, choice) = (",rash,none\ndrug,0,12\ncontrol,5,99995", json!({ "group": "drug", "outcome": "rash" }));
+    let contrast = result(trial, crosstab(json!({ "contrast": choice })))["contrast"].clone();
+    let ratio = |end: &str| contrast["ratio"][end].as_f64().unwrap();
+    assert!((0.2..0.8).contains(&contrast["higher"].as_f64().unwrap()) && ratio("lower") < 1.0 && ratio("upper") > 1.0);
+    assert_says(&answer(trial, json!({})), &["0.005% in “control”"]);
+}
+
+#[test]
+fn a_level_without_cases_is_named_with_its_variable() {
+    let text =
+        format!("flies,reclines\n{}", "Never,\nOften,Never\nOften,Always\nSeldom,Never\nSeldom,Always\n".repeat(9));
+    assert_says(&report(&text, crosstab(json!({}))), &["“Never” of “flies”"]);
 }

@@ -16,4 +16,5 @@ mod printing;
 mod random;
 mod scoring;
 mod scripts;
+mod skipping;
 mod stored;

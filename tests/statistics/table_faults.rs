@@ -44,7 +44,7 @@ fn an_empty_row_is_left_out_with_a_notice() {
     let analysis = of("8,2 / 2,8 / 0,0");
     assert_eq!(analysis.findings.cells, of("8,2 / 2,8").findings.cells);
     assert_near(analysis.ln_bayes_factor.unwrap().exp(), 22.7, 0.05, "Bayes factor");
-    assert_eq!(analysis.notices, [TableNotice::EmptyLevels { labels: vec!["3".into()] }]);
+    assert_eq!(analysis.notices, [TableNotice::EmptyLevels { name: None, labels: vec!["3".into()] }]);
 }
 
 #[test]

@@ -72,8 +72,8 @@ pub trait Block: Parameters {
 
 /// One item's distribution, class by class.
 pub enum Marginal {
-    /// The probability of each level.
-    Levels(Vec<Vec<f64>>),
+    /// An answer, whose shares in each class are counted from the cases.
+    Levels,
     /// The mean and the sd, in standard units.
     Moments(Vec<(f64, f64)>),
 }

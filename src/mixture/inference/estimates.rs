@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::information::Uncertainty;
+use super::information::{MOST_PARAMETERS, Uncertainty};
 use super::regression::Regression;
 use crate::failure::Failure;
 use crate::mixture::analysis::Fitted;
@@ -24,6 +24,8 @@ pub struct Estimates {
     pub variances: Vec<Vec<Estimate>>,
     /// By class, among the items whose correlations the model has.
     pub correlations: Vec<Vec<Vec<f64>>>,
+    #[serde(skip)]
+    observed: Vec<Vec<f64>>,
     #[serde(skip)]
     pub regression: Option<Regression>,
     /// Why there are no errors, if there are none.
@@ -58,6 +60,11 @@ impl Fitted<'_> {
         (self.sample().len() + self.fit.parameters) as f64 * (self.fit.parameters as f64).powi(2) < 4e9
     }
 
+    /// Whether nothing that is known beforehand rules errors out.
+    pub fn may_have_errors(self) -> bool {
+        self.fit.is_sound() && self.fit.parameters <= MOST_PARAMETERS
+    }
+
     /// Without errors, at once.
     pub fn point_estimates(self) -> Estimates {
         self.estimates_with(None, self.classes.sampling.level)
@@ -89,29 +96,43 @@ impl Fitted<'_> {
         let regression = (self.fit.spec.membership == MembershipSpec::Logit)
             .then(|| Regression::new(sample, &model, theta, self.classes.items.covariates.clone(), uncertainty));
         let ItemEstimates { probabilities, scores, means, variances, correlations } = items;
-        Estimates { shares, probabilities, scores, means, variances, correlations, regression, obstacle: None }
+        let observed = sample.observed().clone();
+        Estimates {
+            shares,
+            probabilities,
+            scores,
+            means,
+            variances,
+            correlations,
+            observed,
+            regression,
+            obstacle: None,
+        }
     }
 }
 
 impl Estimates {
-    /// Everyone's value, from the classes' values.
-    pub fn overall(&self, of_class: impl Fn(usize) -> f64) -> f64 {
-        self.shares.iter().enumerate().map(|(class, share)| share.value * of_class(class)).sum()
+    /// An answer's share, or a numeric item's mean, in the data. The classes' values weighted by their shares would
+    /// differ from it where one class often skips the item.
+    pub fn overall(&self, item: usize, level: Option<usize>) -> f64 {
+        self.observed[item][level.unwrap_or(0)]
     }
 
     /// A numeric item's sd over everyone.
-    pub fn overall_sd(&self, item: usize) -> f64 {
-        let mean = self.overall(|class| self.means[item][class].value);
-        self.overall(|class| self.variances[item][class].value + (self.means[item][class].value - mean).powi(2)).sqrt()
+    fn overall_sd(&self, number: usize) -> f64 {
+        let mean = self.overall(self.probabilities.len() + number, None);
+        let square =
+            |class: usize| self.variances[number][class].value + (self.means[number][class].value - mean).powi(2);
+        self.shares.iter().enumerate().map(|(class, share)| share.value * square(class)).sum::<f64>().sqrt()
     }
 
     /// How far the class is above everyone, in sds: in giving this answer, or in the mean of a numeric item.
     pub fn excess(&self, class: usize, item: usize, level: Option<usize>) -> (f64, Trait) {
-        let value = |class: usize| match level {
+        let in_class = match level {
             Some(level) => self.probabilities[item][class][level].value,
             None => self.means[item - self.probabilities.len()][class].value,
         };
-        let (in_class, overall) = (value(class), self.overall(value));
+        let overall = self.overall(item, level);
         let sd = match level {
             // Rare answers count as 10% would, so that a few cases do not describe a class.
             Some(_) => (overall * (1.0 - overall)).max(0.09).sqrt(),

@@ -12,7 +12,7 @@ use crate::mixture::kernel::Sparse;
 use crate::mixture::model::Model;
 use crate::mixture::sample::Sample;
 
-const MOST_PARAMETERS: usize = 1000;
+pub(super) const MOST_PARAMETERS: usize = 1000;
 /// Added for each case to the information of membership parameters that may diverge. Their flat direction would
 /// otherwise leave no parameter with an error.
 const RIDGE: f64 = 1e-6;

@@ -40,9 +40,9 @@ pub(super) fn residuals(sample: &Sample, model: &Model, theta: &[f64]) -> Result
     for b in 0..marginals.len() {
         for a in (0..b).filter(|&a| !is_modelled(a, b)) {
             let value = match ((a, &marginals[a]), (b, &marginals[b])) {
-                ((a, Marginal::Levels(of_a)), (b, Marginal::Levels(of_b))) => pairs.of_answers((a, of_a), (b, of_b)),
-                ((answer, Marginal::Levels(_)), (number, Marginal::Moments(moments)))
-                | ((number, Marginal::Moments(moments)), (answer, Marginal::Levels(_))) => {
+                ((a, Marginal::Levels), (b, Marginal::Levels)) => pairs.of_answers(a, b),
+                ((answer, Marginal::Levels), (number, Marginal::Moments(moments)))
+                | ((number, Marginal::Moments(moments)), (answer, Marginal::Levels)) => {
                     pairs.of_answer_and_number(answer, pairs.standardiser(number, moments))
                 }
                 ((a, Marginal::Moments(of_a)), (b, Marginal::Moments(of_b))) => {
@@ -59,7 +59,9 @@ struct Pairs<'a> {
     sample: &'a Sample,
     /// Pattern by pattern, weight x class probability.
     cases: Vec<f64>,
-    sizes: Vec<f64>,
+    classes: usize,
+    /// Item by item, then level by level: the cases of each class that gave the answer.
+    answers: Vec<Vec<f64>>,
     /// Item by item: each pattern's code, and the patterns that left it blank.
     columns: Vec<Vec<u8>>,
     blanks: Vec<Vec<usize>>,
@@ -72,39 +74,57 @@ impl<'a> Pairs<'a> {
             .chunks_mut(model.classes)
             .zip(&sample.weights)
             .for_each(|(row, weights)| row.iter_mut().for_each(|p| *p *= weights.weight));
-        let sizes = (0..model.classes).map(|class| cases.iter().skip(class).step_by(model.classes).sum()).collect();
         let items = sample.schema.categorical_items();
         let columns: Vec<Vec<u8>> =
             (0..items).map(|item| sample.codes.iter().skip(item).step_by(items).copied().collect()).collect();
         let blanks =
             columns.iter().map(|codes| (0..codes.len()).filter(|&pattern| codes[pattern] == BLANK).collect()).collect();
-        Pairs { sample, cases, sizes, columns, blanks }
+        let mut pairs = Pairs { sample, cases, classes: model.classes, answers: Vec::new(), columns, blanks };
+        pairs.answers = (0..items).map(|item| pairs.answers_of(item, 0..sample.len())).collect();
+        pairs
     }
 
     fn cases_of(&self, pattern: usize) -> &[f64] {
-        &self.cases[pattern * self.sizes.len()..][..self.sizes.len()]
+        &self.cases[pattern * self.classes..][..self.classes]
     }
 
-    /// Pearson's X² of the two-way table, among the cases that answered both.
-    fn of_answers(&self, (a, of_a): (usize, &[Vec<f64>]), (b, of_b): (usize, &[Vec<f64>])) -> f64 {
+    /// Level by level, the cases of each class among these patterns that gave the answer.
+    fn answers_of(&self, item: usize, patterns: impl Iterator<Item = usize>) -> Vec<f64> {
+        let mut answers = vec![0.0; self.sample.schema.levels[item] * self.classes];
+        for pattern in patterns.filter(|&pattern| self.columns[item][pattern] != BLANK) {
+            let level = &mut answers[self.columns[item][pattern] as usize * self.classes..];
+            level.iter_mut().zip(self.cases_of(pattern)).for_each(|(sum, cases)| *sum += cases);
+        }
+        answers
+    }
+
+    /// The same among the cases that answered the other item too.
+    fn answers_beside(&self, item: usize, other: usize) -> Vec<f64> {
+        let skipped = self.answers_of(item, self.blanks[other].iter().copied());
+        self.answers[item].iter().zip(skipped).map(|(all, skipped)| (all - skipped).max(0.0)).collect()
+    }
+
+    /// Pearson's X² of the two-way table against independence within each class. The classes' margins come from the
+    /// cases that answered both, since one answer may be why the other item was skipped. With no blanks they are the model's.
+    fn of_answers(&self, a: usize, b: usize) -> f64 {
         let (height, width) = (self.sample.schema.levels[a], self.sample.schema.levels[b]);
         let mut observed = vec![0.0; (height + 1) * (width + 1)];
         for ((&i, &j), weight) in self.columns[a].iter().zip(&self.columns[b]).zip(&self.sample.batches().weights) {
             observed[(i as usize).min(height) * (width + 1) + (j as usize).min(width)] += weight;
         }
-        let mut sizes = self.sizes.clone();
-        for &pattern in
-            self.blanks[a].iter().chain(self.blanks[b].iter().filter(|&&pattern| self.columns[a][pattern] != BLANK))
-        {
-            sizes.iter_mut().zip(self.cases_of(pattern)).for_each(|(size, cases)| *size -= cases);
-        }
+        let (rows, columns, classes) = (self.answers_beside(a, b), self.answers_beside(b, a), self.classes);
+        let sizes: Vec<f64> =
+            (0..classes).map(|class| rows.iter().skip(class).step_by(classes).sum::<f64>().max(1e-9)).collect();
         let term = |(i, j): (usize, usize)| {
-            let expected: f64 =
-                sizes.iter().enumerate().map(|(class, size)| size * of_a[class][i] * of_b[class][j]).sum();
+            let in_class = |class: usize| rows[i * classes + class] * columns[j * classes + class] / sizes[class];
+            let expected: f64 = (0..classes).map(in_class).sum();
             (observed[i * (width + 1) + j] - expected).powi(2) / expected.max(1e-6)
         };
+        let free = |answers: &[f64]| {
+            answers.chunks(classes).filter(|level| level.iter().sum::<f64>() > 1e-6).count().max(2) - 1
+        };
         (0..height).flat_map(|i| (0..width).map(move |j| (i, j))).map(term).sum::<f64>()
-            / ((height - 1) * (width - 1)) as f64
+            / (free(&rows) * free(&columns)) as f64
     }
 
     /// Gives a pattern's value of the item as a z score in a class, or NaN if it is missing.

@@ -61,12 +61,30 @@ pub struct Sample {
     #[serde(skip)]
     batches: OnceCell<Batches>,
     #[serde(skip)]
+    observed: OnceCell<Vec<Vec<f64>>>,
+    #[serde(skip)]
     packed: RefCell<Vec<Packed>>,
 }
 
 impl Sample {
     pub fn empty(schema: Schema) -> Self {
         Sample { schema, ..Sample::default() }
+    }
+
+    /// Item by item, among the cases that answered it: each level's share, or a number's mean alone.
+    pub fn observed(&self) -> &Vec<Vec<f64>> {
+        self.observed.get_or_init(|| {
+            let mut items: Vec<Vec<f64>> = self.schema.levels.iter().map(|&levels| vec![0.0; levels]).collect();
+            for (codes, weights) in self.codes.chunks(items.len().max(1)).zip(&self.weights) {
+                let answers = items.iter_mut().zip(codes).filter_map(|(levels, &code)| levels.get_mut(code as usize));
+                answers.for_each(|cases| *cases += weights.weight);
+            }
+            for levels in &mut items {
+                let total: f64 = levels.iter().sum();
+                levels.iter_mut().for_each(|cases| *cases /= total);
+            }
+            items.into_iter().chain(self.schema.scales.iter().map(|scale| vec![scale.centre])).collect()
+        })
     }
 
     pub fn len(&self) -> usize {

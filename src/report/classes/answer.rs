@@ -64,6 +64,7 @@ impl Writer<'_> {
             let estimates = self.fitted.point_estimates();
             let cards = (0..count).map(|class| self.card(&estimates, class)).collect();
             blocks.push(Block::Classes { naming: self.naming(), cards });
+            blocks.extend(self.base_of_figures().map(Block::paragraph));
         }
         blocks.extend(classes.notices.iter().map(|notice| Block::notice(notice, l)));
         blocks
@@ -159,6 +160,15 @@ impl Writer<'_> {
     pub(super) fn share(self, class: usize) -> String {
         let share = self.fitted.solution.shares[class];
         percent(share, usize::from(share < 0.01)).shown
+    }
+
+    /// Says whom the classes' figures are about, where skipped items make that matter.
+    pub(super) fn base_of_figures(self) -> Option<String> {
+        let text = self.l.pick(
+            "Each figure is among those who answered the item, and a class's is the model's estimate.",
+            "数値はその項目に回答した人の中でのもので、クラスの値はモデルによる推定値です。",
+        );
+        (self.study.classes.missing_share() >= 0.01).then(|| text.into())
     }
 
     /// What sets the class apart most. "18% ticked it" is clearer than "82% gave 0".

@@ -2,7 +2,7 @@
 
 use super::{Writer, model_name};
 use crate::mixture::{ClassNotice, Family};
-use crate::report::format::{self, amount, decimals, fixed, optional, percent};
+use crate::report::format::{self, amount, decimals, fixed, percent};
 use crate::report::messages::{cases, kish_method};
 use crate::report::{preparation, software, tr};
 use crate::study::Compared;
@@ -41,7 +41,9 @@ impl Writer<'_> {
         let (likelihood, bic, entropy) = (
             fixed(solution.log_likelihood, 3),
             fixed(solution.criteria.bic, 1),
-            optional(solution.entropy, |x| fixed(x, 2)),
+            solution
+                .entropy
+                .map_or(String::new(), |entropy| tr!(l, ", entropy {}", "、エントロピー {}", fixed(entropy, 2))),
         );
         let (parameters, level) = (self.fitted.fit.parameters, format::level(self.study.confidence));
         let errors = if classes.is_weighted {
@@ -57,24 +59,43 @@ impl Writer<'_> {
             ),
             tr!(
                 l,
-                "Of the models with {tried} classes we report the one with {name}{why} (log-likelihood {likelihood}, {parameters} parameters, BIC {bic}, entropy {entropy}).",
-                "クラス数{tried}のモデルを比較し、{why}{name}のモデルを採用した（対数尤度 {likelihood}、パラメータ数 {parameters}、BIC {bic}、エントロピー {entropy}）。"
+                "Of the models with {tried} classes we report the one with {name}{why} (log-likelihood {likelihood}, {parameters} parameters, BIC {bic}{entropy}).",
+                "クラス数{tried}のモデルを比較し、{why}{name}のモデルを採用した（対数尤度 {likelihood}、パラメータ数 {parameters}、BIC {bic}{entropy}）。"
             ),
-            tr!(
-                l,
-                "It had {starts} random starts, of which the most promising were run to convergence and {found} reached this solution.",
-                "{starts}通りの初期値のうち有望なものを収束まで計算し、{found}通りがこの解に達した。"
-            ),
-            tr!(
+        ];
+        if self.fitted.fit.starts > 1 {
+            sentences.push(tr!(
+l,
+"It had {starts} random starts, of which the most promising were run to convergence and {found} reached this solution.",
+"{starts}通りの初期値のうち有望なものを収束まで計算し、{found}通りがこの解に達した。"
+));
+        }
+        sentences.push(match self.has_intervals() {
+            true => tr!(
                 l,
                 "The {level} confidence intervals come from {errors}, on the logit scale for probabilities.",
                 "{level}信頼区間は{errors}から求めた（確率はロジット尺度）。"
             ),
-        ];
+            false => tr!(
+                l,
+                "No standard errors or confidence intervals were computed.",
+                "標準誤差と信頼区間は求めていない。"
+            ),
+        });
         sentences.extend(
             self.sample_methods().into_iter().chain(self.further_methods()).chain([software(self.settings, l)]),
         );
         sentences.join(l.pick(" ", ""))
+    }
+
+    /// Errors that would be slow are not worked out for this one sentence.
+    fn has_intervals(self) -> bool {
+        let fitted = self.fitted;
+        if fitted.has_quick_errors() {
+            self.study.estimates(fitted).obstacle.is_none()
+        } else {
+            fitted.may_have_errors()
+        }
     }
 
     /// What was fitted to what, as the object of "We fitted".

@@ -246,7 +246,7 @@ impl Writer<'_> {
         for answer @ (item, level) in &answers {
             let label = label(answer, &str::to_string);
             let of = |class: usize| estimates.probabilities[*item][class][*level].value;
-            let overall = estimates.overall(of);
+            let overall = estimates.overall(*item, Some(*level));
             tiles.extend(self.names.iter().enumerate().map(|(class, name)| Tile {
                 shade: (2.0 * (of(class) - overall)).clamp(-1.0, 1.0),
                 text: percent(of(class), 0),

@@ -44,7 +44,9 @@ impl Writer<'_> {
                 .map(|models| tr!(l, "We set aside these models: {models}.", "次のモデルは除外した: {models}。")),
         );
         sentences.extend(self.fit_tests().iter().map(|test| test.result(l)));
-        sentences.extend(self.names.iter().enumerate().map(class));
+        if self.names.len() > 1 {
+            sentences.extend(self.names.iter().enumerate().map(class).chain(self.base_of_figures()));
+        }
         sentences.extend(
             self.study.comparisons(self.fitted).into_iter().flatten().map(|compared| self.compared_result(compared)),
         );

@@ -147,8 +147,8 @@ impl Writer<'_> {
             (percent(correct, 0), percent(weakest, 0), fixed(solution.entropy.unwrap_or(1.0), 2));
         let text = tr!(
             l,
-            "If the model is right, about {correct} of cases are assigned to their true class, and {lowest} in the least certain class (entropy {entropy}).",
-            "モデルが正しければ、約{correct}のケースが正しいクラスに割り当てられ、最も不確かなクラスでは{lowest}です（エントロピー {entropy}）。"
+            "If the model is right, about {correct} of cases are assigned to their true class. Of those assigned to the least certain class, {lowest} belong there (entropy {entropy}).",
+            "モデルが正しければ、約{correct}のケースが正しいクラスに割り当てられます。最も不確かなクラスでは、割り当てられたケースの{lowest}が本当にそのクラスに属します（エントロピー {entropy}）。"
         );
         match weakest >= 0.7 {
             true => check(Tone::Good, l.pick("Classes are distinct", "クラスはよく分かれています"), text),

@@ -1,12 +1,11 @@
 //! A closer look that the user directs: at one cell, or at two rows.
 
 use super::Writer;
+use super::rates::rate_digits;
 use crate::crosstab::{CellChoice, Contrast, ContrastChoice, TableError};
 use crate::report::document::{Block, Change, Column, Control, ControlStyle, Table};
 use crate::report::figure::{Axis, Chart, Dot, Dots, Ink, Layer, Plot, Shape};
-use crate::report::format::{
-    self, amount, chance, chance_in_words, interval, percent, percent_precision, points, ratio,
-};
+use crate::report::format::{self, amount, chance, chance_in_words, interval, percent, points, ratio};
 use crate::report::{Entry, entries, glossary, tr};
 use crate::stats::Summary;
 use crate::study::Edit;
@@ -114,7 +113,7 @@ impl Writer<'_> {
             contrast.against.as_ref().map_or(rest.into(), |label| l.quote(label)),
             l.quote(&contrast.outcome),
         );
-        let digits = percent_precision(contrast.difference.lower, contrast.difference.upper);
+        let digits = rate_digits(&contrast);
         let (rate, other_rate, higher) = (
             percent(contrast.rate.mean, digits),
             percent(contrast.other_rate.mean, digits),

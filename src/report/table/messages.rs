@@ -13,12 +13,17 @@ impl Worded for TableNotice {
 
     fn text(&self, l: Language) -> String {
         match self {
-            Self::EmptyLevels { labels } => tr!(
-                l,
-                "Left out of the analysis for having no cases: {}.",
-                "{}は該当するケースがないため、分析から除きました。",
-                l.quote_all(labels)
-            ),
+            Self::EmptyLevels { name, labels } => {
+                let labels = l.quote_all(labels);
+                let levels = name
+                    .as_ref()
+                    .map_or(labels.clone(), |name| tr!(l, "{labels} of {}", "{}の{labels}", l.quote(name)));
+                tr!(
+                    l,
+                    "Left out for having no cases in this table: {levels}.",
+                    "{levels}は、この表に該当するケースがないため除きました。"
+                )
+            }
             Self::FractionalCounts => tr!(
                 l,
                 "Some counts are not whole numbers. They are used as weighted counts, so their total should be the effective number of cases.",

@@ -2,12 +2,17 @@
 
 use super::Writer;
 use crate::crosstab::{Contrast, ContrastChoice};
-use crate::report::format::{chance_in_words, fixed, percent, percent_precision};
+use crate::report::format::{chance_in_words, decimals, fixed, percent, percent_precision};
 use crate::report::tr;
 use crate::stats::descending;
 
 /// Of more groups than these, only the likeliest to be the highest are named.
 const MOST_NAMED: usize = 10;
+
+/// Enough decimals for the difference's precision, and for the larger rate not to show as 0.
+pub(super) fn rate_digits(Contrast { difference, rate, other_rate, .. }: &Contrast) -> usize {
+    percent_precision(difference.lower, difference.upper).max(decimals(100.0 * rate.mean.max(other_rate.mean), 1))
+}
 
 impl Writer<'_> {
     pub(super) fn leading_rates(self) -> Option<String> {
@@ -17,7 +22,7 @@ impl Writer<'_> {
         // Two rates need no ranking, unless they are an experiment's.
         let is_ranked = if is_pair { outcomes.conversions() } else { outcomes.success() }.is_some();
         let contrast = (is_pair || is_ranked).then(|| self.crosstab.contrast(&ContrastChoice::default()))?.ok()?;
-        let digits = percent_precision(contrast.difference.lower, contrast.difference.upper);
+        let digits = rate_digits(&contrast);
         let sentences = [
             Some(if is_pair { self.two_rates(digits) } else { self.highest_rate(digits) }),
             is_ranked.then(|| self.chances_of_highest(&contrast)),

@@ -39,7 +39,7 @@ impl Writer<'_> {
     }
 
     /// The rates of all the cases, and those of each group by whether they run the same way.
-    fn reversed_rates(self, Reversal { cell, groups, clear, .. }: &Reversal) -> String {
+    fn reversed_rates(self, Reversal { cell, groups, clear, kind }: &Reversal) -> String {
         let (whole, l) = (self.crosstab.findings.rates(*cell), self.l);
         let difference = |rates: &Rates| rates.within - rates.elsewhere;
         let both = |rates: &Rates| {
@@ -62,9 +62,20 @@ impl Writer<'_> {
             };
             l.list(&groups.iter().map(with_rates).collect::<Vec<_>>())
         };
-        text += &tr!(l, " It runs the other way in {}.", "{}では向きが逆になります。", listed(&contrary));
-        if !others.is_empty() {
-            text += &tr!(l, " It does not in {}.", "{}では逆になりません。", listed(&others));
+        if high.shown == low.shown && *kind == ReversalKind::Opposed {
+            // The whole has no direction for a group to run against.
+            let (up, down): (Vec<_>, Vec<_>) = groups.iter().partition(|(_, rates)| difference(rates) > 0.0);
+            let (up, down) = (listed(&up), listed(&down));
+            text += &tr!(
+                l,
+                " It is higher in {group} within {up}, but not within {down}.",
+                "{up}では{group}のほうが高く、{down}ではそうではありません。"
+            );
+        } else {
+            text += &tr!(l, " It runs the other way in {}.", "{}では向きが逆になります。", listed(&contrary));
+            if !others.is_empty() {
+                text += &tr!(l, " It does not in {}.", "{}では逆になりません。", listed(&others));
+            }
         }
         text + match clear {
             true => l.pick(

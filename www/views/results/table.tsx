@@ -35,7 +35,7 @@ function RowView({ row, columns, hasActions }: { row: Row; columns: Column[]; ha
             {cell}
           </th>
         ) : (
-          <td key={index} class={columns[index]?.numeric ? "number" : cell.length > 40 ? "prose" : undefined}>
+          <td key={index} class={columns[index]?.numeric ? "number" : cell.length > 30 ? "long" : undefined}>
             {cell}
           </td>
         ),

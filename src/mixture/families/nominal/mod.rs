@@ -113,8 +113,8 @@ impl Tables for NominalBlock {
 }
 
 impl Block for NominalBlock {
-    fn marginals(&self, theta: &[f64]) -> Vec<Marginal> {
-        self.levels.iter().map(|levels| Marginal::Levels(self.item_probabilities(theta, levels))).collect()
+    fn marginals(&self, _: &[f64]) -> Vec<Marginal> {
+        self.levels.iter().map(|_| Marginal::Levels).collect()
     }
 
     fn simulator<'a>(&'a self, theta: &'a [f64]) -> Simulator<'a> {
