@@ -40,7 +40,7 @@ impl Session {
 
     fn fitted(&self) -> Result<Fitted<'_>, Failure> {
         let study = self.class_study().filter(|study| study.classes.is_complete());
-        Ok(study.ok_or(ExportError::NothingToExport)?.chosen()?)
+        study.ok_or(ExportError::NothingToExport)?.chosen()
     }
 
     /// The cross table on view, or the classes' first comparison with categories.

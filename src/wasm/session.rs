@@ -261,7 +261,7 @@ impl Analyst {
     ) -> Result<Vec<u8>, JsValue> {
         let options: ReportOptions = serde_wasm_bindgen::from_value(options)?;
         kind.parse()
-            .map_err(|_| ExportError::NothingToExport)
+            .map_err(|_| ExportError::NothingToExport.into())
             .and_then(|kind| self.session.export(kind, &options, self.language))
             .map_err(|failure| self.thrown(failure))
     }

@@ -62,4 +62,9 @@ fn a_rare_level_is_named() {
     let text = said("faults/income_predictor.csv", 8, json!({ "predictors": ["city"] }));
     assert_says(&text, &["“Rare” in “city” is rare"]);
     assert!(!text.contains("separates"));
+    let (text, settings) =
+        two_classes("faults/income_predictor.csv", 8, json!({ "predictors": ["city"], "detail": true }));
+    let terms = result(&text, settings)["fits"][0]["thirdStep"].clone();
+    let has_estimate: Vec<bool> = terms.as_array().unwrap().iter().map(|term| !term["logOdds"].is_null()).collect();
+    assert_eq!(has_estimate, [true, true, false], "the intercept, Oslo and Rare");
 }

@@ -34,6 +34,11 @@ pub struct Coefficient {
     pub log_odds: Option<Estimate>,
 }
 
+/// Of a coefficient in standard units, with its variance.
+fn is_separated((value, variance): (f64, f64)) -> bool {
+    value.abs() > SEPARATED || variance > SEPARATED * SEPARATED
+}
+
 impl Regression {
     pub(in crate::mixture) fn new(
         sample: &Sample,
@@ -65,16 +70,19 @@ impl Regression {
                         Coding::Levels(labels) => (1.0, Some(labels[offset + 1].clone())),
                     };
                     let (standard, variance) = self.contrast(class, reference, &[(term, 1.0)]);
-                    let is_separated = standard.abs() > SEPARATED || variance > SEPARATED * SEPARATED;
-                    let log_odds =
-                        (!is_separated).then(|| Estimate::normal(standard * unit, variance * unit * unit, level));
+
+                    let log_odds = (!is_separated((standard, variance)))
+                        .then(|| Estimate::normal(standard * unit, variance * unit * unit, level));
                     slopes.push(Coefficient { class, covariate: Some(covariate.name.clone()), level: label, log_odds });
                     term += 1;
                 }
             }
             let (value, variance) = self.contrast(class, reference, &intercept);
-            let log_odds =
-                slopes.iter().all(|slope| slope.log_odds.is_some()).then(|| Estimate::normal(value, variance, level));
+            // The intercept is about the base levels, so another level with no estimate leaves it standing.
+            let is_finite = slopes.iter().all(|slope| slope.log_odds.is_some())
+                || slopes.iter().all(|slope| slope.log_odds.is_some() || slope.level.is_some())
+                    && !is_separated(self.contrast(class, reference, &[(0, 1.0)]));
+            let log_odds = is_finite.then(|| Estimate::normal(value, variance, level));
             coefficients.push(Coefficient { class, covariate: None, level: None, log_odds });
             coefficients.append(&mut slopes);
         }
