@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Table;
 use super::cells::has_too_few_cases;
+use super::unseen::parts;
 use crate::stats::{Level, Random, Seed, hypergeometric, ln_chi_square_tail, mean, monte_carlo_p, x_ln_ratio};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,7 +46,7 @@ impl Verdict {
         let null = simulate(table, level.simulations((400_000 / table.counts.len()).clamp(199, 1999)), seed);
         let score = |cell: usize| {
             let (count, expected) = (table.counts[cell], table.expected(cell));
-            let size = (deviance(count, expected) / table.variance_factor(cell)).sqrt();
+            let size = squared_score(table, cell, count).sqrt();
             if has_too_few_cases(table, cell) { 0.0 } else { size.copysign(count - expected) }
         };
         Verdict::new(g_squared(table), (0..table.counts.len()).map(score).collect(), &null, level)
@@ -57,6 +58,25 @@ fn deviance(count: f64, expected: f64) -> f64 {
     (2.0 * (x_ln_ratio(count, expected) - (count - expected))).max(0.0)
 }
 
+/// Whether the cell's row or column holds most of the cases.
+fn is_in_majority(table: &Table, cell: usize) -> bool {
+    let (i, j) = table.place(cell);
+    table.row_totals[i].max(table.column_totals[j]) > table.total / 2.0
+}
+
+/// The square of the score that the cell would have with this count: its deviance over its variance factor. Within a
+/// majority that overstates (9 of 10 where 9.94 are expected would score 4), so there it is G² of the cell against the rest.
+fn squared_score(table: &Table, cell: usize, count: f64) -> f64 {
+    if !is_in_majority(table, cell) {
+        return deviance(count, table.expected(cell)) / table.variance_factor(cell);
+    }
+    let (i, j) = table.place(cell);
+    let (row, column, n) = (table.row_totals[i], table.column_totals[j], table.total);
+    // As products, since subtracting would lose a tiny expected count beside a huge one.
+    let expected = [row * column, row * (n - column), (n - row) * column, (n - row) * (n - column)];
+    parts(count, row, column, n).into_iter().zip(expected).map(|(count, product)| deviance(count, product / n)).sum()
+}
+
 pub(super) fn g_squared(table: &Table) -> f64 {
     (0..table.counts.len()).map(|cell| deviance(table.counts[cell], table.expected(cell))).sum()
 }
@@ -66,9 +86,12 @@ pub(super) fn simulate(table: &Table, simulations: usize, seed: Seed) -> NullSta
     let table = &table.standard();
     let cell = |cell: usize| {
         let expected = table.expected(cell);
-        [expected, expected.max(f64::MIN_POSITIVE).ln(), 1.0 / table.variance_factor(cell)]
+        // The few cells within a majority are scored apart.
+        let inverse_factor = if is_in_majority(table, cell) { 0.0 } else { 1.0 / table.variance_factor(cell) };
+        [expected, expected.max(f64::MIN_POSITIVE).ln(), inverse_factor]
     };
     let cells: Vec<[f64; 3]> = (0..table.counts.len()).map(cell).collect();
+    let in_majority: Vec<usize> = (0..cells.len()).filter(|&cell| is_in_majority(table, cell)).collect();
     // Logarithms are most of the cost, and small counts recur.
     let ln_counts: Vec<f64> = (0..1024).map(|count| f64::from(count.max(1)).ln()).collect();
     let (mut random, mut counts, mut null) = (seed.random(), table.counts.clone(), NullStatistics::default());
@@ -76,7 +99,8 @@ pub(super) fn simulate(table: &Table, simulations: usize, seed: Seed) -> NullSta
         draw_table(&mut random, &table.row_totals, &table.column_totals, &mut counts);
         let (sum, largest) = deviances(&counts, &cells, &ln_counts);
         null.whole.push(sum);
-        null.largest.push(largest.sqrt());
+        let apart = in_majority.iter().map(|&cell| squared_score(table, cell, counts[cell]));
+        null.largest.push(apart.fold(largest, f64::max).sqrt());
     }
     null
 }

@@ -22,7 +22,7 @@ pub(super) struct Unseen {
 }
 
 /// A total's four parts, from the cell's value and its row's and column's.
-fn parts(cell: f64, row: f64, column: f64, total: f64) -> [f64; 4] {
+pub(super) fn parts(cell: f64, row: f64, column: f64, total: f64) -> [f64; 4] {
     [cell, row - cell, column - cell, total - row - column + cell].map(|part| part.max(0.0))
 }
 

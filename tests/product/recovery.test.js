@@ -220,6 +220,9 @@ test("a large table is summarised by the pool, can be cancelled, and gives the c
 
   await page.reload();
   await assertShows(page.locator("#answer"), /“r7”[^\n]*“c9”/);
-  const { standsOut } = run(scratchFile("large.csv", text), { analysis: "crosstab" });
-  assert.deepEqual([standsOut.flat().filter(Boolean).length, standsOut[7][9]], [1, true]);
+  const { cells } = run(scratchFile("large.csv", text), { analysis: "crosstab" });
+  assert.deepEqual(
+    cells.flat().filter(({ standsOut }) => standsOut),
+    [cells[7][9]],
+  );
 });

@@ -216,3 +216,11 @@ fn a_level_without_cases_is_named_with_its_variable() {
         format!("flies,reclines\n{}", "Never,\nOften,Never\nOften,Always\nSeldom,Never\nSeldom,Always\n".repeat(9));
     assert_says(&report(&text, crosstab(json!({}))), &["“Never” of “flies”"]);
 }
+
+#[test]
+fn a_tiny_arm_does_not_hide_the_difference_between_two_large_ones() {
+    let found = result(",A,B,C\nNo,99500,99380,10\nYes,500,620,0", crosstab(json!({})));
+    for row in 0..2 {
+        assert_eq!([0, 1, 2].map(|arm| found["cells"][row][arm]["standsOut"] == true), [true, true, false]);
+    }
+}
