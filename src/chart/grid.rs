@@ -17,8 +17,16 @@ impl Sheet<'_> {
         self.legend(&grid.keys, false);
         let (columns, rows) = (grid.columns.len(), grid.rows.len());
         let is_bitmap = grid.tiles.len() > MOST_PAINTED_TILES;
-        let most_lines = if is_bitmap { 1 } else { ((MOST_HEIGHT / rows as f64 / LINE) as usize).clamp(1, 6) };
-        let labels = self.row_labels(&grid.rows, if columns > 6 { 0.26 } else { 0.36 }, most_lines);
+        // Among a questionnaire's answers only a few are long, so those may wrap however many rows there are.
+        let fewest_lines = if grid.headings.is_empty() { 1 } else { 4 };
+        let most_lines =
+            if is_bitmap { 1 } else { ((MOST_HEIGHT / rows as f64 / LINE) as usize).clamp(fewest_lines, 6) };
+        // A bitmap has no room between its rows, so there the headings join the labels.
+        let (names, headings) =
+            if is_bitmap { (grid.whole_labels(), &[][..]) } else { (grid.rows.clone(), &grid.headings[..]) };
+        let titles: Vec<&str> = headings.iter().map(|(_, text)| text.as_str()).collect();
+        let titles = self.wrapped_apart(&titles, self.width() - 6.0, 5);
+        let labels = self.row_labels(&names, if columns > 6 { 0.26 } else { 0.36 }, most_lines);
         let (left, width) = (labels.left, ((self.width() - labels.left) / columns as f64).min(170.0));
         // A bitmap's rows are all of one height, which may be too low for each to have its label.
         let least = width.clamp(LINE + 3.0, if rows > 24 { 22.0 } else { 34.0 });
@@ -33,6 +41,11 @@ impl Sheet<'_> {
         // Numbers are in every tile or in none.
         let has_text = !is_bitmap && self.widest(grid.tiles.iter().map(|tile| &tile.text.shown)) <= width - 4.0;
         for (row, tiles) in grid.tiles.chunks(columns).enumerate() {
+            if let Some(heading) = headings.iter().position(|(first, _)| *first == row) {
+                let height = LINE * titles[heading].len() as f64;
+                let middle = self.take(height + 12.0) + 9.0 + height / 2.0;
+                self.write_lines(&titles[heading], (3.0, middle), HPos::Left, self.theme.colour(Ink::Text));
+            }
             let first = Area { left, top: self.take(height(row)), width, height: height(row) };
             if row.is_multiple_of(labelled) {
                 self.row_label(&labels.lines[row], first);

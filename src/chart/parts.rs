@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Drawing, Measure, Theme};
-use crate::report::figure::{Axis, Chart, Dots, Grid, Stacks};
+use crate::report::figure::{Axis, Chart, Dots, Grid, Headings, Stacks};
 use crate::stats::extent;
 
 impl Drawing {
@@ -38,6 +38,7 @@ fn with_rows(chart: &Chart, rows: Range<usize>) -> Chart {
             columns: grid.columns.clone(),
             keys: grid.keys.clone(),
             tiles: grid.tiles[rows.start * grid.columns.len()..rows.end * grid.columns.len()].to_vec(),
+            headings: headings_over(&grid.headings, &rows),
             rows: grid.rows[rows].to_vec(),
         }),
         Chart::Dots(dots) => Chart::Dots(dots_with_rows(dots, rows)),
@@ -48,14 +49,18 @@ fn with_rows(chart: &Chart, rows: Range<usize>) -> Chart {
     }
 }
 
+/// A part that starts among a heading's rows repeats the heading.
+fn headings_over(headings: &Headings, rows: &Range<usize>) -> Headings {
+    let in_force = headings.iter().rposition(|(first, _)| *first <= rows.start).unwrap_or(0);
+    let shown = headings[in_force..].iter().filter(|(first, _)| *first < rows.end);
+    shown.map(|(first, text)| (first.saturating_sub(rows.start), text.clone())).collect()
+}
+
 fn dots_with_rows(dots: &Dots, rows: Range<usize>) -> Dots {
     let (low, high) = extent(super::dots::reach(dots).filter(|value| value.is_finite()));
-    // A part that starts among a heading's rows repeats the heading.
-    let in_force = dots.headings.iter().rposition(|(first, _)| *first <= rows.start).unwrap_or(0);
-    let headings = dots.headings[in_force..].iter().filter(|(first, _)| *first < rows.end);
     Dots {
         axis: Axis { includes: [&dots.axis.includes[..], &[low, high]].concat(), ..dots.axis.clone() },
-        headings: headings.map(|(first, text)| (first.saturating_sub(rows.start), text.clone())).collect(),
+        headings: headings_over(&dots.headings, &rows),
         rows: dots.rows[rows].to_vec(),
         keys: dots.keys.clone(),
         joined: dots.joined,

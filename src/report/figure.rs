@@ -29,11 +29,20 @@ pub enum Ink {
 /// What a colour means.
 pub type Key = (Ink, String);
 
+/// Titles among a chart's rows, such as the question over its answers. Each has the first row that it stands over.
+pub type Headings = Vec<(usize, String)>;
+
+fn after_heading(headings: &Headings, row: usize, label: &str) -> String {
+    let heading = headings.iter().rfind(|(first, _)| *first <= row);
+    heading.map_or(label.into(), |(_, heading)| format!("{heading}: {label}"))
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Grid {
     /// What the rows and the columns are, or nothing.
     pub sides: [String; 2],
     pub rows: Vec<String>,
+    pub headings: Headings,
     pub columns: Vec<String>,
     /// Row by row.
     pub tiles: Vec<Tile>,
@@ -74,8 +83,7 @@ pub struct Axis {
 pub struct Dots {
     pub axis: Axis,
     pub rows: Vec<(String, Vec<Dot>)>,
-    /// Each with the first of the rows that it stands over.
-    pub headings: Vec<(usize, String)>,
+    pub headings: Headings,
     pub keys: Vec<Key>,
     /// Whether a line joins each row's n-th dot to the next row's.
     pub joined: bool,
@@ -205,8 +213,14 @@ impl Dots {
 
     /// A row's label after its heading.
     pub fn whole_label(&self, row: usize) -> String {
-        let (label, heading) = (&self.rows[row].0, self.headings.iter().rfind(|(first, _)| *first <= row));
-        heading.map_or(label.clone(), |(_, heading)| format!("{heading}: {label}"))
+        after_heading(&self.headings, row, &self.rows[row].0)
+    }
+}
+
+impl Grid {
+    /// Each row's label after its heading.
+    pub fn whole_labels(&self) -> Vec<String> {
+        self.rows.iter().enumerate().map(|(row, label)| after_heading(&self.headings, row, label)).collect()
     }
 }
 
@@ -216,7 +230,7 @@ impl Chart {
         let share = |share: f64| super::format::percent(share, 1);
         match self {
             Chart::Grid(grid) | Chart::Mosaic(Mosaic { grid, .. }) => {
-                Table::matrix(title, "", &grid.rows, &grid.columns, &|i, j| {
+                Table::matrix(title, "", &grid.whole_labels(), &grid.columns, &|i, j| {
                     let tile = &grid.tiles[i * grid.columns.len() + j];
                     tile.text.clone() + tile.arrow.map_or("", |up| if up { " ▲" } else { " ▼" })
                 })

@@ -2,7 +2,7 @@
 
 use latentable::chart::{Drawing, Theme, guess_width};
 use latentable::report::figure::{Axis, Dot, Dots, Grid, Ink, Mosaic, Stack, Stacks, Tile};
-use latentable::report::{Block, Chart, Language};
+use latentable::report::{Block, Chart, Language, SectionId};
 use serde_json::json;
 
 use crate::common::*;
@@ -57,7 +57,7 @@ fn grid(rows: &[&str], columns: &[&str]) -> Grid {
     let tile = |cell: usize| Tile { hint: (cell % columns.len()).to_string(), ..Tile::default() };
     let [rows, labels] = [rows, columns].map(|side| side.iter().map(|label| label.to_string()).collect::<Vec<_>>());
     let tiles = (0..rows.len() * labels.len()).map(tile).collect();
-    Grid { sides: Default::default(), rows, columns: labels, tiles, keys: Vec::new() }
+    Grid { sides: Default::default(), rows, headings: Vec::new(), columns: labels, tiles, keys: Vec::new() }
 }
 
 fn mosaic(rows: &[&str], columns: &[&str]) -> Chart {
@@ -193,4 +193,23 @@ fn the_parts_of_a_high_chart_have_every_row_once_with_its_heading_and_one_axis()
     assert_eq!(headings, ["First question", "First question, Second question", "Second question"]);
     let ticks: Vec<_> = parts.iter().map(|part| those(part, |text| text.parse::<f64>().is_ok())).collect();
     assert!(ticks[0].len() > 2 && ticks.iter().all(|own| *own == ticks[0]));
+}
+
+#[test]
+fn a_heat_map_has_each_question_in_full_over_its_answers() {
+    let questions = ["a baby", "unruly children", "a large dog"]
+        .map(|what| format!("In general is it rude to knowingly bring {what} along with you on a plane?"));
+    let rows =
+        ["no,no,no\n", "very,very,very\n", "a little,no,a little\n", "very,a little,no\n"].map(|row| row.repeat(30));
+    let text = format!("{}\n{}", questions.join(","), rows.concat());
+    let session = run(&text, json!({ "analysis": "classes", "classes": [2], "profile": "heat" }));
+    let chart = section(&session, SectionId::Profiles).into_iter().find_map(|block| match block {
+        Block::Figure { chart: chart @ Chart::Grid(_), .. } => Some(chart),
+        _ => None,
+    });
+    let chart = chart.unwrap();
+    for width in WIDTHS {
+        assert!(questions.iter().all(|question| shows(&draw(&chart, width), question)), "at {width}");
+    }
+    assert!(format!("{:?}", chart.table("")).contains(&format!("{}: very", questions[1])));
 }

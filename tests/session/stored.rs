@@ -54,3 +54,19 @@ fn a_link_does_not_depend_on_the_order_of_the_rows() {
         |text: &str| run(text, json!({ "analysis": "classes", "classes": [2] })).link(Language::En).unwrap().fragment;
     assert_eq!(link(&text), link(&lines.join("\n")));
 }
+
+#[test]
+fn version_2_opens_whole() {
+    let project = Project::read(fixture("stored/v2.latentable").as_bytes());
+    for Project { source, settings } in
+        [project, Project::from_link(fixture("stored/v2-classes.link").trim())].map(Result::unwrap)
+    {
+        let (session, result) = try_run(source, settings);
+        let result = result.unwrap();
+        assert_eq!((&result["cases"], &result["fits"][1]["classes"]), (&json!(1167.0), &json!(2)));
+        assert_says(
+            &export(&session, ExportKind::Report),
+            &["Believers", "Doubters", "“COOPERAT” was “Cooperative” or “Interested”"],
+        );
+    }
+}

@@ -4,7 +4,7 @@ use super::Writer;
 use crate::data::reply;
 use crate::mixture::{CategoricalItem, Estimates};
 use crate::report::document::{Block, Change, Control, ControlStyle};
-use crate::report::figure::{Axis, Chart, Dot, Dots, Grid, Ink, Stack, Stacks, Tile};
+use crate::report::figure::{Axis, Chart, Dot, Dots, Grid, Headings, Ink, Stack, Stacks, Tile};
 use crate::report::format::{self, fixed, percent, with_interval};
 use crate::report::{Entry, tr};
 use crate::stats::Estimate;
@@ -21,19 +21,6 @@ pub(super) fn yes_level(item: &CategoricalItem) -> Option<usize> {
     } else {
         item.labels.iter().position(is_yes).filter(|_| item.labels.len() == 2)
     }
-}
-
-/// A long question's first and last words, which leave room for the answer after it.
-fn abridged(question: &str) -> String {
-    let letters: Vec<char> = question.chars().collect();
-    let each = if question.is_ascii() { 20 } else { 9 };
-    if letters.len() <= 2 * each + 2 {
-        return question.into();
-    }
-    let [start, end] = [&letters[..each], &letters[letters.len() - each..]].map(String::from_iter);
-    let (start, end) =
-        (start.rsplit_once(' ').map_or(&*start, |words| words.0), end.split_once(' ').map_or(&*end, |words| words.1));
-    format!("{start} … {end}")
 }
 
 impl Writer<'_> {
@@ -114,7 +101,7 @@ impl Writer<'_> {
         caption: &str,
         axis: Axis,
         rows: Vec<(String, Vec<Estimate>)>,
-        headings: Vec<(usize, String)>,
+        headings: Headings,
         format: &dyn Fn(f64) -> Entry,
     ) -> Block {
         // A line would suggest an order that the answers of different items do not have.
@@ -156,18 +143,26 @@ impl Writer<'_> {
             .collect()
     }
 
-    fn answer_dots(self, estimates: &Estimates) -> Block {
-        let (items, answers) = (&self.study.classes.items.categorical, self.plotted_answers());
-        let (mut rows, mut headings) = (Vec::new(), Vec::new());
+    /// The labels of the plotted answers. Where a question has several, it stands over them as a heading.
+    fn answer_labels(self, answers: &[(usize, usize)]) -> (Vec<String>, Headings) {
+        let (items, mut labels, mut headings) = (&self.study.classes.items.categorical, Vec::new(), Vec::new());
         for own in answers.chunk_by(|a, b| a.0 == b.0) {
             let (item, question) = (own[0].0, self.records.title(&items[own[0].0].name));
-            headings.extend((answers.len() > items.len()).then(|| (rows.len(), question.into())));
+            headings.extend((answers.len() > items.len()).then(|| (labels.len(), question.into())));
             for &(_, level) in own {
                 let answer = &items[item].labels[level];
-                let label = if headings.is_empty() { format!("{question}: {answer}") } else { answer.clone() };
-                rows.push((label, estimates.probabilities[item].iter().map(|class| class[level]).collect()));
+                labels.push(if headings.is_empty() { format!("{question}: {answer}") } else { answer.clone() });
             }
         }
+        (labels, headings)
+    }
+
+    fn answer_dots(self, estimates: &Estimates) -> Block {
+        let answers = self.plotted_answers();
+        let (labels, headings) = self.answer_labels(&answers);
+        let by_class =
+            |&(item, level): &(usize, usize)| estimates.probabilities[item].iter().map(|class| class[level]).collect();
+        let rows = labels.into_iter().zip(answers.iter().map(by_class)).collect();
         let caption = self
             .l
             .pick("The share of each class that gives the answer named.", "各クラスで、その回答をする人の割合です。");
@@ -240,11 +235,8 @@ impl Writer<'_> {
     fn heat_map(self, estimates: &Estimates) -> Block {
         let (answers, l, mut tiles) = (self.plotted_answers(), self.l, Vec::new());
         let items = &self.study.classes.items.categorical;
-        let label = |&(item, level): &(usize, usize), question: &dyn Fn(&str) -> String| {
-            format!("{}: {}", question(self.records.title(&items[item].name)), items[item].labels[level])
-        };
-        for answer @ (item, level) in &answers {
-            let label = label(answer, &str::to_string);
+        for (item, level) in &answers {
+            let label = format!("{}: {}", self.records.title(&items[*item].name), items[*item].labels[*level]);
             let of = |class: usize| estimates.probabilities[*item][class][*level].value;
             let overall = estimates.overall(*item, Some(*level));
             tiles.extend(self.names.iter().enumerate().map(|(class, name)| Tile {
@@ -264,13 +256,8 @@ impl Writer<'_> {
             (Ink::Shade(0.8), l.pick("above overall", "全体より高い").into()),
             (Ink::Shade(-0.8), l.pick("below overall", "全体より低い").into()),
         ];
-        let grid = Grid {
-            sides: Default::default(),
-            rows: answers.iter().map(|answer| label(answer, &abridged)).collect(),
-            columns: self.names_with_shares(),
-            tiles,
-            keys,
-        };
+        let (rows, headings) = self.answer_labels(&answers);
+        let grid = Grid { sides: Default::default(), rows, headings, columns: self.names_with_shares(), tiles, keys };
         Block::figure(
             l.pick("Answers by class", "クラス別の回答率"),
             l.pick("The share of each class that gives the answer named.", "各クラスで、その回答をする人の割合です。"),

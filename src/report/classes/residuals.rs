@@ -52,6 +52,7 @@ impl Writer<'_> {
         let chart = Chart::Grid(Grid {
             sides: Default::default(),
             rows: titles[1..].to_vec(),
+            headings: Vec::new(),
             columns: titles[..side].to_vec(),
             tiles,
             keys,

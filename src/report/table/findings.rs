@@ -186,6 +186,7 @@ impl<'a> FindingsView<'a> {
             sides: [&table.rows, &table.columns]
                 .map(|axis| axis.name.clone().filter(|_| self.is_observed).unwrap_or_default()),
             rows: self.rows.to_vec(),
+            headings: Vec::new(),
             columns: table.columns.labels.clone(),
             tiles: (0..table.counts.len()).map(tile).collect(),
             keys: self.keys(Ink::Shade(0.0)),
