@@ -44,23 +44,23 @@ impl Session {
     fn link_notes(&self, letters: usize, l: Language) -> impl Iterator<Item = String> {
         let prepared = preparation::sentences(&self.preparation(), l).join(l.pick(" ", ""));
         let prepared = (!prepared.is_empty()).then(|| {
-tr!(
-l,
-"It holds the data as you prepared them, and says so: “{prepared}” The rows and answers that you left out are not in it.",
-"データは加工後の状態で、次の説明も含まれます:「{prepared}」除いた行や回答は含まれません。"
-)
-});
+            tr!(
+                l,
+                "It holds the data as you prepared them, and says so: “{prepared}” The rows and answers that you left out are not in it.",
+                "データは加工後の状態で、次の説明も含まれます:「{prepared}」除いた行や回答は含まれません。"
+            )
+        });
         let scan = (self.settings.analysis == Analysis::Crosstab && self.settings.table.scan).then(|| {
             tr!(l, "The comparison with every other column is left out.", "他のすべての列との関連は含まれません。")
         });
         let length = (letters > MOST_LETTERS_FOR_MAIL).then(|| {
-tr!(
-l,
-"At {} letters it is too long for some mail and chat programs. If it arrives broken, send the project file.",
-"長さが{}文字あり、メールやチャットでは途中で切れることがあります。その場合はプロジェクトファイルを送ってください。",
-amount(letters as f64)
-)
-});
+            tr!(
+                l,
+                "At {} letters it is too long for some mail and chat programs. If it arrives broken, send the project file.",
+                "長さが{}文字あり、メールやチャットでは途中で切れることがあります。その場合はプロジェクトファイルを送ってください。",
+                amount(letters as f64)
+            )
+        });
         [prepared, scan, length].into_iter().flatten()
     }
 

@@ -42,9 +42,9 @@ impl<S> Default for Studies<S> {
 impl<S: Held> Studies<S> {
     /// Takes out the study that passes the first test that any passes. None is on view afterwards.
     pub fn take(&mut self, tests: &[&dyn Fn(&S) -> bool]) -> Option<S> {
-        let was_on_view = self.on_view.is_some();
-        self.earlier.extend(self.on_view.take());
-        self.earlier.rotate_right(was_on_view.into());
+        if let Some(study) = self.on_view.take() {
+            self.earlier.push_front(study);
+        }
         let place = tests.iter().find_map(|test| self.earlier.iter().position(test));
         let taken = place.and_then(|place| self.earlier.remove(place));
 

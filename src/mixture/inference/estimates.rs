@@ -24,6 +24,7 @@ pub struct Estimates {
     pub variances: Vec<Vec<Estimate>>,
     /// By class, among the items whose correlations the model has.
     pub correlations: Vec<Vec<Vec<f64>>>,
+    /// Item by item in the data: each level's share, or a number's mean alone.
     #[serde(skip)]
     observed: Vec<Vec<f64>>,
     #[serde(skip)]
@@ -96,7 +97,8 @@ impl Fitted<'_> {
         let regression = (self.fit.spec.membership == MembershipSpec::Logit)
             .then(|| Regression::new(sample, &model, theta, self.classes.items.covariates.clone(), uncertainty));
         let ItemEstimates { probabilities, scores, means, variances, correlations } = items;
-        let observed = sample.observed().clone();
+        let answers = sample.margins().iter().map(|margin| margin.shares.clone());
+        let observed = answers.chain(sample.schema.scales.iter().map(|scale| vec![scale.centre])).collect();
         Estimates {
             shares,
             probabilities,

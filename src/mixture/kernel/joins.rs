@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::mixture::sample::{BLANK, Sample};
+use crate::mixture::sample::Sample;
 
 /// A combination of answers is stored in a `u8`.
 pub(super) const MOST_COMBINATIONS: usize = 256;
@@ -25,16 +25,11 @@ pub(super) struct Joins {
 impl Joins {
     pub fn new(sample: &Sample, columns: &Range<usize>) -> Self {
         let codes_of = |pattern: usize| &sample.codes_of(pattern)[columns.clone()];
-        let mut answers = vec![[0.0; 256]; columns.len()];
-        for (pattern, weight) in sample.batches().weights.iter().enumerate() {
-            answers.iter_mut().zip(codes_of(pattern)).for_each(|(answers, &code)| answers[code as usize] += weight);
-        }
         let (mut levels, mut radices, mut margins) = (Vec::new(), Vec::new(), Vec::new());
-        for (answers, &count) in answers.iter().zip(&sample.schema.levels[columns.clone()]) {
-            levels.push(margins.len()..margins.len() + count);
-            radices.push(count + usize::from(answers[BLANK as usize] > 0.0));
-            let answered = answers[..count].iter().sum::<f64>().max(f64::MIN_POSITIVE);
-            margins.extend(answers[..count].iter().map(|count| count / answered));
+        for margin in &sample.margins()[columns.clone()] {
+            levels.push(margins.len()..margins.len() + margin.shares.len());
+            radices.push(margin.shares.len() + usize::from(margin.has_blanks));
+            margins.extend(&margin.shares);
         }
         let joins = join(&radices, (sample.len() / PATTERNS_PER_ENTRY).min(MOST_COMBINATIONS));
         let mut combinations = Vec::with_capacity(sample.len() * joins.len());

@@ -45,6 +45,14 @@ impl Schema {
     }
 }
 
+/// How a categorical item was answered.
+#[derive(Clone, Debug)]
+pub struct Margin {
+    /// Each level's share of the answers.
+    pub shares: Vec<f64>,
+    pub has_blanks: bool,
+}
+
 /// Some columns, and the copy of them that a kernel laid out for itself.
 type Packed = (Range<usize>, Arc<dyn Any + Send + Sync>);
 
@@ -61,7 +69,7 @@ pub struct Sample {
     #[serde(skip)]
     batches: OnceCell<Batches>,
     #[serde(skip)]
-    observed: OnceCell<Vec<Vec<f64>>>,
+    margins: OnceCell<Vec<Margin>>,
     #[serde(skip)]
     packed: RefCell<Vec<Packed>>,
 }
@@ -71,19 +79,24 @@ impl Sample {
         Sample { schema, ..Sample::default() }
     }
 
-    /// Item by item, among the cases that answered it: each level's share, or a number's mean alone.
-    pub fn observed(&self) -> &Vec<Vec<f64>> {
-        self.observed.get_or_init(|| {
-            let mut items: Vec<Vec<f64>> = self.schema.levels.iter().map(|&levels| vec![0.0; levels]).collect();
-            for (codes, weights) in self.codes.chunks(items.len().max(1)).zip(&self.weights) {
-                let answers = items.iter_mut().zip(codes).filter_map(|(levels, &code)| levels.get_mut(code as usize));
-                answers.for_each(|cases| *cases += weights.weight);
+    /// One for each categorical item.
+    pub fn margins(&self) -> &[Margin] {
+        self.margins.get_or_init(|| {
+            let mut answers = vec![[0.0; 256]; self.schema.categorical_items()];
+            for (pattern, weight) in self.batches().weights.iter().enumerate() {
+                answers
+                    .iter_mut()
+                    .zip(self.codes_of(pattern))
+                    .for_each(|(answers, &code)| answers[code as usize] += weight);
             }
-            for levels in &mut items {
-                let total: f64 = levels.iter().sum();
-                levels.iter_mut().for_each(|cases| *cases /= total);
-            }
-            items.into_iter().chain(self.schema.scales.iter().map(|scale| vec![scale.centre])).collect()
+            let margin = |(answers, &levels): (&[f64; 256], &usize)| {
+                let answered = answers[..levels].iter().sum::<f64>().max(f64::MIN_POSITIVE);
+                Margin {
+                    shares: answers[..levels].iter().map(|cases| cases / answered).collect(),
+                    has_blanks: answers[BLANK as usize] > 0.0,
+                }
+            };
+            answers.iter().zip(&self.schema.levels).map(margin).collect()
         })
     }
 

@@ -63,7 +63,7 @@ impl Writer<'_> {
         if count > 1 {
             let estimates = self.fitted.point_estimates();
             let cards = (0..count).map(|class| self.card(&estimates, class)).collect();
-            blocks.push(Block::Classes { naming: self.naming(), cards });
+            blocks.push(Block::Classes { naming: self.naming(&estimates), cards });
             blocks.extend(self.base_of_figures().map(Block::paragraph));
         }
         blocks.extend(classes.notices.iter().map(|notice| Block::notice(notice, l)));

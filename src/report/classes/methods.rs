@@ -65,10 +65,10 @@ impl Writer<'_> {
         ];
         if self.fitted.fit.starts > 1 {
             sentences.push(tr!(
-l,
-"It had {starts} random starts, of which the most promising were run to convergence and {found} reached this solution.",
-"{starts}通りの初期値のうち有望なものを収束まで計算し、{found}通りがこの解に達した。"
-));
+                l,
+                "It had {starts} random starts, of which the most promising were run to convergence and {found} reached this solution.",
+                "{starts}通りの初期値のうち有望なものを収束まで計算し、{found}通りがこの解に達した。"
+            ));
         }
         sentences.push(match self.has_intervals() {
             true => tr!(

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::Writer;
-use crate::mixture::Fitted;
+use crate::mixture::{Estimates, Fitted};
 use crate::report::document::{Block, Change, Naming, Tone};
 use crate::report::{Language, tr};
 use crate::study::{Edit, GivenNames, ViewSettings, marks};
@@ -66,13 +66,13 @@ impl Naming {
 }
 
 impl Writer<'_> {
-    pub(super) fn naming(self) -> Naming {
-        let (fitted, estimates) = (self.fitted, self.fitted.point_estimates());
+    pub(super) fn naming(self, estimates: &Estimates) -> Naming {
+        let fitted = self.fitted;
         Naming {
             key: fitted.fit.choice.key(),
             fit: fitted.solution.log_likelihood,
             names: given_names(&self.settings.view, fitted, self.l),
-            marks: (0..fitted.class_count()).map(|class| marks(fitted, &estimates, class)).collect(),
+            marks: (0..fitted.class_count()).map(|class| marks(fitted, estimates, class)).collect(),
         }
     }
 
@@ -94,7 +94,7 @@ impl Writer<'_> {
         if !unmatched.is_empty() {
             text += &tr!(l, " No class is now like {}.", "{}に似たクラスはなくなりました。", l.quote_all(&unmatched));
         }
-        let edits = self.naming().edits(&self.settings.view, names);
+        let edits = self.naming(&self.fitted.point_estimates()).edits(&self.settings.view, names);
         let change = Change::new(l.pick("Keep the names as shown", "この名前で確定する"), edits, false);
         vec![Block::note(Tone::Warning, text), Block::buttons(vec![change])]
     }

@@ -195,10 +195,10 @@ impl<'a> FindingsView<'a> {
 
     pub fn shaded(self, title: String, is_clickable: bool) -> Block {
         let caption = match self.is_observed {
-true if self.has_prior() => self.l.pick(
-"Counts plus the prior's pseudo-counts. “Expected” is what a cell would hold if rows and columns were unrelated. Only cells beyond chance are shaded.",
-"数値は度数に事前分布の擬似度数を加えたものです。「期待度数」は行と列が無関係だった場合の度数で、偶然の範囲を超えたセルだけに色をつけています。",
-),
+            true if self.has_prior() => self.l.pick(
+                "Counts plus the prior's pseudo-counts. “Expected” is what a cell would hold if rows and columns were unrelated. Only cells beyond chance are shaded.",
+                "数値は度数に事前分布の擬似度数を加えたものです。「期待度数」は行と列が無関係だった場合の度数で、偶然の範囲を超えたセルだけに色をつけています。",
+            ),
             true if self.findings.table.counts.iter().any(|count| count.fract() != 0.0) => self.l.pick(
                 "Weighted counts. “Expected” is what a cell would hold if rows and columns were unrelated. Only cells beyond chance are shaded.",
                 "数値はウェイト付きの度数です。「期待度数」は行と列が無関係だった場合の度数で、偶然の範囲を超えたセルだけに色をつけています。",
