@@ -246,3 +246,17 @@ fn the_largest_model_tried_is_not_called_the_best_there_is() {
     let report = report(&election, json!({ "analysis": "classes", "categorical": items, "classes": [1, 2] }));
     assert_says(&report, &["at least 2 hidden groups"]);
 }
+
+#[test]
+fn at_least_so_many_groups_is_not_said_beside_a_close_runner_up() {
+    let noise = "x,x,y\nx,y,x\ny,x,x\nx,y,y\ny,x,y\ny,y,x\n".repeat(5);
+    let answer = |times: usize| {
+        let text = format!("a,b,c\n{noise}{}", "x,x,x\ny,y,y\n".repeat(times));
+        words(&run(&text, json!({ "analysis": "classes", "classes": [1, 2] })), SectionId::Answer)
+    };
+    let close: Vec<String> =
+        (10..30).map(answer).filter(|text| text.contains("with 1 class, is close behind")).collect();
+    assert!(!close.is_empty());
+    assert!(close.iter().all(|text| text.contains("best described by 2")), "{close:?}");
+    assert_says(&answer(40), &["at least 2 hidden groups"]);
+}

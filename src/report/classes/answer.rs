@@ -3,7 +3,7 @@
 use super::naming::numbered;
 use super::profiles::yes_level;
 use super::{Writer, model_name};
-use crate::mixture::{Estimates, Family, MOST_CLASSES, ModelChoice, Trait};
+use crate::mixture::{Estimates, Family, Fitted, MOST_CLASSES, ModelChoice, Trait};
 use crate::report::document::{Block, Card, Change, Control, ControlStyle, Point, Tone};
 use crate::report::format::{amount, decimals, fixed, percent};
 use crate::report::tr;
@@ -13,7 +13,7 @@ impl Writer<'_> {
     pub(super) fn answer(self) -> Vec<Block> {
         let (classes, l, count) = (&self.study.classes, self.l, self.fitted.class_count());
         let (cases, is_recommended) = (amount(classes.cases), classes.recommended() == Some(self.fitted.index));
-        let more = self.offer_of_more();
+        let (more, is_close) = (self.offer_of_more(), self.runner_up().is_some_and(|next| self.is_close_behind(next)));
         let text = match (is_recommended, count) {
             (true, 1) if !classes.solved().any(|other| other.class_count() > 1 && other.fit.is_sound()) => {
                 tr!(
@@ -27,11 +27,13 @@ impl Writer<'_> {
                 "The {cases} cases give no clear evidence of hidden groups.",
                 "{cases}件のデータに、はっきりした隠れたグループは見られません。"
             ),
-            (true, _) if !more.is_empty() && classes.choices().any(|choice| choice.classes < count) => tr!(
-                l,
-                "The {cases} cases hold at least {count} hidden groups, or classes.",
-                "{cases}件のデータには、少なくとも{count}つの隠れたグループ（クラス）があります。"
-            ),
+            (true, _) if !more.is_empty() && classes.choices().any(|choice| choice.classes < count) && !is_close => {
+                tr!(
+                    l,
+                    "The {cases} cases hold at least {count} hidden groups, or classes.",
+                    "{cases}件のデータには、少なくとも{count}つの隠れたグループ（クラス）があります。"
+                )
+            }
             (true, _) => tr!(
                 l,
                 "The {cases} cases are best described by {count} hidden groups, or classes.",
@@ -70,11 +72,24 @@ impl Writer<'_> {
         blocks
     }
 
+    /// The best sound model with another number of classes than the one on view.
+    fn runner_up(&self) -> Option<Fitted<'_>> {
+        let is_rival = |other: &Fitted| other.fit.is_sound() && other.class_count() != self.fitted.class_count();
+        self.study
+            .classes
+            .solved()
+            .filter(is_rival)
+            .min_by(|a, b| a.solution.criteria.bic.total_cmp(&b.solution.criteria.bic))
+    }
+
+    fn is_close_behind(self, other: Fitted) -> bool {
+        other.solution.criteria.bic - self.fitted.solution.criteria.bic < 6.0
+    }
+
     /// Why the recommended model is recommended.
     fn reason(self) -> String {
         let (classes, l) = (&self.study.classes, self.l);
-        let name =
-            |fitted: crate::mixture::Fitted| model_name(fitted.fit.choice, classes.items.count(Family::Normal), l);
+        let name = |fitted: Fitted| model_name(fitted.fit.choice, classes.items.count(Family::Normal), l);
         let Some(best) = classes.recommended().and_then(|index| classes.fitted(index)) else {
             return tr!(
                 l,
@@ -90,15 +105,14 @@ impl Writer<'_> {
                 name(best)
             );
         }
-        let rivals = classes.solved().filter(|other| other.fit.is_sound() && other.class_count() != best.class_count());
-        let Some(next) = rivals.min_by(|a, b| a.solution.criteria.bic.total_cmp(&b.solution.criteria.bic)) else {
+        let Some(next) = self.runner_up() else {
             return tr!(
                 l,
                 "No sound model with another number of classes was there to compare it with.",
                 "比較できる他のクラス数の適切なモデルはありません。"
             );
         };
-        let (tried, is_close) = (classes.fits.len(), next.solution.criteria.bic - best.solution.criteria.bic < 6.0);
+        let (tried, is_close) = (classes.fits.len(), self.is_close_behind(next));
         let closeness = match is_close {
             true => l.pick("is close behind, so look at both", "との差は小さいので、両方を見比べてください"),
             false => l.pick("is clearly worse", "は明らかに劣ります"),
