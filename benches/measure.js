@@ -9,14 +9,14 @@ const RSCRIPT = process.env.RSCRIPT ?? "Rscript";
 const ONE_THREAD = { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
 const REPORT_MEMORY = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
 
-/** @typedef {{ seconds: number, first: number, wall: number, megabytes: number, logLikelihood?: number }} Timing */
+/** @typedef {{ seconds: number, wall: number, megabytes: number, logLikelihood?: number, bic?: number }} Timing */
 
 /** @param {number[]} values */
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 /**
- * `seconds` is the median of the runs in one process; `first` still includes the JIT compiler's warm-up.
- * @param {string[]} args
+ * `seconds` is the analysis alone, with the JIT compiler's warm-up; `wall` adds starting Node and reading the file.
+* @param {string[]} args
  * @returns {Timing}
  */
 export function timeCommand(...args) {
@@ -28,36 +28,26 @@ export function timeCommand(...args) {
   );
   const wall = (performance.now() - start) / 1000;
   if (status !== 0) throw new Error(stderr);
-  const results =
-    args[0] === "run"
-      ? stdout
-          .trim()
-          .split("\n")
-          .map((line) => JSON.parse(line))
-      : [];
-  const seconds = results.map((result) => result.seconds);
-  return {
-    seconds: median(seconds),
-    first: seconds[0],
-    wall,
-    megabytes: Number(stderr) / 1024,
-    logLikelihood: results[0]?.fits?.at(-1).logLikelihood,
-  };
+    const { seconds, fits, recommended } = args[0] === "run" ? JSON.parse(stdout) : { seconds: wall, fits: [], recommended: 0 };
+  const { logLikelihood, bic } = fits?.[recommended] ?? {};
+  return { seconds, wall, megabytes: Number(stderr) / 1024, logLikelihood, bic };
 }
 
 /**
+ * The median of some runs, each in a new process.
  * @param {string} file
  * @param {object} settings
  */
-export function timeRuns(file, settings, runs = 1) {
-  return timeCommand("run", ...Array(runs).fill(file), "--settings", JSON.stringify(settings));
+export function timeFirstRuns(file, settings, runs = 3) {
+  const timings = Array.from({ length: runs }, () => timeCommand("run", file, "--settings", JSON.stringify(settings)));
+  return /** @type {Timing} */ (timings.toSorted((a, b) => a.seconds - b.seconds)[runs >> 1]);
 }
 
 /**
  * Nothing if the peer is not installed.
  * @param {string} script
  * @param {(string | number)[]} args
- * @returns {{ peer: string, seconds: number, loglik?: number } | undefined}
+ * @returns {{ peer: string, seconds: number, loglik?: number, bic?: number } | undefined}
  */
 export function timePeer(script, ...args) {
   const program = script.endsWith(".R") ? RSCRIPT : PYTHON;

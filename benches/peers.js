@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../scripts/shell.js";
-import { PYTHON, printHeader, printRow, timePeer, timeRuns } from "./measure.js";
+import { PYTHON, printHeader, printRow, timePeer, timeFirstRuns } from "./measure.js";
 import { folderFor } from "./tables.js";
 
 const [POLCA, STEPMIX, SKLEARN, MCLUST] = ["peer_polca.R", "peer_stepmix.py", "peer_sklearn.py", "peer_mclust.R"];
@@ -35,16 +35,16 @@ export function againstPeers(seed) {
   const folder = workloads(seed);
   // The first peer sets the target. Where `slow` lists a peer, its time is one start's, times the starts.
   const cases = [
-    { name: "election", classes: 3, starts: 20, target: 75, peers: [POLCA, STEPMIX], slow: [STEPMIX] },
+    { name: "election", classes: 3, starts: 20, target: 120, peers: [POLCA, STEPMIX], slow: [STEPMIX] },
     { name: "election-party", classes: 3, starts: 20, target: 20, peers: [POLCA], settings: { covariates: ["PARTY"] } },
-    { name: "lca-survey", classes: 4, starts: 10, target: 75, peers: [POLCA, STEPMIX] },
-    { name: "lca-binary", classes: 5, starts: 10, target: 200, peers: [POLCA, STEPMIX], slow: [POLCA, STEPMIX] },
-    { name: "lca-wide", classes: 8, starts: 10, target: 100, peers: [POLCA], slow: [POLCA] },
+    { name: "lca-survey", classes: 4, starts: 10, target: 120, peers: [POLCA, STEPMIX] },
+    { name: "lca-binary", classes: 5, starts: 10, target: 1200, peers: [POLCA, STEPMIX], slow: [POLCA, STEPMIX] },
+    { name: "lca-wide", classes: 8, starts: 10, target: 230, peers: [POLCA], slow: [POLCA] },
     {
       name: "gmm-1d",
       classes: 3,
       starts: 10,
-      target: 2,
+      target: 10,
       peers: [SKLEARN, MCLUST],
       slow: [MCLUST],
       settings: { covariance: ["VVI"] },
@@ -53,7 +53,7 @@ export function againstPeers(seed) {
       name: "gmm-10d",
       classes: 5,
       starts: 10,
-      target: 2,
+      target: 8,
       peers: [SKLEARN, MCLUST],
       slow: [MCLUST],
       settings: { covariance: ["VVV"] },
@@ -62,7 +62,6 @@ export function againstPeers(seed) {
   printHeader(
     "Workload",
     "Seconds",
-    "First run",
     "Log-likelihood",
     "Peak MB",
     "Peer",
@@ -74,8 +73,8 @@ export function againstPeers(seed) {
   /** @type {(name: string, ours: import("./measure.js").Timing, peer: ReturnType<typeof timePeer>, factor: number, target?: number) => void} */
   const print = (name, ours, peer, factor, target) => {
     const own = target
-      ? [name, ours.seconds, ours.first, ours.logLikelihood?.toFixed(3), ours.megabytes]
-      : Array(5).fill("");
+      ? [name, ours.seconds, ours.logLikelihood?.toFixed(3), ours.megabytes]
+      : Array(4).fill("");
     const theirs = peer && [
       peer.peer + (factor > 1 ? " *" : ""),
       factor * peer.seconds,
@@ -88,7 +87,7 @@ export function againstPeers(seed) {
     existsSync(join(folder, `${name}.csv`)),
   )) {
     const file = join(folder, `${name}.csv`);
-    const ours = timeRuns(
+    const ours = timeFirstRuns(
       file,
       { analysis: "classes", classes: [classes], starts, seed, ...settings },
       statSync(file).size < 1e6 ? 9 : 3,
@@ -99,5 +98,5 @@ export function againstPeers(seed) {
     }
   }
   const table = join(root, "benches", "synthetic50.csv");
-  print("synthetic50", timeRuns(table, { analysis: "crosstab", seed }, 5), timePeer("peer_numpy.py", table), 1, 2);
+  print("synthetic50", timeFirstRuns(table, { analysis: "crosstab", seed }, 5), timePeer("peer_numpy.py", table), 1, 2);
 }

@@ -1,7 +1,7 @@
 // Reading large CSV files, beside pandas.
 
 import { statSync } from "node:fs";
-import { median, printHeader, printRow, timePeer, timeRuns } from "./measure.js";
+import { median, printHeader, printRow, timeFirstRuns, timePeer } from "./measure.js";
 import { exported, survey } from "./tables.js";
 
 const RUNS = 5;
@@ -20,7 +20,7 @@ export function reading(seed) {
     "A quoted Japanese export, with IDs, dates and free text": exported(seed, 250_000),
   };
   /** @type {(file: string) => import("./measure.js").Timing[]} */
-  const read = (file) => Array.from({ length: RUNS }, () => timeRuns(file, { analysis: "describe" }));
+  const read = (file) => Array.from({ length: RUNS }, () => timeFirstRuns(file, { analysis: "describe" }, 1));
   /** @type {(runs: import("./measure.js").Timing[]) => [seconds: number, megabytes: number]} */
   const medians = (runs) => [median(runs.map((run) => run.wall)), median(runs.map((run) => run.megabytes))];
   const [idleSeconds, idleMegabytes] = medians(read(survey(seed, { rows: 20, items: 3 })));

@@ -1,7 +1,8 @@
-// npm run bench -- [--seed N] [peers] [reading] [waits] [page]
+// npm run bench -- [--seed N] [jobs] [peers] [reading] [waits] [page]
 
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { jobs } from "./jobs.js";
 import { page } from "./page.js";
 import { againstPeers } from "./peers.js";
 import { reading } from "./reading.js";
@@ -13,6 +14,6 @@ const { values, positionals } = parseArgs({
 });
 
 console.log(`Seed ${values.seed}; ${cpus().length} cores of ${cpus()[0]?.model}; Node ${process.version}`);
-for (const [name, part] of Object.entries({ peers: againstPeers, reading, waits, page })) {
+for (const [name, part] of Object.entries({ jobs, peers: againstPeers, reading, waits, page })) {
   if (positionals.length === 0 || positionals.includes(name)) await part(Number(values.seed));
 }

@@ -37,16 +37,17 @@ function written(seed, name, lines) {
   return file;
 }
 
-/** @typedef {{ rows: number, classes?: number, items?: number, levels?: number, numbers?: number, missing?: number, label?: string, decimals?: number }} Shape */
+/** @typedef {{ rows: number, classes?: number, items?: number, levels?: number, numbers?: number, missing?: number, label?: string, decimals?: number, spread?: number, outliers?: number }} Shape */
 
 /**
  * Each class favours one level of each item `q1…`, and has a mean of its own on each number `x1…`.
- * The last column, `region`, is related to the class.
+ * The means lie within `spread` sds, and a share `outliers` of the numbers have 20 times the sd. The last column, `region`, is related to the class.
  * @param {number} seed
  * @param {Shape} shape
  */
 export function survey(seed, shape) {
   const { rows, classes = 4, items = 0, levels = 4, numbers = 0, missing = 0, label = "", decimals = 4 } = shape;
+  const { spread = 3, outliers = 0 } = shape;
   return written(seed, JSON.stringify(shape), (random) => {
     const traits = Array.from({ length: classes }, () => Array.from({ length: items + numbers }, random));
     const normal = () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
@@ -54,7 +55,7 @@ export function survey(seed, shape) {
     const cell = (trait, column) =>
       column < items
         ? label + (1 + Math.floor((random() < 0.45 ? trait : random()) * levels))
-        : (3 * trait + normal()).toFixed(decimals);
+        : (spread * trait + normal() * (outliers > 0 && random() < outliers ? 20 : 1)).toFixed(decimals);
     const row = () => {
       const member = Math.floor(random() ** 1.3 * classes);
       const cells = traits[member]?.map((trait, column) => (random() < missing ? "" : cell(trait, column)));

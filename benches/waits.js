@@ -1,7 +1,7 @@
 // Everything else that a user waits for, through the command, on shapes that nothing was tuned to.
 
 import { join } from "node:path";
-import { printHeader, printRow, timeCommand, timeRuns } from "./measure.js";
+import { printHeader, printRow, timeCommand, timeFirstRuns } from "./measure.js";
 import { workloads } from "./peers.js";
 import { counts, itemsOf, survey } from "./tables.js";
 
@@ -20,7 +20,8 @@ export function waits(seed) {
   ];
   /** @type {Record<string, [string, object]>} */
   const cases = {
-    "election, K = 1 to 6": [election, { analysis: "classes" }],
+    "election, K = 1 to 6, all finished": [election, { analysis: "classes", classes: [1, 2, 3, 4, 5, 6] }],
+    "election, 99 replicates for every K from 1 to 6": [election, { analysis: "classes", bootstrap: 99 }],
     "election, K = 3 against 2, 99 replicates": [
       election,
       { analysis: "classes", classes: [2, 3], model: { classes: 3 }, bootstrap: 99 },
@@ -35,18 +36,16 @@ export function waits(seed) {
     "100,000 rows, 3 items, K = 2, compared": classes({ rows: 100_000, items: 3, classes: 2 }, { compare: "region" }),
     "5,000 rows, 30 items, K = 12": classes({ rows: 5000, items: 30, classes: 12 }),
     "3,000 rows, 500 items, K = 4": classes({ rows: 3000, items: 500 }),
-    "10,000 rows, 10 items of 40 levels, K = 4": classes({ rows: 10_000, items: 10, levels: 40 }),
-    "10,000 rows, 20 items, 60% missing, K = 4": classes({ rows: 10_000, items: 20, missing: 0.6 }),
-    "10,000 rows, 8 items and 4 numbers, K = 4, four structures": classes({ rows: 10_000, items: 8, numbers: 4 }),
     "5,000 rows, 10 numbers, 20% missing, K = 4, four structures": classes({ rows: 5000, numbers: 10, missing: 0.2 }),
     "1,000,000 rows, 20 items, K = 4": classes(million),
     "200 × 200 table": [counts(seed, 200, 20), { analysis: "crosstab" }],
+    "200 × 200 table, mostly empty": [counts(seed, 200, 1.1), { analysis: "crosstab" }],
     "20 × 20 table, n = 4,000": [counts(seed, 20, 20), { analysis: "crosstab" }],
     "20 × 20 table, n = 200 billion": [counts(seed, 20, 1e9), { analysis: "crosstab" }],
   };
   printHeader("Default settings, one thread", "Seconds", "Peak MB");
   for (const [name, [file, settings]] of Object.entries(cases)) {
-    const { seconds, megabytes } = timeRuns(file, settings);
+    const { seconds, megabytes } = timeFirstRuns(file, settings, 1);
     printRow(name.trim(), seconds, megabytes);
   }
   for (const kind of ["rows", "report"]) {

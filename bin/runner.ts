@@ -4,6 +4,7 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs"
 import { __wbg_reset_state, Analyst, type ExportKind, initSync, type Language, type Message } from "#wasm/core.js";
 import * as readers from "#wasm/readers.js";
 import { isDecision } from "../www/engine/decision";
+import { withProgress } from "./progress";
 
 const moduleBytes = (name: string) => readFileSync(new URL(`${name}_bg.wasm`, import.meta.url));
 
@@ -63,11 +64,11 @@ export class Runner {
   }
 
   run(): string {
-    return this.#analyst.run();
+    return withProgress(this.language, (watcher) => this.#analyst.run(watcher));
   }
 
   export(kind: ExportKind, about: string): Uint8Array {
-    return this.#analyst.runAndExport(kind, { about, opened: [] });
+    return withProgress(this.language, (watcher) => this.#analyst.runAndExport(kind, { about, opened: [] }, watcher));
   }
 
   doubts(): Message[] {

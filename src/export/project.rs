@@ -111,8 +111,12 @@ fn not_understood(serde_message: &str) -> ProjectError {
     if serde_message.starts_with("unknown ") { ProjectError::NewerFormat } else { ProjectError::DamagedProject }
 }
 
-/// Version 1 gave one slope to every covariate of numeric codes that was not listed as a factor.
-fn upgrade_from_version_1(Settings { classes, requests, .. }: &mut Settings) {
+fn upgrade_from_version_1(Settings { classes, requests, view, .. }: &mut Settings) {
+    // Names belong to one maximum. Version 1's search finds it again, where today's might find a better one.
+    if !view.names.is_empty() && classes.starts.is_none() {
+        (classes.starts, classes.rounds) = (Some(200), Some(5));
+    }
+    // It gave one slope to every covariate of numeric codes that was not listed as a factor.
     let covariates = classes.covariates.iter().chain(&requests.predictors);
     classes.slopes = covariates.filter(|name| !classes.factors.contains(name)).cloned().collect();
 }

@@ -1,7 +1,7 @@
 //! A class analysis of one data set: its items, the models to compare, and their fits.
 
 use super::error::{ClassError, ClassNotice};
-use super::fit::{Fit, Pass, Plan, Searches, Solution, Subsamples};
+use super::fit::{Effort, Fit, Pass, Plan, Race, Searches, Solution, Subsamples};
 use super::items::{Items, Place};
 use super::model::Model;
 use super::sample::{Sample, check_rank};
@@ -19,16 +19,15 @@ pub struct Classes {
     pub is_weighted: bool,
     /// The rows used, counted by their frequencies.
     pub cases: f64,
-    /// One for each model, as its search ends.
+    /// One for each model: the best so far, once it has any.
     pub fits: Vec<Option<Fit>>,
     pub sampling: Sampling,
     pub subsamples: Subsamples,
-    plan: Plan,
-    specs: Vec<Spec>,
+    race: Race,
 }
 
 impl Classes {
-    /// Fits every model on this thread.
+    /// Runs the whole search on this thread.
     pub fn fit(records: &Records, settings: &ClassSettings, sampling: Sampling) -> Result<Self, Failure> {
         let mut classes = Classes::prepare(records, settings, sampling)?;
         let mut searches = classes.searches();
@@ -39,12 +38,15 @@ impl Classes {
 
     /// Checks the settings and codes the rows. Run [`Classes::searches`] on the subsamples, and [`Classes::collect`] them.
     pub fn prepare(records: &Records, settings: &ClassSettings, sampling: Sampling) -> Result<Self, Failure> {
-        let mut plan = Plan::DEFAULT;
-        if let Some(starts) = settings.starts {
-            plan = Plan::with_starts(SettingError::check_count("starts", starts, 1..=10_000)?);
-        }
-        plan.most_steps =
-            SettingError::check_count("iterations", settings.iterations.unwrap_or(plan.most_steps), 1..=100_000)?;
+        let most_steps = settings.iterations.unwrap_or(Plan::DEFAULT.most_steps);
+        let plan = Plan {
+            starts: settings
+                .starts
+                .map(|starts| SettingError::check_count("starts", starts, 1..=10_000))
+                .transpose()?,
+            rounds: settings.rounds.map(|rounds| SettingError::check_count("rounds", rounds, 1..=100)).transpose()?,
+            most_steps: SettingError::check_count("iterations", most_steps, 1..=100_000)?,
+        };
         let mut notices = Vec::new();
         let items = Items::choose(records, settings, &mut notices)?;
         let prior = f64::from(settings.weak_prior);
@@ -62,50 +64,59 @@ impl Classes {
         notices.extend((blank > 0.0).then_some(ClassNotice::BlankRows { cases: blank }));
         notices.extend((lacking > 0.0).then_some(ClassNotice::RowsLackCovariates { cases: lacking }));
         notices.extend(is_weighted.then(|| ClassNotice::KishWeights { cases, effective: sample.n() }));
-        Ok(Classes {
-            items,
-            places,
-            notices,
-            is_weighted,
-            cases,
-            fits: vec![None; specs.len()],
-            sampling,
-            subsamples: Subsamples::new(sample),
-            plan,
-            specs,
-        })
+        let (fits, subsamples) = (vec![None; specs.len()], Subsamples::new(sample));
+        let race = Race::new(&subsamples, specs, plan, sampling.seed.named("starts"));
+        let mut classes = Classes { items, places, notices, is_weighted, cases, fits, sampling, subsamples, race };
+        classes.ask_for(|_| settings.classes.is_some());
+        Ok(classes)
     }
 
-    /// The searches for the models that have no fit yet.
+    /// Has these models finished, however poorly they fit. Says whether any of them is yet to be.
+    pub fn ask_for(&mut self, is_wanted: impl Fn(ModelChoice) -> bool) -> bool {
+        let mut has_more_to_do = false;
+        for entry in self.race.entries.iter_mut().filter(|entry| is_wanted(entry.found.spec.choice())) {
+            has_more_to_do |= !entry.is_asked_for && entry.found.effort < Effort::Finished;
+            entry.is_asked_for = true;
+        }
+        has_more_to_do
+    }
+
+    /// The rest of the search.
     pub fn searches(&self) -> Searches {
-        let unfitted: Vec<Spec> =
-            self.specs.iter().zip(&self.fits).filter(|(_, fit)| fit.is_none()).map(|(spec, _)| spec.clone()).collect();
-        Searches::new(&self.subsamples, &unfitted, self.plan, self.sampling.seed.named("starts"))
+        Searches::new(&self.subsamples, self.race.clone())
     }
 
-    /// Takes the fits whose searches have ended, and says whether any was new.
-    pub fn collect(&mut self, searches: &Searches) -> bool {
-        let mut has_news = false;
-        for (spec, fit) in self.specs.iter().zip(&mut self.fits).filter(|(_, fit)| fit.is_none()) {
-            *fit = searches.found(spec).map(|found| Fit::new(&self.subsamples.sample, found));
-            has_news |= fit.is_some();
+    /// Takes the fits that the searches have brought further, and gives their indices.
+    pub fn collect(&mut self, searches: &Searches) -> Vec<usize> {
+        let mut renewed = Vec::new();
+        for (index, (entry, latest)) in self.race.entries.iter_mut().zip(&searches.race.entries).enumerate() {
+            if latest.found.effort > entry.found.effort {
+                entry.found = latest.found.clone();
+                self.fits[index] = Some(Fit::new(&self.subsamples.sample, entry));
+                renewed.push(index);
+            }
         }
-        has_news
+        renewed
     }
 
-    /// Takes over the fits of an analysis that differed only in its list of models.
-    pub fn adopt(&mut self, mut earlier: Classes) {
-        for (spec, fit) in self.specs.iter().zip(&mut self.fits) {
-            *fit = earlier.specs.iter().position(|known| known == spec).and_then(|index| earlier.fits[index].take());
+    /// From an analysis that differed only in its list of models, takes over the finished fits that this one asks for.
+    pub fn adopt(&mut self, earlier: Classes) {
+        for (known, known_fit) in earlier.race.entries.into_iter().zip(earlier.fits) {
+            let place =
+                self.race.entries.iter().position(|entry| entry.is_asked_for && entry.found.spec == known.found.spec);
+            if let Some(index) = place.filter(|_| known.found.effort == Effort::Finished) {
+                (self.race.entries[index].found, self.fits[index]) = (known.found, known_fit);
+            }
         }
     }
 
+    /// Whether the search is over. Models that are neither asked for nor near the best may still be rough.
     pub fn is_complete(&self) -> bool {
-        self.fits.iter().all(Option::is_some)
+        self.race.next_heat(&self.subsamples).is_empty()
     }
 
     pub fn choices(&self) -> impl Iterator<Item = ModelChoice> {
-        self.specs.iter().map(Spec::choice)
+        self.race.entries.iter().map(|entry| entry.found.spec.choice())
     }
 
     /// The sample size of the criteria: the cases, or Kish's effective n.
@@ -156,12 +167,11 @@ impl Classes {
                 .or_else(|| self.solved().next())
                 .ok_or(ClassError::NoSoundModel.into());
         };
-        let matches = |fitted: &Fitted| {
-            fitted.fit.choice.classes == choice.classes
-                && choice.covariance.is_none_or(|wanted| fitted.fit.choice.covariance == Some(wanted))
-        };
         let by_bic = |a: &Fitted, b: &Fitted| a.solution.criteria.bic.total_cmp(&b.solution.criteria.bic);
-        self.solved().filter(matches).min_by(by_bic).ok_or(ClassError::NoSuchModel { classes: choice.classes }.into())
+        self.solved()
+            .filter(|fitted| choice.covers(fitted.fit.choice))
+            .min_by(by_bic)
+            .ok_or(ClassError::NoSuchModel { classes: choice.classes }.into())
     }
 }
 

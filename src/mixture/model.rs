@@ -74,6 +74,15 @@ impl Model {
         self.free_parts().map(|(part, _)| part.free()).sum()
     }
 
+    /// About how long one step of EM takes on so many patterns, in nanoseconds. The search measures its work by this,
+    /// since a clock would make results differ between machines.
+    pub fn pass_cost(&self, patterns: usize) -> f64 {
+        const PER_PATTERN: f64 = 8.0;
+        const PER_PARAMETER: f64 = 40.0;
+        let per_pattern = PER_PATTERN + self.blocks.iter().map(|placed| placed.block.pattern_cost()).sum::<f64>();
+        per_pattern * patterns as f64 + PER_PARAMETER * self.stored() as f64
+    }
+
     pub fn simplices(&self) -> Vec<Simplex> {
         let mut simplices = Vec::new();
         for (part, places) in self.free_parts() {

@@ -27,11 +27,13 @@ pub struct ClassSettings {
     pub factors: Vec<String>,
     /// Covariates whose few numbers are a scale: they get one slope.
     pub slopes: Vec<String>,
-    /// The numbers of classes to compare; 1 to 6 by default.
+    /// The numbers of classes to compare; 1 to 6 by default. Those that are named are all finished.
     pub classes: Option<Vec<usize>>,
     pub covariance: Option<Vec<Covariance>>,
-    /// Exactly so many random starts, instead of rounds until the best fit repeats.
+    /// Exactly so many random starts for every model, in place of the default search.
     pub starts: Option<usize>,
+    /// The most rounds of the search. Rounds of `starts` go on until the best fit has been found three times.
+    pub rounds: Option<usize>,
     /// The most iterations of one start.
     pub iterations: Option<usize>,
     /// Add one pseudo-case, spread as the observed margins.
@@ -148,4 +150,11 @@ pub struct ModelChoice {
     /// `None` without normal items.
     #[tsify(optional)]
     pub covariance: Option<Covariance>,
+}
+
+impl ModelChoice {
+    /// Whether it means that model. A choice with no covariance structure means each of them.
+    pub fn covers(self, model: ModelChoice) -> bool {
+        self.classes == model.classes && self.covariance.is_none_or(|wanted| model.covariance == Some(wanted))
+    }
 }

@@ -94,7 +94,7 @@ terms! {
     MODEL_DF = "df" / "自由度": "The possible patterns of answers, less 1 and the parameters, as in Mplus. poLCA gives fewer where there are fewer cases than patterns." / "ありうる回答パターンの数から1とパラメータ数を引いた値で、Mplusと同じです。ケース数がパターン数より少ないと、poLCAの値はこれより小さくなります。";
     ENTROPY = "Entropy" / "エントロピー": "How clearly cases fall into one class, from 0 to 1; over 0.8 is clear." / "各ケースの所属がどれだけ明確かを表します（0〜1）。0.8以上なら明確です。";
     SMALLEST = "Smallest class" / "最小クラス": "The share of cases in the smallest class." / "最も小さいクラスの構成比です。";
-    FOUND = "Times found" / "再現回数": "How many of the finished random starts reached this fit; three or more is reassuring." / "最後まで計算した初期値のうち、この解に達した数です。3回以上なら安心です。";
+    FOUND = "Times found" / "再現回数": "How many independent searches ended at this fit. If few did, a better one may exist." / "独立な探索のうち、この解に達した数です。少ないときは、もっとよい解があるかもしれません。";
     SHARE = "Share" / "構成比": "The estimated share of cases in the class." / "そのクラスに属するケースの割合の推定値です。";
     STANDARD_ERROR = "SE" / "標準誤差": "The standard error: how much the estimate would vary between samples." / "標本が変わったときの推定値のばらつきです。";
     AVERAGE_POSTERIOR = "Certainty" / "平均所属確率": "The mean probability of the class among the cases assigned to it; over 70% is good." / "そのクラスに割り当てられたケースの所属確率の平均です。70%以上なら良好です。";

@@ -25,7 +25,7 @@ use crate::report::reading::{self, Preview};
 use crate::report::{ClassDocument, Document, Language, Message, TableDocument, WithDoubts, Worded};
 use crate::study::{
     Analysis, ClassResult, ClassStudy, Compared, Description, Jobs, Scope, Settings, SettingsError, TableResult,
-    TableStudy,
+    TableStudy, Watcher,
 };
 
 /// What a file turned out to be.
@@ -83,7 +83,8 @@ enum Analysed<'a> {
 pub struct Session {
     source: Source,
     settings: Settings,
-    scope: Scope,
+    /// Of the class analyses that begin from now on.
+    pub scope: Scope,
     dataset: Option<Dataset>,
     tables: Studies<TableStudy>,
     classes: Studies<ClassStudy>,
@@ -131,7 +132,7 @@ impl Session {
         Some(reading::preview(&self.source, self.dataset().ok()?, &self.settings, language))
     }
 
-    /// Works out what is quick, and plans jobs for the rest; see [`Session::jobs`] and [`Session::finish`].
+    /// Works out what is quick, and plans jobs for the rest; see [`Session::jobs`] and [`Session::complete`].
     pub fn analyse(&mut self, progress: Progress) -> Result<(), Failure> {
         let (Some(dataset), settings) = (&self.dataset, &self.settings) else {
             return Err(ExportError::NothingToExport.into());
@@ -178,13 +179,6 @@ impl Session {
         }
     }
 
-    /// Runs the planned jobs on this thread.
-    pub fn finish(&mut self) {
-        if let Some((jobs, dataset)) = self.jobs() {
-            jobs.finish(dataset);
-        }
-    }
-
     /// The columns of records that the analysis on view uses, each once.
     fn used_columns(&self) -> Vec<&str> {
         let (Settings { table, classes, requests, .. }, Some(records)) =
@@ -226,6 +220,15 @@ impl Session {
         Some(Box::new(WithDoubts { document, doubts: self.doubts(language), language }))
     }
 
+    /// Analyses what was read, all on this thread.
+    pub fn complete(&mut self, watcher: Watcher) -> Result<(), Failure> {
+        self.analyse(&mut |done| watcher("cells", done))?;
+        if let Some((jobs, dataset)) = self.jobs() {
+            jobs.finish(dataset, watcher);
+        }
+        Ok(())
+    }
+
     /// Reads, analyses on this thread, and gives the command's result. `clock` is any steady time.
     pub fn run(
         &mut self,
@@ -233,10 +236,20 @@ impl Session {
         language: Language,
         clock: &dyn Fn() -> Duration,
     ) -> Result<Value, Failure> {
+        self.run_watched(settings, language, clock, &|_, _| ())
+    }
+
+    /// As [`Session::run`], with reports of its progress.
+    pub fn run_watched(
+        &mut self,
+        settings: Settings,
+        language: Language,
+        clock: &dyn Fn() -> Duration,
+        watcher: Watcher,
+    ) -> Result<Value, Failure> {
         self.read(settings)?;
         let start = clock();
-        self.analyse(&mut |_| ())?;
-        self.finish();
+        self.complete(watcher)?;
         let (dataset, Settings { requests, detail, .. }) = (self.dataset()?, &self.settings);
         let result = match (self.table(), self.class_study()) {
             (Some(study), _) => Analysed::Table(Box::new(TableResult::of(study, requests, *detail)?)),

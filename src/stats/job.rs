@@ -24,7 +24,13 @@ pub trait Job<W: Work> {
 
 /// Runs a job to its end on this thread.
 pub fn run_here<W: Work>(work: &W, job: &mut (impl Job<W> + ?Sized)) {
+    run_watched(work, job, &|_| ());
+}
+
+/// The same, telling `watcher` the share done after each task.
+pub fn run_watched<W: Work>(work: &W, job: &mut (impl Job<W> + ?Sized), watcher: &dyn Fn(f64)) {
     while let Some(task) = job.next_task(work) {
         job.accept(work, work.run(task));
+        watcher(job.progress());
     }
 }

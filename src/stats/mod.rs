@@ -8,7 +8,7 @@ mod summary;
 mod tails;
 
 pub use convergence::{CHAINS, Convergence};
-pub use job::{Job, Work, run_here};
+pub use job::{Job, Work, run_here, run_watched};
 pub use random::{Random, Seed, binomial, fill_gamma, gamma, hypergeometric, pick};
 pub use sampling::{Level, Sampling, SettingError};
 pub use summary::{Estimate, Summariser, Summary, density, mean};

@@ -9,7 +9,7 @@ use crate::data::{Dataset, Kind, Records};
 use crate::failure::Failure;
 use crate::mixture::{
     Bootstrap, Bootstrapped, Chains, ClassMeans, ClassNotice, ClassSettings, Classes, Comparison, Estimates, Fitted,
-    GibbsSampler, MOST_REPLICATES, Regression, Replicates, Residual, Searches, Subsamples,
+    GibbsSampler, MOST_REPLICATES, ModelChoice, Regression, Replicates, Residual, Searches, Subsamples,
 };
 use crate::stats::{Job, Level, SettingError};
 
@@ -67,6 +67,7 @@ impl ClassStudy {
             earlier => {
                 let mut classes = Classes::prepare(records, &settings.classes, sampling)?;
                 if let Some(study) = earlier.filter(|study| study.has_fits_for(settings)) {
+                    classes.ask_for(|model| is_asked_for(model, settings, scope));
                     classes.adopt(study.classes);
                 }
                 let extras = classes.fits.iter().map(|_| Extras::default()).collect();
@@ -85,6 +86,9 @@ impl ClassStudy {
             study.extras.iter_mut().for_each(|extras| extras.third_step = OnceCell::new());
         }
         study.requests = settings.requests.clone();
+        if study.classes.ask_for(|model| is_asked_for(model, settings, scope)) {
+            study.running = None;
+        }
         study.plan_for(records);
         Ok(study)
     }
@@ -94,6 +98,7 @@ impl ClassStudy {
         self.settings == settings.classes
             && settings.sampling() == Ok(self.classes.sampling)
             && settings.confidence() == Ok(self.confidence)
+            && self.requests.finish.iter().all(|model| settings.requests.finish.contains(model))
     }
 
     /// Whether its fits are the ones that these settings would find, for the models that both have.
@@ -101,6 +106,12 @@ impl ClassStudy {
         let search = |settings: &ClassSettings| ClassSettings { classes: None, covariance: None, ..settings.clone() };
         search(&self.settings) == search(&settings.classes)
             && settings.sampling().is_ok_and(|sampling| sampling.seed == self.classes.sampling.seed)
+    }
+
+    /// Whether there is an answer to show: the final one, or the best so far. One class alone is not yet an answer.
+    pub fn has_answer(&self) -> bool {
+        let has_rival = self.classes.solved().any(|fitted| fitted.class_count() > 1);
+        self.classes.is_complete() || (has_rival && self.chosen().is_ok())
     }
 
     /// The model on view.
@@ -163,6 +174,13 @@ impl ClassStudy {
     }
 
     fn plan_for(&mut self, records: &Records) {
+        if self.classes.is_complete() && self.requests.bootstrap.is_some() {
+            // The bootstrap tests a model against the one with a class fewer.
+            let smaller = self.chosen().ok().and_then(Fitted::smaller).map(|fitted| fitted.fit.choice);
+            if self.classes.ask_for(|model| Some(model) == smaller) {
+                self.running = None;
+            }
+        }
         if !self.classes.is_complete() {
             if self.running.is_none() {
                 self.running = Some(Running::new(self.classes.searches(), Subject::default()));
@@ -226,6 +244,17 @@ impl ClassStudy {
     }
 }
 
+/// Whether the settings open the model, name its classes, or want more of it than its criteria.
+fn is_asked_for(model: ModelChoice, settings: &Settings, scope: Scope) -> bool {
+    let Settings { requests, classes, view, detail, .. } = settings;
+    let wants_more = *detail
+        || requests.bootstrap.is_some()
+        || !(requests.compared_columns().is_empty() && requests.predictors.is_empty() && classes.covariates.is_empty());
+    (scope == Scope::All && requests.model.is_none() && wants_more)
+        || requests.model.iter().chain(&requests.finish).any(|choice| choice.covers(model))
+        || view.names.contains_key(&model.key())
+}
+
 impl Study for ClassStudy {
     fn running(&mut self) -> &mut Option<Running<Self>> {
         &mut self.running
@@ -244,11 +273,12 @@ impl StudyJob<ClassStudy> for Searches {
     }
 
     fn deliver(&mut self, study: &mut ClassStudy) -> Delivery {
-        let has_new_fits = study.classes.collect(self);
-        match (study.classes.is_complete(), has_new_fits) {
-            (true, _) => Delivery::All,
-            (false, true) => Delivery::Some,
-            (false, false) => Delivery::Nothing,
+        let renewed = study.classes.collect(self);
+        renewed.iter().for_each(|&fit| study.extras[fit] = Extras::default());
+        match renewed[..] {
+            [] => Delivery::Nothing,
+            _ if self.is_over() => Delivery::All,
+            _ => Delivery::Some,
         }
     }
 }

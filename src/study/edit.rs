@@ -28,6 +28,7 @@ pub enum Edit {
     Factors(Vec<String>),
     Slopes(Vec<String>),
     Model(ModelChoice),
+    Finish(Vec<ModelChoice>),
     Bootstrap(Option<usize>),
     Compare(Vec<String>),
     Predictors(Vec<String>),

@@ -16,6 +16,6 @@ pub use edit::Edit;
 pub use jobs::{Phase, Workload};
 pub use naming::{GivenNames, Mark, marks};
 pub use results::{ClassResult, Description, TableResult};
-pub use running::{JobState, Jobs};
+pub use running::{JobState, Jobs, Watcher};
 pub use settings::{Analysis, Columns, ProfileView, Requests, Settings, SettingsError, ViewSettings};
 pub use table::TableStudy;

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use tsify::Tsify;
 
 use crate::data::Dataset;
-use crate::stats::{Job, Work, run_here};
+use crate::stats::{Job, Work, run_watched};
 
 pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(value).expect("jobs are plain data")
@@ -42,12 +42,22 @@ pub(super) trait StudyJob<S> {
     fn deliver(&mut self, study: &mut S) -> Delivery;
 }
 
+/// Is told a job's phase and the share of it that is done.
+pub type Watcher<'a> = &'a dyn Fn(&str, f64);
+
+#[derive(Clone, Copy)]
+pub(super) enum Advance<'a> {
+    /// By one task that a worker ran.
+    Outcome(&'a [u8]),
+    /// By running every task on this thread.
+    ToEnd(Watcher<'a>),
+}
+
 /// A [`StudyJob`] of any kind.
 trait AnyJob<S> {
     fn workload(&mut self, study: &S) -> Vec<u8>;
     fn next_task(&mut self, study: &S) -> Option<Vec<u8>>;
-    /// Takes one task's outcome; or, without one, runs every task on this thread.
-    fn advance(&mut self, study: &mut S, outcome: Option<&[u8]>) -> (Delivery, f64);
+    fn advance(&mut self, study: &mut S, by: Advance) -> (Delivery, f64);
 }
 
 impl<S, J: StudyJob<S>> AnyJob<S> for J {
@@ -60,11 +70,11 @@ impl<S, J: StudyJob<S>> AnyJob<S> for J {
         job.next_task(work).map(|task| encode(&task))
     }
 
-    fn advance(&mut self, study: &mut S, outcome: Option<&[u8]>) -> (Delivery, f64) {
+    fn advance(&mut self, study: &mut S, by: Advance) -> (Delivery, f64) {
         let (work, job) = self.parts(study);
-        match outcome {
-            Some(bytes) => job.accept(work, decode(bytes)),
-            None => run_here(work, job),
+        match by {
+            Advance::Outcome(bytes) => job.accept(work, decode(bytes)),
+            Advance::ToEnd(watcher) => run_watched(work, job, &|done| watcher(J::Work::PHASE, done)),
         }
         let done = job.progress();
         (self.deliver(study), done)
@@ -120,10 +130,10 @@ pub(super) trait Study: Sized {
     }
 
     /// `None` if no job is running, and otherwise whether there is something new to show.
-    fn advance(&mut self, dataset: &Dataset, outcome: Option<&[u8]>) -> Option<bool> {
+    fn advance(&mut self, dataset: &Dataset, by: Advance) -> Option<bool> {
         let delivery = self.with_job(|running, study| {
             let delivery;
-            (delivery, running.state.done) = running.job.advance(study, outcome);
+            (delivery, running.state.done) = running.job.advance(study, by);
             delivery
         })?;
         if delivery == Delivery::All {
@@ -143,7 +153,7 @@ pub trait Jobs {
     /// Takes a task's outcome, and says whether there is something new to show.
     fn accept(&mut self, dataset: &Dataset, outcome: &[u8]) -> bool;
     /// Runs every job on this thread.
-    fn finish(&mut self, dataset: &Dataset);
+    fn finish(&mut self, dataset: &Dataset, watcher: Watcher);
     /// Forgets the running job, as when its workers were ended. What has finished stays.
     fn abandon(&mut self);
 }
@@ -162,11 +172,11 @@ impl<S: Study> Jobs for S {
     }
 
     fn accept(&mut self, dataset: &Dataset, outcome: &[u8]) -> bool {
-        self.advance(dataset, Some(outcome)) == Some(true)
+        self.advance(dataset, Advance::Outcome(outcome)) == Some(true)
     }
 
-    fn finish(&mut self, dataset: &Dataset) {
-        while self.advance(dataset, None).is_some() {}
+    fn finish(&mut self, dataset: &Dataset, watcher: Watcher) {
+        while self.advance(dataset, Advance::ToEnd(watcher)).is_some() {}
     }
 
     fn abandon(&mut self) {

@@ -51,7 +51,7 @@ pub struct Settings {
     pub unknown: BTreeMap<String, IgnoredAny>,
 }
 
-/// What else to work out from an analysis once it has run. None of these changes a posterior or a fit.
+/// What else to work out from an analysis once it has run. None of these changes a posterior or a finished fit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Requests {
@@ -59,6 +59,8 @@ pub struct Requests {
     pub contrast: ContrastChoice,
     /// The model that the rest are asked of; by default the recommended one.
     pub model: Option<ModelChoice>,
+    /// Other models to finish, however poorly they fit. The page lists here the rough ones that were opened.
+    pub finish: Vec<ModelChoice>,
     /// The number of bootstrap replicates; none are drawn without it.
     pub bootstrap: Option<usize>,
     /// What to compare the classes by.

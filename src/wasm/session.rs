@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use js_sys::Function;
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -20,6 +21,13 @@ use crate::study::{Scope, Settings};
 extern "C" {
     #[wasm_bindgen(js_namespace = performance)]
     fn now() -> f64;
+}
+
+#[wasm_bindgen(typescript_custom_section)]
+const WATCHER: &str = "export type Watcher = (phase: Phase, done: number) => void;";
+
+fn calling(watcher: &Function) -> impl Fn(&str, f64) {
+    |phase, done| drop(watcher.call2(&JsValue::NULL, &phase.into(), &done.into()))
 }
 
 /// A failure in both languages, so that the page can switch language without repeating the request.
@@ -180,7 +188,7 @@ impl Analyst {
 
     pub fn analyse(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "(done: number) => void")] progress: &js_sys::Function,
+        #[wasm_bindgen(unchecked_param_type = "(done: number) => void")] progress: &Function,
     ) -> Result<(), JsValue> {
         self.session
             .analyse(&mut |done| drop(progress.call1(&JsValue::NULL, &done.into())))
@@ -188,9 +196,12 @@ impl Analyst {
     }
 
     /// Reads and analyses on this thread, and gives the command's line of JSON.
-    pub fn run(&mut self) -> Result<String, JsValue> {
-        let result =
-            self.session.run(self.settings.clone(), self.language, &|| Duration::from_secs_f64(now() / 1000.0));
+    pub fn run(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Watcher")] watcher: &Function,
+    ) -> Result<String, JsValue> {
+        let clock = || Duration::from_secs_f64(now() / 1000.0);
+        let result = self.session.run_watched(self.settings.clone(), self.language, &clock, &calling(watcher));
         result.map(|result| result.to_string()).map_err(|failure| self.thrown(failure))
     }
 
@@ -199,12 +210,12 @@ impl Analyst {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "ExportKind")] kind: &str,
         #[wasm_bindgen(unchecked_param_type = "ReportOptions")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Watcher")] watcher: &Function,
     ) -> Result<Vec<u8>, JsValue> {
-        self.session
-            .read(self.settings.clone())
-            .and_then(|()| self.session.analyse(&mut |_| ()))
-            .map_err(|failure| self.thrown(failure))?;
-        self.session.finish();
+        // A file is about the model on view alone.
+        self.session.scope = Scope::Recommended;
+        self.read()?;
+        self.session.complete(&calling(watcher)).map_err(|failure| self.thrown(failure))?;
         self.export_file(kind, options)
     }
 

@@ -3,6 +3,7 @@
 mod classes_counts;
 mod classes_faults;
 mod classes_reference;
+mod classes_search;
 mod classes_simulation;
 mod classes_structure;
 mod common;

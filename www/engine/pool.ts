@@ -8,6 +8,8 @@ const MOST_WORKERS = 12;
 /** Each worker holds the workload about four times over: as a message, decoded and packed. */
 const MEMORY_FOR_WORKLOADS = 1e9 / 4;
 const IDLE_MILLISECONDS = 15_000;
+/** News of a running job is passed on no more often, so that a quick job shows only its final answer. */
+const NEWS_MILLISECONDS = 400;
 
 export interface PoolListener {
   /** `state` is `undefined` once there is no job left. `hasNews` says whether there is something new to show. */
@@ -17,8 +19,11 @@ export interface PoolListener {
 
 interface Run {
   data: CoreThread;
-  job: number;
   idle: CoreThread[];
+  /** When news may next be passed on, and the timer of any that waits for that. */
+  newsFrom: number;
+  news?: ReturnType<typeof setTimeout>;
+  state: JobState;
 }
 
 export class Pool {
@@ -30,10 +35,10 @@ export class Pool {
 
   /** Works on this job and those that follow it, and drops any other. */
   follow(data: CoreThread, state: JobState | undefined): void {
-    if (this.#run?.data === data && this.#run.job === state?.number) return;
+    if (this.#run?.data === data && this.#run.state.number === state?.number) return;
     this.#retire((worker) => worker.isBusy || !worker.isAlive);
     clearTimeout(this.#retirement);
-    this.#run = state && { data, job: state.number, idle: [] };
+    this.#run = state && { data, state, idle: [], newsFrom: performance.now() + NEWS_MILLISECONDS };
     if (this.#run) {
       this.#guard(this.#run, this.#begin(this.#run));
     } else {
@@ -59,7 +64,7 @@ export class Pool {
   }
 
   async #begin(run: Run): Promise<void> {
-    const workload = await run.data.call((api) => api.workload(run.job));
+    const workload = await run.data.call((api) => api.workload(run.state.number));
     if (workload === undefined || run !== this.#run) return;
     const size = Math.max(
       1,
@@ -78,10 +83,10 @@ export class Pool {
   async #exchange(run: Run, outcome?: Uint8Array): Promise<void> {
     if (run !== this.#run) return;
     const free = run.idle.splice(0);
-    const { tasks, hasNews, state } = await run.data.call((api) => api.exchange(run.job, outcome, free.length));
+    const { tasks, hasNews, state } = await run.data.call((api) => api.exchange(run.state.number, outcome, free.length));
     if (run !== this.#run) return;
     this.follow(run.data, state);
-    this.listener.progress(state, hasNews);
+    this.#report(run, state, hasNews);
     // Workers that came free meanwhile were not counted, and there may be tasks for them too.
     const mayBeMore = tasks.length > 0 && tasks.length === free.length && run.idle.length > 0;
     for (const [index, worker] of free.entries()) {
@@ -90,6 +95,20 @@ export class Pool {
       else run.idle.push(worker);
     }
     if (mayBeMore) await this.#exchange(run);
+  }
+
+  /** The end of a job is reported at once. Any other news waits for its turn. */
+  #report(run: Run, state: JobState | undefined, hasNews: boolean): void {
+    const isOver = state?.number !== run.state.number;
+    this.listener.progress(state, isOver);
+    if (isOver) return;
+    run.state = state;
+    if (!hasNews) return;
+    run.news ??= setTimeout(() => {
+      if (run !== this.#run) return;
+      [run.news, run.newsFrom] = [undefined, performance.now() + NEWS_MILLISECONDS];
+      this.listener.progress(run.state, true);
+    }, run.newsFrom - performance.now());
   }
 
   async #work(run: Run, worker: CoreThread, task: Uint8Array): Promise<void> {

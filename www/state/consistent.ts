@@ -45,7 +45,7 @@ function movedItems(settings: Settings, kinds: Map<string, Kind>, preview: Previ
   };
   // The model that the user picked may not be among those of the new items.
   return [...items, ...Object.keys(settings.families ?? {})].some((name) => kinds.has(name))
-    ? { ...moved, model: undefined }
+    ? { ...moved, model: undefined, finish: undefined }
     : moved;
 }
 

@@ -44,6 +44,7 @@ export const NO_COLUMNS: Settings = {
   compare: undefined,
   predictors: undefined,
   model: undefined,
+  finish: undefined,
 };
 
 /** Replaces all the settings of reading, as a notice's choice or another sheet does. */

@@ -30,6 +30,11 @@ pub trait Block: Parameters {
         false
     }
 
+    /// About how many nanoseconds its kernel takes for one pattern. By default, that of a kernel with logarithms.
+    fn pattern_cost(&self) -> f64 {
+        30.0 + 0.7 * self.stored() as f64
+    }
+
     fn simulator<'a>(&'a self, theta: &'a [f64]) -> Simulator<'a>;
 
     /// Appends its items' estimates, in their own units.

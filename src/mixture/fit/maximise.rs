@@ -35,6 +35,13 @@ pub struct Limits {
     pub tolerance: f64,
 }
 
+impl Limits {
+    /// Runs to one maximum can stop this far apart.
+    pub fn spread(self) -> f64 {
+        10.0 * self.tolerance
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Converged,
@@ -53,13 +60,6 @@ pub struct Run {
     /// The objective at the start and after each step.
     pub trace: Vec<f64>,
     pub ending: Ending,
-}
-
-impl Run {
-    /// A generous guess at where it will end: twenty more steps at the pace of the last five.
-    pub fn optimistic_end(&self) -> f64 {
-        self.objective + 4.0 * (self.objective - self.trace[self.trace.len().saturating_sub(6)])
-    }
 }
 
 /// One step's changes of the parameters, and the matching falls of the gradient and of the EM step.
@@ -88,6 +88,11 @@ struct Optimiser<'p, 'a> {
 /// Converged means that three steps in a row gained less than the tolerance, and that the curvature
 /// learned so far predicted no more. Slow progress along a ridge meets the first condition, but not the second.
 pub fn maximise(pass: &mut Pass, theta: Vec<f64>, limits: Limits) -> Run {
+    maximise_unless(pass, theta, limits, &|_| false)
+}
+
+/// As [`maximise`], but it gives up once `is_hopeless` says so of the trace.
+pub fn maximise_unless(pass: &mut Pass, theta: Vec<f64>, limits: Limits, is_hopeless: &dyn Fn(&[f64]) -> bool) -> Run {
     let point = |theta| Point { theta, evaluation: Evaluation::zeros(pass.model) };
     let (trial, mut here) = (point(theta.clone()), point(theta));
     let mut ending =
@@ -96,7 +101,7 @@ pub fn maximise(pass: &mut Pass, theta: Vec<f64>, limits: Limits) -> Run {
     let mut optimiser =
         Optimiser { simplices: pass.model.simplices(), pass, here, trial, secants: VecDeque::new(), step_length: 1.0 };
     let (mut quiet_steps, mut escapes_left) = (0, MOST_ESCAPES);
-    while ending == Ending::OutOfSteps && trace.len() <= limits.most_steps {
+    while ending == Ending::OutOfSteps && trace.len() <= limits.most_steps && !is_hopeless(&trace) {
         let before = optimiser.here.evaluation.objective;
         let Some(predicted) = optimiser.advance(trace.len() > limits.plain_steps) else {
             ending = Ending::Collapsed;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use wide::f64x2;
 
-use crate::mixture::kernel::{Joint, Kernel, Update};
+use crate::mixture::kernel::{Joint, Kernel, Update, project};
 use crate::mixture::model::Model;
 use crate::mixture::sample::{BATCH, Batch, Sample};
 
@@ -40,7 +40,7 @@ struct Factor<'a> {
 
 pub struct Pass<'a> {
     pub model: &'a Model,
-    sample: &'a Sample,
+    pub sample: &'a Sample,
     /// Membership, then the logarithmic kernels, then the others.
     factors: Vec<Factor<'a>>,
     logarithmic: usize,
@@ -68,13 +68,35 @@ impl<'a> Pass<'a> {
         if !self.load(theta) {
             return false;
         }
-        let (batches, mut sums) = (self.sample.batches(), [1.0; BATCH]);
+        self.sum_up(theta, weights, None, result);
+        result.objective.is_finite()
+    }
+
+    /// The M step for other state probabilities than those at `theta`, given pattern by pattern. `theta` still fills in
+    /// the blanks, and is where the logit's Newton step begins.
+    pub fn m_step(&mut self, theta: &[f64], posteriors: &[f64]) -> Vec<f64> {
+        assert!(self.load(theta), "only fitted parameters are moved");
+        let mut result = Evaluation::zeros(self.model);
+        self.sum_up(theta, None, Some(posteriors), &mut result);
+        let mut next: Vec<f64> = theta.iter().zip(&result.step).map(|(value, step)| value + step).collect();
+        project(&mut next, &self.model.simplices());
+        next
+    }
+
+    fn sum_up(&mut self, theta: &[f64], weights: Option<&[f64]>, posteriors: Option<&[f64]>, result: &mut Evaluation) {
+        let (batches, mut sums, states) = (self.sample.batches(), [1.0; BATCH], self.model.states());
         result.log_likelihood = 0.0;
         result.sizes.fill(0.0);
         for batch in &batches.batches {
             let has_one_weight = batch.has_one_weight && weights.is_none();
             let weights = &weights.unwrap_or(&batches.weights)[batch.patterns.clone()];
-            self.e_step(batch, weights, &mut sums, &mut result.sizes);
+            self.e_step(batch);
+            if let Some(posteriors) = posteriors {
+                let given = posteriors[batch.patterns.start * states..batch.patterns.end * states].chunks(states);
+                let rows = self.joint.values.chunks_mut(self.joint.stride);
+                rows.zip(given).for_each(|(row, given)| row[..states].copy_from_slice(given));
+            }
+            self.joint.normalise(weights, &mut sums, &mut result.sizes);
             let padded = weights.len().next_multiple_of(4);
             sums[weights.len()..padded].fill(1.0);
             let (sums, ln_scales) = (&sums[..padded], &self.joint.ln_scales[..padded]);
@@ -97,7 +119,6 @@ impl<'a> Pass<'a> {
             };
             kernel.update(&theta[places.clone()], update);
         }
-        result.objective.is_finite()
     }
 
     /// Calls `visit` with each pattern's log-likelihood, in standard units, and its state probabilities.
@@ -105,7 +126,8 @@ impl<'a> Pass<'a> {
         assert!(self.load(theta), "only fitted parameters are visited");
         let (mut sums, mut sizes) = ([1.0; BATCH], vec![0.0; self.model.states()]);
         for batch in &self.sample.batches().batches {
-            self.e_step(batch, &[1.0; BATCH][..batch.patterns.len()], &mut sums, &mut sizes);
+            self.e_step(batch);
+            self.joint.normalise(&[1.0; BATCH][..batch.patterns.len()], &mut sums, &mut sizes);
             for (row, posterior) in self.joint.values.chunks(self.joint.stride).take(batch.patterns.len()).enumerate() {
                 visit(sums[row].ln() + self.joint.ln_scales[row], &posterior[..sizes.len()]);
             }
@@ -130,15 +152,15 @@ impl<'a> Pass<'a> {
         self.factors.iter_mut().all(|factor| factor.kernel.load(&theta[factor.places.clone()]))
     }
 
-    fn e_step(&mut self, batch: &Batch, weights: &[f64], sums: &mut [f64; BATCH], sizes: &mut [f64]) {
-        self.joint.ln_scales[..weights.len().next_multiple_of(4)].fill(0.0);
+    /// Leaves P(pattern, state) in `joint`.
+    fn e_step(&mut self, batch: &Batch) {
+        self.joint.ln_scales[..batch.patterns.len().next_multiple_of(4)].fill(0.0);
         let (first, tables) = self.factors.split_at_mut(1 + self.logarithmic);
         first.iter_mut().for_each(|factor| factor.kernel.multiply(batch, &mut self.joint));
         if self.logarithmic > 0 {
-            self.joint.apply_densities(weights.len());
+            self.joint.apply_densities(batch.patterns.len());
         }
         tables.iter_mut().for_each(|factor| factor.kernel.multiply(batch, &mut self.joint));
-        self.joint.normalise(weights, sums, sizes);
     }
 }
 

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::found::{Effort, Found, SAME_MAXIMUM, chains_of};
 use super::maximise::Ending;
 use super::pass::Pass;
-use super::search::{Found, SAME_MAXIMUM};
+use super::race::Entry;
 use crate::mixture::model::Model;
 use crate::mixture::sample::Sample;
 use crate::mixture::settings::ModelChoice;
@@ -19,9 +20,12 @@ pub struct Fit {
     pub identified: bool,
     pub starts: usize,
     pub degenerate_starts: usize,
+    /// The further starts that were made from solutions, by moving their classes.
+    pub moves: usize,
     /// `None` if every start was degenerate.
     pub solution: Option<Solution>,
     pub(in crate::mixture) spec: Spec,
+    pub(in crate::mixture) effort: Effort,
 }
 
 /// The best solution found, with its classes ordered by size.
@@ -33,10 +37,13 @@ pub struct Solution {
     pub entropy: Option<f64>,
     pub shares: Vec<f64>,
     pub converged: bool,
+    /// The number of independent searches that ended at it.
     pub times_found: usize,
+    /// Whether that is enough to make a better solution unlikely.
+    pub is_replicated: bool,
     /// Whether a different solution fits equally well.
     pub is_tied: bool,
-    /// The log-likelihood of each maximum that the finished starts reached, and how many did.
+    /// The log-likelihood of each maximum that the searches ended at, and how many did.
     pub maxima: Vec<(f64, usize)>,
     /// The objective by iteration, on the whole sample.
     pub trace: Vec<f64>,
@@ -72,22 +79,30 @@ impl Criteria {
 }
 
 impl Fit {
-    pub(in crate::mixture) fn new(sample: &Sample, found: &Found) -> Self {
+    pub(in crate::mixture) fn new(sample: &Sample, entry: &Entry) -> Self {
+        let found = &entry.found;
         let model = Model::new(&found.spec, &sample.schema);
         Fit {
             choice: found.spec.choice(),
-            parameters: model.parameters(),
-            identified: model.is_identified(sample),
+            parameters: entry.parameters,
+            identified: entry.is_identified,
             starts: found.starts,
             degenerate_starts: found.degenerate_starts,
+            moves: found.moves,
             solution: (!found.maxima.is_empty()).then(|| Solution::new(sample, &model, found)),
             spec: found.spec.clone(),
+            effort: found.effort,
         }
     }
 
-    /// Only a sound fit can be recommended.
+    /// Whether its search was cut short, so that the model may fit better than this.
+    pub fn is_rough(&self) -> bool {
+        self.effort < Effort::Finished
+    }
+
+    /// Only a sound fit can be recommended. A rough one has yet to show that it fails to converge.
     pub fn is_sound(&self) -> bool {
-        self.identified && self.solution.as_ref().is_some_and(|solution| solution.converged)
+        self.identified && self.solution.as_ref().is_some_and(|solution| solution.converged || self.is_rough())
     }
 }
 
@@ -117,20 +132,22 @@ impl Solution {
 
         let ln_jacobian = model.ln_jacobian(sample);
         let mut maxima: Vec<(f64, usize)> =
-            found.maxima.iter().map(|maximum| (maximum.run.objective - ln_jacobian, maximum.starts)).collect();
+            found.maxima.iter().map(|maximum| (maximum.run.objective - ln_jacobian, maximum.chains)).collect();
         maxima.dedup_by(|next, kept| {
             let is_same = kept.0 - next.0 < SAME_MAXIMUM;
             kept.1 += if is_same { next.1 } else { 0 };
             is_same
         });
+        let equals = found.best();
         Solution {
             log_likelihood: best.log_likelihood - ln_jacobian,
             criteria: Criteria::new(best.log_likelihood - ln_jacobian, parameters, n, uncertainty),
             entropy: (classes > 1).then(|| (1.0 - uncertainty / (n * (classes as f64).ln())).clamp(0.0, 1.0)),
             shares,
-            converged: best.ending == Ending::Converged,
-            times_found: found.times_found(),
-            is_tied: found.best().iter().filter(|maximum| maximum.run.ending == Ending::Converged).count() > 1,
+            converged: best.ending == Ending::Converged && found.effort == Effort::Finished,
+            times_found: chains_of(equals),
+            is_replicated: found.is_replicated,
+            is_tied: equals.iter().filter(|maximum| maximum.run.ending == Ending::Converged).count() > 1,
             maxima,
             trace: best.trace.iter().map(|objective| objective - ln_jacobian).collect(),
             classification,

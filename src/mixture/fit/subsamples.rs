@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 
 use serde::{Deserialize, Serialize};
 
-use super::maximise::{Limits, Run, maximise};
+use super::chain::{Chain, ChainEnd};
+use super::maximise::Limits;
 use super::pass::Pass;
-use super::soundness::is_degenerate;
 use crate::mixture::model::Model;
 use crate::mixture::sample::Sample;
 use crate::mixture::spec::Spec;
-use crate::stats::{Seed, Work};
+use crate::stats::Work;
 
 /// The cases in the subsample of tier 0. Each tier has four times the cases of the one below.
 const SMALLEST_SUBSAMPLE: usize = 2048;
@@ -38,7 +38,7 @@ impl Subsamples {
         Model::new(spec, &self.sample.schema)
     }
 
-    pub(super) fn cases_in(tier: usize) -> usize {
+    fn cases_in(tier: usize) -> usize {
         SMALLEST_SUBSAMPLE << (2 * tier)
     }
 
@@ -55,16 +55,15 @@ impl Subsamples {
             .map_or(&self.sample, |thinned| thinned.get_or_init(|| self.sample.thinned(Self::cases_in(tier))))
     }
 
-    /// How many cases each case of a tier stands for.
+    /// About how long one pass takes on a tier, in nanoseconds.
+    pub(super) fn pass_cost(&self, spec: &Spec, tier: usize) -> f64 {
+        self.model(spec).pass_cost(if tier == WHOLE { self.sample.len() } else { Self::cases_in(tier) })
+    }
+
+    /// [`Sample::inflation`], without making the tier.
     pub(super) fn inflation(&self, tier: usize) -> f64 {
         if tier == WHOLE { 1.0 } else { (self.sample.n() / Self::cases_in(tier) as f64).max(1.0) }
     }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Start {
-    Random(Seed),
-    At(Vec<f64>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -73,16 +72,16 @@ pub struct Runs {
     pub(super) spec: Spec,
     pub(super) tier: usize,
     pub(super) limits: Limits,
+    /// The place of the first chain among those of its stage.
     pub(super) first: usize,
-    pub(super) starts: Vec<Start>,
+    pub(super) chains: Vec<Chain>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RunResults {
     pub(super) search: usize,
     pub(super) first: usize,
-    /// `None` is a degenerate solution.
-    pub(super) runs: Vec<Option<Run>>,
+    pub(super) ends: Vec<ChainEnd>,
 }
 
 impl Work for Subsamples {
@@ -90,16 +89,9 @@ impl Work for Subsamples {
     type Outcome = RunResults;
 
     fn run(&self, task: Runs) -> RunResults {
-        let sample = self.at(task.tier);
         let model = self.model(&task.spec);
-        let mut pass = Pass::new(sample, &model);
-        let run = |start| {
-            let theta = match start {
-                Start::Random(seed) => model.random_start(sample, &mut seed.random()),
-                Start::At(theta) => theta,
-            };
-            Some(maximise(&mut pass, theta, task.limits)).filter(|run| !is_degenerate(&model, run))
-        };
-        RunResults { search: task.search, first: task.first, runs: task.starts.into_iter().map(run).collect() }
+        let mut pass = Pass::new(self.at(task.tier), &model);
+        let ends = task.chains.into_iter().map(|chain| chain.run(&mut pass, task.limits)).collect();
+        RunResults { search: task.search, first: task.first, ends }
     }
 }

@@ -8,7 +8,7 @@ use super::simulate::simulate;
 use crate::failure::Failure;
 use crate::mixture::analysis::Fitted;
 use crate::mixture::error::ClassError;
-use crate::mixture::fit::{Plan, Run, Subsamples, search_here};
+use crate::mixture::fit::{Chain, Pass, Plan, REFINING, Subsamples, search_here};
 use crate::mixture::model::Model;
 use crate::mixture::sample::Sample;
 use crate::mixture::spec::Spec;
@@ -17,8 +17,11 @@ use crate::stats::{Job, Seed, SettingError, Work};
 pub const MOST_REPLICATES: usize = 9999;
 /// The most answers in one simulated data set.
 const MOST_ANSWERS: f64 = 2e7;
-/// A replicate needs its statistic to a few decimals only, so its search is shorter than the fit's.
-const PLAN: Plan = Plan { starts: 40, finalists: 8, most_rounds: 1, most_steps: 1000, tolerance: 1e-3 };
+/// The model that made a replicate is fitted to it from the true parameters, until so many moves have failed.
+const PATIENCE: usize = 4;
+/// The model with one class more has no such start. Its search is shorter than the fit's, since only the size of its
+/// gain matters.
+const PLAN: Plan = Plan { rounds: Some(1), ..Plan::DEFAULT };
 
 /// What the workers hold.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -145,13 +148,13 @@ impl Bootstrap {
         };
         let model = Model::new(spec, &self.sample.schema);
         let simulated = Subsamples::new(simulate(&self.sample, &model, theta, &mut seed.random()));
-        let best = |spec: &Spec| -> Option<Run> {
-            Some(search_here(&simulated, spec, PLAN, seed).maxima.into_iter().next()?.run)
-        };
-        let refit = best(spec)?;
+        let chain =
+            Chain { from: Some(theta.clone()), random_starts: 1, patience: PATIENCE, seed: seed.named("refit") };
+        let refit = chain.run(&mut Pass::new(&simulated.sample, &model), REFINING).best?;
         Some(match replicate {
             Replicate::Ratio(_) => {
-                Replicated::Ratio(likelihood_ratio(best(&self.fitted.0)?.log_likelihood, refit.log_likelihood))
+                let larger = search_here(&simulated, &self.fitted.0, PLAN, seed)?;
+                Replicated::Ratio(likelihood_ratio(larger.log_likelihood, refit.log_likelihood))
             }
             Replicate::Fit(_) => Replicated::Fit(statistics(&simulated.sample, &model, &refit.theta)),
         })

@@ -48,7 +48,7 @@ pub struct Trait {
 impl Fitted<'_> {
     /// With errors from the observed information, which takes one EM pass for each parameter.
     pub fn estimates(self, level: Level) -> Estimates {
-        let uncertainty = if self.fit.is_sound() {
+        let uncertainty = if self.fit.is_sound() && self.solution.converged {
             Uncertainty::new(self.sample(), &self.model(), &self.solution.theta, self.classes.is_weighted)
         } else {
             Err(ClassError::SingularInformation.into())
@@ -56,9 +56,10 @@ impl Fitted<'_> {
         Estimates { obstacle: uncertainty.as_ref().err().cloned(), ..self.estimates_with(uncertainty.ok(), level) }
     }
 
-    /// Whether `estimates` takes under about half a second.
+    /// Whether the fit is final, and `estimates` takes under about half a second.
     pub fn has_quick_errors(self) -> bool {
-        (self.sample().len() + self.fit.parameters) as f64 * (self.fit.parameters as f64).powi(2) < 4e9
+        !self.fit.is_rough()
+            && (self.sample().len() + self.fit.parameters) as f64 * (self.fit.parameters as f64).powi(2) < 4e9
     }
 
     /// Whether nothing that is known beforehand rules errors out.

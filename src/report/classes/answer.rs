@@ -1,5 +1,6 @@
 //! The first screen of a class analysis: how many classes, and what sets each apart.
 
+use super::models::opening;
 use super::naming::numbered;
 use super::profiles::yes_level;
 use super::{Writer, model_name};
@@ -15,6 +16,16 @@ impl Writer<'_> {
         let (cases, is_recommended) = (amount(classes.cases), classes.recommended() == Some(self.fitted.index));
         let (more, is_close) = (self.offer_of_more(), self.runner_up().is_some_and(|next| self.is_close_behind(next)));
         let text = match (is_recommended, count) {
+            (true, 1) if !classes.is_complete() => tr!(
+                l,
+                "So far, the {cases} cases show no sign of hidden groups.",
+                "いまのところ、{cases}件のデータに隠れたグループは見られません。"
+            ),
+            (true, _) if !classes.is_complete() => tr!(
+                l,
+                "So far, the {cases} cases are best described by {count} classes.",
+                "いまのところ、{cases}件のデータは{count}つのクラスで最もよく説明できます。"
+            ),
             (true, 1) if !classes.solved().any(|other| other.class_count() > 1 && other.fit.is_sound()) => {
                 tr!(
                     l,
@@ -90,6 +101,13 @@ impl Writer<'_> {
     fn reason(self) -> String {
         let (classes, l) = (&self.study.classes, self.l);
         let name = |fitted: Fitted| model_name(fitted.fit.choice, classes.items.count(Family::Normal), l);
+        if !classes.is_complete() {
+            return tr!(
+                l,
+                "The search has not finished, so the classes and their figures may still change.",
+                "探索が終わっていないため、クラスや数値はまだ変わることがあります。"
+            );
+        }
         let Some(best) = classes.recommended().and_then(|index| classes.fitted(index)) else {
             return tr!(
                 l,
@@ -134,9 +152,8 @@ impl Writer<'_> {
                 .recommended()
                 .and_then(|index| classes.fitted(index))
                 .filter(|best| best.class_count() == count);
-            let (label, model) =
-                (format!("{count}{}", recommended.map_or("", |_| " ★")), recommended.unwrap_or(best).fit.choice);
-            Some(Change::new(label, [Edit::Model(model)], count == self.fitted.class_count()))
+            let label = format!("{count}{}", recommended.map_or("", |_| " ★"));
+            Some(opening(self.study, recommended.unwrap_or(best).fit, label, count == self.fitted.class_count()))
         };
         let options: Vec<Change> = (1..=MOST_CLASSES).filter_map(option).collect();
         (options.len() > 1).then(|| {

@@ -63,11 +63,26 @@ impl Writer<'_> {
                 "クラス数{tried}のモデルを比較し、{why}{name}のモデルを採用した（対数尤度 {likelihood}、パラメータ数 {parameters}、BIC {bic}{entropy}）。"
             ),
         ];
-        if self.fitted.fit.starts > 1 {
+        if let moves @ 1.. = self.fitted.fit.moves {
+            let moves = amount(moves as f64);
+            sentences.push(tr!(
+                l,
+                "An iterated local search ran from {starts} random starts, with {moves} moves that split, merged or relocated classes, and {found} of its independent chains reached this solution.",
+                "{starts}通りの初期値から反復局所探索（クラスの分割・併合・移動を{moves}回）を行い、独立な{found}本の探索がこの解に達した。"
+            ));
+        } else if self.fitted.fit.starts > 1 {
             sentences.push(tr!(
                 l,
                 "It had {starts} random starts, of which the most promising were run to convergence and {found} reached this solution.",
                 "{starts}通りの初期値のうち有望なものを収束まで計算し、{found}通りがこの解に達した。"
+            ));
+        }
+        if let rough @ 1.. = classes.fits.iter().flatten().filter(|fit| fit.is_rough()).count() {
+            sentences.push(tr!(
+                l,
+                "The search was stopped early for {rough} of the {} models, whose BIC was far above the lowest.",
+                "{}個のモデルのうち、BICが最小値を大きく上回った{rough}個は探索を途中で打ち切った。",
+                classes.fits.len()
             ));
         }
         sentences.push(match self.has_intervals() {

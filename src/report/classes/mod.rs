@@ -74,15 +74,17 @@ impl Document for ClassDocument<'_> {
     fn outline(&self) -> Vec<Heading> {
         use SectionId::*;
         let (l, requests) = (self.language, &self.study.requests);
-        let chosen = self.study.chosen().ok().filter(|_| self.study.classes.is_complete());
-        let (has_fit, has_classes) = (chosen.is_some(), chosen.is_some_and(|fitted| fitted.class_count() > 1));
-        let can_relate = has_classes && self.records.variables().len() > 1;
+        // During the search only the first sections are shown, so that the rest appear below what is being read.
+        let chosen = self.study.chosen().ok().filter(|_| self.study.has_answer());
+        let has_fit = chosen.is_some() && self.study.classes.is_complete();
+        let has_classes = chosen.is_some_and(|fitted| fitted.class_count() > 1);
+        let can_relate = has_fit && has_classes && self.records.variables().len() > 1;
         let has_covariates = !(requests.predictors.is_empty() && self.study.settings.covariates.is_empty());
         let (search, can_replay) =
             (l.pick("How EM found it", "EMアルゴリズムの経過"), chosen.is_some_and(Fitted::can_replay));
         Heading::those_shown(&[
-            (Answer, l.pick("The answer", "結果"), false, self.study.classes.is_complete()),
-            (Profiles, l.pick("What the classes look like", "クラスのプロフィール"), false, has_fit),
+            (Answer, l.pick("The answer", "結果"), false, self.study.has_answer()),
+            (Profiles, l.pick("What the classes look like", "クラスのプロフィール"), false, chosen.is_some()),
             (Search, search, true, has_classes && can_replay),
             (Models, l.pick("How many classes?", "クラス数の比較"), false, true),
             (Trust, l.pick("Can I trust this fit?", "この結果は信頼できるか"), false, has_fit),
@@ -102,7 +104,7 @@ impl Document for ClassDocument<'_> {
                 has_fit && self.study.classes.items.names().len() > 1,
             ),
             (Bootstrap, l.pick("Bootstrap tests", "ブートストラップ検定"), requests.bootstrap.is_none(), has_fit),
-            (Search, search, true, has_classes && !can_replay),
+            (Search, search, true, has_fit && has_classes && !can_replay),
             (Methods, l.pick("Methods and results, for a paper", "論文用の方法と結果"), true, has_fit),
         ])
     }

@@ -1,4 +1,4 @@
-//! The comparison of models, whose rows appear as their fits finish.
+//! The comparison of models, whose rows appear and improve as the search goes on.
 
 use super::{Writer, model_name, spread_name};
 use crate::mixture::{Classes, Criteria, Family, Fit, Fitted};
@@ -12,13 +12,34 @@ pub(super) fn section(study: &ClassStudy, l: Language) -> Vec<Block> {
     let classes = &study.classes;
     let has_curve =
         classes.solved().any(|fitted| classes.solved().any(|other| other.class_count() != fitted.class_count()));
-    has_curve.then(|| criteria_chart(classes, l)).into_iter().chain([comparison(study, l).into()]).collect()
+    let mut blocks: Vec<Block> = has_curve.then(|| criteria_chart(classes, l)).into_iter().collect();
+    blocks.push(comparison(study, l).into());
+    if classes.is_complete() && classes.fits.iter().flatten().any(Fit::is_rough) {
+        blocks.push(Block::paragraph(l.pick(
+            "Models marked “rough” were far behind the best, so their search was cut short. They may fit better than shown. Opening one finishes it.",
+            "「概算」のモデルは最良のモデルに大きく劣るため、探索を途中で打ち切りました。実際の当てはまりは表の値よりよいことがあります。表示すると最後まで計算します。",
+        )));
+        let all = [Edit::Finish(classes.choices().collect())];
+        blocks.push(Block::buttons(vec![Change::new(
+            l.pick("Finish all the models", "すべて最後まで計算する"),
+            all,
+            false,
+        )]));
+    }
+    blocks
+}
+
+/// The change that puts a model on view. A rough one is finished, and stays so when another is opened.
+pub(super) fn opening(study: &ClassStudy, fit: &Fit, label: impl Into<String>, is_shown: bool) -> Change {
+    let finish = || Edit::Finish(study.requests.finish.iter().copied().chain([fit.choice]).collect());
+    Change::new(label, [Edit::Model(fit.choice)].into_iter().chain(fit.is_rough().then(finish)), is_shown)
 }
 
 fn remark(fit: &Fit, is_recommended: bool, l: Language) -> &'static str {
     match &fit.solution {
-        None => l.pick("collapsed", "退化"),
         Some(_) if !fit.identified => l.pick("not identified", "識別不能"),
+        _ if fit.is_rough() => l.pick("rough", "概算"),
+        None => l.pick("collapsed", "退化"),
         Some(solution) if !solution.converged => l.pick("not converged", "未収束"),
         Some(_) if is_recommended => l.pick("recommended", "推奨"),
         Some(_) => "",
@@ -29,8 +50,10 @@ impl Writer<'_> {
     /// The other models that were not sound, each with the reason.
     pub(super) fn set_aside(self) -> Option<String> {
         let (classes, l) = (&self.study.classes, self.l);
+        // A rough fit with no solution may still have one.
+        let is_unsound = |fit: &&Fit| !fit.is_sound() && (!fit.is_rough() || fit.solution.is_some());
         let unsound =
-            classes.fits.iter().flatten().filter(|fit| !fit.is_sound() && fit.choice != self.fitted.fit.choice);
+            classes.fits.iter().flatten().filter(is_unsound).filter(|fit| fit.choice != self.fitted.fit.choice);
         let describe = |fit: &Fit| {
             tr!(
                 l,
@@ -46,11 +69,9 @@ impl Writer<'_> {
 
 fn comparison(study: &ClassStudy, l: Language) -> Table {
     use glossary::*;
-    let (classes, is_complete) = (&study.classes, study.classes.is_complete());
-    let (recommended, chosen) = (
-        classes.recommended().filter(|_| is_complete),
-        study.chosen().ok().filter(|_| is_complete).map(|fitted| fitted.index),
-    );
+    let classes = &study.classes;
+    let recommended = classes.recommended().filter(|_| classes.is_complete());
+    let chosen = study.chosen().ok().filter(|_| study.has_answer()).map(|fitted| fitted.index);
     // G² means something only where the table of patterns is well filled; that is the same for every model.
     let has_goodness = classes
         .solved()
@@ -73,7 +94,11 @@ fn comparison(study: &ClassStudy, l: Language) -> Table {
         if let Some(fitted) = classes.fitted(index) {
             let (solution, Criteria { aic, bic, adjusted_bic, caic, awe, icl }) =
                 (fitted.solution, fitted.solution.criteria);
-            let found = if fit.choice.classes == 1 { NONE.into() } else { amount(solution.times_found as f64) };
+            let found = if fit.choice.classes == 1 || fit.is_rough() {
+                NONE.into()
+            } else {
+                amount(solution.times_found as f64)
+            };
             let smallest = solution.shares.iter().copied().fold(1.0, f64::min);
             cells.extend([
                 fixed(bic, 1),
@@ -104,10 +129,8 @@ fn comparison(study: &ClassStudy, l: Language) -> Table {
         cells.resize(width, NONE.into());
         let (row, is_chosen) = (table.push(cells), chosen == Some(index));
         let label = if is_chosen { l.pick("Shown", "表示中") } else { l.pick("Show", "表示") };
-        (row.marked, row.change) = (
-            is_chosen,
-            (is_complete && fit.solution.is_some()).then(|| Change::new(label, [Edit::Model(fit.choice)], is_chosen)),
-        );
+        (row.marked, row.change) =
+            (is_chosen, (chosen.is_some() && fit.solution.is_some()).then(|| opening(study, fit, label, is_chosen)));
     }
     table
 }

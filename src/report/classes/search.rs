@@ -14,7 +14,7 @@ impl Writer<'_> {
     pub(super) fn search(self) -> Vec<Block> {
         let (solution, l) = (self.fitted.solution, self.l);
         let text = l.pick(
-            "EM (expectation–maximisation) starts from a random guess and repeats two steps: it works out each case's class probabilities, and then estimates the classes again from them. The fit can only rise, but it can end on a lower peak, so many starts are tried.",
+            "EM (expectation–maximisation) starts from a random guess and repeats two steps: it works out each case's class probabilities, and then estimates the classes again from them. The fit can only rise, but it can end on a lower peak, so the search tries many starts.",
             "EMアルゴリズムはランダムな初期値から始め、「各ケースの所属確率を求める」と「その確率でクラスを推定し直す」を繰り返します。当てはまりは必ず上がりますが、低い山で止まることもあるため、多くの初期値を試します。",
         );
         let replayed = self.fitted.can_replay().then(|| self.fitted.replay(LAST_STEP).1).flatten();
@@ -28,8 +28,8 @@ impl Writer<'_> {
             layers: vec![Layer::new(None, Ink::Series(0), shape, points)],
         };
         let mut climb_caption = l.pick(
-            "The winning start, with EM accelerated. On large data, only its finish on all the rows is shown.",
-            "最良の解に達した初期値の経過です（加速したEM）。大きなデータでは、全行での仕上げの部分だけを示します。",
+            "The winning run, with EM accelerated. On large data, only its finish on all the rows is shown.",
+            "最良の解に達した計算の経過です（加速したEM）。大きなデータでは、全行での仕上げの部分だけを示します。",
         );
         if replayed.is_some() {
             let name = l.pick("The step shown above", "上の図の時点").into();
@@ -49,7 +49,7 @@ impl Writer<'_> {
             };
             (fixed(value, 3).shown, vec![dot])
         };
-        let axis = Axis::titled(l.pick("Starts", "初期値の数")).whole().including(&[0.0]);
+        let axis = Axis::titled(l.pick("Searches", "探索の数")).whole().including(&[0.0]);
         let maxima = Dots::new(axis, solution.maxima.iter().take(12).enumerate().map(maximum).collect(), Vec::new());
         let mut caption =
             tr!(l, "The log-likelihood of each peak, best first.", "到達した山の対数尤度を、よい順に示します。");
@@ -71,11 +71,11 @@ impl Writer<'_> {
             match solution.maxima[..] {
                 [(_, starts)] => Block::paragraph(tr!(
                     l,
-                    "All {starts} finished starts ended at this same fit.",
-                    "最後まで計算した{starts}通りの初期値は、すべてこの解に達しました。"
+                    "All {starts} finished searches ended at this same fit.",
+                    "最後まで計算した{starts}回の探索は、すべてこの解に達しました。"
                 )),
                 _ => Block::figure(
-                    l.pick("Where the finished starts ended", "初期値がたどり着いた解"),
+                    l.pick("Where the searches ended", "探索がたどり着いた解"),
                     caption,
                     Chart::Dots(maxima),
                 ),
@@ -118,10 +118,15 @@ impl Writer<'_> {
             on_view: fits.iter().position(|fitted| fitted.index == self.fitted.index).unwrap_or(0),
             passages: fits.windows(2).map(|pair| pair[0].overlap(pair[1])).collect(),
         };
-        let caption = l.pick(
+        let mut caption = tr!(
+            l,
             "Bands follow the cases from their class in one model to their class in the next.",
-            "帯は、あるモデルのクラスから次のモデルのクラスへのケースの移動を表します。",
+            "帯は、あるモデルのクラスから次のモデルのクラスへのケースの移動を表します。"
         );
+        let rough = fits.iter().filter(|fitted| fitted.fit.is_rough()).map(|fitted| fitted.class_count().to_string());
+        if let rough @ [_, ..] = &rough.collect::<Vec<_>>()[..] {
+            caption += &tr!(l, " The fit is only rough at K = {}.", "K = {}は概算です。", l.list(rough));
+        }
         (fits.len() > 1).then(|| {
             Block::figure(
                 l.pick("How the classes split as there are more", "クラス数を増やしたときの分かれ方"),

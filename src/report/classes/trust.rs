@@ -54,16 +54,33 @@ impl Writer<'_> {
 
     fn replication(self) -> Block {
         let (solution, l) = (self.fitted.solution, self.l);
-        let (found, finished, starts) = (
-            solution.times_found,
-            solution.maxima.iter().map(|maximum| maximum.1).sum::<usize>(),
-            amount(self.fitted.fit.starts as f64),
-        );
-        let text = tr!(
-            l,
-            "Of {starts} random starts the {finished} most promising were finished, and {found} reached this fit.",
-            "{starts}通りの初期値のうち有望な{finished}通りを最後まで計算し、{found}通りがこの解に達しました。"
-        );
+        let (fit, found) = (self.fitted.fit, solution.times_found);
+        let (starts, moves) = (amount(fit.starts as f64), amount(fit.moves as f64));
+        let (text, advice) = if self.study.settings.starts.is_some() {
+            let finished: usize = solution.maxima.iter().map(|maximum| maximum.1).sum();
+            let text = tr!(
+                l,
+                "Of {starts} random starts the {finished} most promising were finished, and {found} reached this fit.",
+                "{starts}通りの初期値のうち有望な{finished}通りを最後まで計算し、{found}通りがこの解に達しました。"
+            );
+            let advice = l.pick(
+                " A better one may exist: clear the number of starts in the settings, for a more thorough search.",
+                "もっとよい解があるかもしれません。設定の「初期値の数」を空欄にすると、より丁寧に探索します。",
+            );
+            (text, advice)
+        } else {
+            let text = tr!(
+                l,
+                "The search tried {starts} random starts and {moves} rearrangements of their classes, and came to this fit {} on its own.",
+                "{starts}通りの初期値と、そのクラスを組み替えた{moves}通りを試し、独立に{}この解に達しました。",
+                l.pick(&if found == 1 { "once".into() } else { format!("{found} times, each") }, &format!("{found}回"))
+            );
+            let advice = l.pick(
+                " A better one may exist. If another seed gives other classes, use fewer of them.",
+                "もっとよい解があるかもしれません。シードを変えて別のクラスになるようなら、クラス数を減らしてください。",
+            );
+            (text, advice)
+        };
         if solution.is_tied {
             let text = tr!(
                 l,
@@ -71,15 +88,8 @@ impl Writer<'_> {
                 "同じだけよく当てはまる別の解があり、表示している解はその1つにすぎません。クラス数を減らすか、項目を増やしてください。"
             );
             check(Tone::Warning, l.pick("Not unique", "解が1つに定まりません"), text)
-        } else if found < 3 {
-            check(
-                Tone::Warning,
-                l.pick("Seldom found", "再現回数が少ない解です"),
-                text + l.pick(
-                    " A better one may exist: try more starts.",
-                    "もっとよい解があるかもしれません。初期値の数を増やしてください。",
-                ),
-            )
+        } else if !solution.is_replicated {
+            check(Tone::Warning, l.pick("Seldom found", "再現回数が少ない解です"), text + advice)
         } else {
             check(Tone::Good, l.pick("Replicated", "再現されました"), text)
         }

@@ -9,7 +9,7 @@ import { t } from "../../text";
 import { Check, Checks, NumberEntry, type Option, Select } from "../fields";
 
 /** The model that the user picked may not be among the new ones. */
-const refit = (changes: Settings) => change({ ...changes, model: undefined });
+const refit = (changes: Settings) => change({ ...changes, model: undefined, finish: undefined });
 
 const upTo = (most: number) => Array.from({ length: most }, (_, index) => index + 1);
 
@@ -111,7 +111,7 @@ export function MoreClassOptions({ read }: { read: Preview }) {
           isWhole
           value={starts}
           placeholder={t("automatic", "自動")}
-          onChange={(starts) => change({ starts })}
+          onChange={(starts) => change({ starts, rounds: undefined })}
         />
         <NumberEntry
           label={t("Most iterations", "反復回数の上限")}

@@ -117,6 +117,10 @@ impl Block for NominalBlock {
         self.levels.iter().map(|_| Marginal::Levels).collect()
     }
 
+    fn pattern_cost(&self) -> f64 {
+        0.2 * (self.levels.len() * self.classes) as f64
+    }
+
     fn simulator<'a>(&'a self, theta: &'a [f64]) -> Simulator<'a> {
         let items: Vec<_> = self.levels.iter().map(|levels| self.item_probabilities(theta, levels)).collect();
         Box::new(move |class, random, codes, _| {

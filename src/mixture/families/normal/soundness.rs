@@ -2,8 +2,9 @@
 
 use super::layout::Layout;
 
-/// A class is small if it has under this many times the d + 1 cases that a covariance needs.
-const SMALL_CLASS: f64 = 10.0;
+/// A class is small if it has under this many times the d + 1 cases that a covariance needs. With more, what cases
+/// gain by lining up by chance is less than BIC charges for their class.
+const SMALL_CLASS: f64 = 4.0;
 /// The lowest eigenvalue of a small class's own covariance, in standard units. A few cases can line up by chance.
 const SMALL_CLASS_FLOOR: f64 = 1e-3;
 /// The same for any other class, which may be as tight as f64 can describe.
