@@ -68,6 +68,7 @@ impl<'a> Pass<'a> {
         if !self.load(theta) {
             return false;
         }
+        self.joint.is_total_only = weights.is_none();
         let (batches, mut sums) = (self.sample.batches(), [1.0; BATCH]);
         result.log_likelihood = 0.0;
         result.sizes.fill(0.0);
@@ -103,6 +104,7 @@ impl<'a> Pass<'a> {
     /// Calls `visit` with each pattern's log-likelihood, in standard units, and its state probabilities.
     pub fn visit(&mut self, theta: &[f64], visit: &mut dyn FnMut(f64, &[f64])) {
         assert!(self.load(theta), "only fitted parameters are visited");
+        self.joint.is_total_only = false;
         let (mut sums, mut sizes) = ([1.0; BATCH], vec![0.0; self.model.states()]);
         for batch in &self.sample.batches().batches {
             self.e_step(batch, &[1.0; BATCH][..batch.patterns.len()], &mut sums, &mut sizes);

@@ -2,13 +2,13 @@
 //!
 //! A state is one value of the latent variable, such as a class.
 
-use wide::{f64x2, f64x8};
+use wide::{f64x2, f64x4, f64x8};
 
+use super::lanes::{Column, LANES, ZEROS, chunk, chunks, exp, set_chunk};
 use crate::mixture::sample::{BATCH, Batch};
 
-/// Log densities are computed for a chunk of this many patterns at a time.
-pub const LANES: usize = 8;
-pub const CHUNKS: usize = BATCH / LANES;
+/// Where patterns differ too much to share the vector lanes, a group of this many states shares them.
+pub const GROUP: usize = 4;
 /// The lowest log density relative to the likeliest state. It keeps later products off the slow subnormal numbers.
 const LOWEST_LN_RATIO: f64 = -300.0;
 
@@ -72,42 +72,87 @@ pub struct Joint {
     pub stride: usize,
     /// The log of the factor that was taken out of each pattern's values, to keep them in range.
     pub ln_scales: [f64; BATCH],
-    /// State by state and chunk by chunk, the sum of the logarithmic kernels' factors.
-    pub ln_densities: Vec<[f64x8; CHUNKS]>,
+    /// State by state, the sum of the logarithmic kernels' factors.
+    pub ln_densities: Vec<Column>,
+    /// Whether the patterns have the sample's own weights, and only the sum of their log-likelihoods is wanted.
+    /// A kernel may then replace a log factor that all states share by its weighted mean over the sample.
+    pub is_total_only: bool,
     normalise: Normaliser,
 }
 
 impl Joint {
     pub fn new(states: usize) -> Self {
         let (stride, normalise) = with_vectors!(states, V => (2 * V, normalise::<V> as Normaliser));
-        let ln_densities = vec![[f64x8::ZERO; CHUNKS]; states];
-        Joint { values: vec![0.0; BATCH * stride], stride, ln_scales: [0.0; BATCH], ln_densities, normalise }
+        let (values, ln_densities) = (vec![0.0; BATCH * stride], vec![ZEROS; states]);
+        Joint { values, stride, ln_scales: [0.0; BATCH], ln_densities, is_total_only: false, normalise }
     }
 
     pub fn rows<const V: usize>(&mut self, count: usize) -> &mut [[[f64; 2]; V]] {
         &mut self.values.as_chunks_mut::<2>().0.as_chunks_mut::<V>().0[..count]
     }
 
-    /// Copies one state's value for each pattern to the start of `column`.
-    #[inline]
-    pub fn copy_state(&self, state: usize, patterns: usize, column: &mut [f64; BATCH]) {
-        let rows = self.values.chunks_exact(self.stride).take(patterns);
-        column.iter_mut().zip(rows).for_each(|(value, row)| *value = row[state]);
+    /// Copies the values into one column for each state, with zeros up to the end of the last chunk.
+    pub fn copy_states(&self, patterns: usize, columns: &mut [Column]) {
+        let (vectors, width) = (self.values.as_chunks::<2>().0, self.stride / 2);
+        for (pair, columns) in columns.chunks_mut(2).enumerate() {
+            for index in chunks(patterns) {
+                let rows = &vectors[index * LANES * width + pair..];
+                let rows: [[f64; 2]; LANES] = std::array::from_fn(|lane| rows[lane * width]);
+                set_chunk(&mut columns[0], index, f64x8::from_array(rows.map(|row| row[0])));
+                if let Some(second) = columns.get_mut(1) {
+                    set_chunk(second, index, f64x8::from_array(rows.map(|row| row[1])));
+                }
+            }
+        }
+        columns.iter_mut().for_each(|column| column[patterns..patterns.next_multiple_of(LANES)].fill(0.0));
+    }
+
+    /// One pattern's values in a group of states, with 0 beyond the last state.
+    #[inline(always)]
+    pub fn group(&self, row: usize, group: usize) -> f64x4 {
+        let values = &self.values[row * self.stride + group * GROUP..];
+        if (group + 1) * GROUP <= self.stride {
+            f64x4::from_array(*values.first_chunk().expect("the group is within the row"))
+        } else {
+            f64x4::from_array([values[0], values[1], 0.0, 0.0])
+        }
+    }
+
+    /// Adds to one pattern's log densities in a group of states.
+    #[inline(always)]
+    pub fn add_to_group(&mut self, row: usize, group: usize, ln_densities: f64x4) {
+        for (state, ln_density) in self.ln_densities[group * GROUP..].iter_mut().zip(ln_densities.to_array()) {
+            state[row] += ln_density;
+        }
     }
 
     /// Multiplies the values by exp(`ln_densities`), with each pattern's largest taken out, and clears `ln_densities`.
     pub fn apply_densities(&mut self, patterns: usize) {
-        let rows = &mut self.values[..patterns * self.stride];
-        for (chunk, rows) in rows.chunks_mut(LANES * self.stride).enumerate() {
-            let top = self.ln_densities.iter().fold(f64x8::splat(f64::MIN), |top, state| top.fast_max(state[chunk]));
-            for (index, state) in self.ln_densities.iter_mut().enumerate() {
-                let ln_ratios = std::mem::replace(&mut state[chunk], f64x8::ZERO) - top;
-                let densities = ln_ratios.fast_max(f64x8::splat(LOWEST_LN_RATIO)).exp().to_array();
-                rows.chunks_exact_mut(self.stride).zip(densities).for_each(|(row, density)| row[index] *= density);
-            }
-            let ln_scales = self.ln_scales[chunk * LANES..].iter_mut().take(rows.len() / self.stride);
-            ln_scales.zip(top.to_array()).for_each(|(ln_scale, top)| *ln_scale += top);
+        let mut tops = ZEROS;
+        for index in chunks(patterns) {
+            let of_states = self.ln_densities.iter().map(|state| chunk(state, index));
+            set_chunk(&mut tops, index, of_states.fold(f64x8::splat(f64::MIN), f64x8::fast_max));
         }
+        self.ln_scales[..patterns].iter_mut().zip(&tops).for_each(|(ln_scale, top)| *ln_scale += top);
+        for state in &mut self.ln_densities {
+            for index in chunks(patterns) {
+                let ln_ratios = chunk(state, index) - chunk(&tops, index);
+                set_chunk(state, index, exp(ln_ratios.fast_max(f64x8::splat(LOWEST_LN_RATIO))));
+            }
+        }
+        let (vectors, width) = (self.values.as_chunks_mut::<2>().0, self.stride / 2);
+        for (pair, states) in self.ln_densities.chunks(2).enumerate() {
+            let (first, second) = (&states[0], states.get(1).unwrap_or(&ZEROS));
+            for index in chunks(patterns) {
+                let rows = &mut vectors[index * LANES * width + pair..];
+                let (first, second) = (chunk(first, index).to_array(), chunk(second, index).to_array());
+                for lane in 0..LANES {
+                    let row = &mut rows[lane * width];
+                    *row = (f64x2::from_array(*row) * f64x2::from_array([first[lane], second[lane]])).to_array();
+                }
+            }
+        }
+        self.ln_densities.fill(ZEROS);
     }
 
     /// Turns the values into weight x P(state | pattern). It writes each pattern's sum, and adds to the states' sizes.

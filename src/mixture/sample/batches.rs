@@ -5,7 +5,7 @@ use std::ops::Range;
 /// The most patterns in a batch, so that a batch's class probabilities stay in the nearest cache.
 pub const BATCH: usize = 128;
 
-/// Neighbouring patterns that lack the same numeric items.
+/// Neighbouring patterns. Every batch but the last is full.
 #[derive(Clone, Debug)]
 pub struct Batch {
     /// Its place among the sample's batches.
@@ -22,15 +22,13 @@ pub struct Batches {
 }
 
 impl Batches {
-    pub(super) fn new(weights: Vec<f64>, lack_the_same: impl Fn(usize, usize) -> bool) -> Self {
-        let (mut batches, mut start) = (Vec::new(), 0);
-        while start < weights.len() {
-            let length = (start..weights.len()).take(BATCH).take_while(|&other| lack_the_same(start, other)).count();
-            let patterns = start..start + length;
-            let has_one_weight = weights[patterns.clone()].iter().all(|&weight| weight == weights[start]);
-            batches.push(Batch { index: batches.len(), patterns, has_one_weight });
-            start += length;
-        }
+    pub(super) fn new(weights: Vec<f64>) -> Self {
+        let batch = |(index, weights): (usize, &[f64])| Batch {
+            index,
+            patterns: index * BATCH..index * BATCH + weights.len(),
+            has_one_weight: weights.iter().all(|&weight| weight == weights[0]),
+        };
+        let batches = weights.chunks(BATCH).enumerate().map(batch).collect();
         Batches { batches, weights }
     }
 }

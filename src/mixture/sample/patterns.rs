@@ -145,9 +145,7 @@ impl Sample {
     }
 
     pub fn batches(&self) -> &Batches {
-        let gaps = |pattern: usize| self.values_of(pattern).iter().map(|value| value.is_nan());
-        let weights = || self.weights.iter().map(|weights| weights.weight).collect();
-        self.batches.get_or_init(|| Batches::new(weights(), |a, b| gaps(a).eq(gaps(b))))
+        self.batches.get_or_init(|| Batches::new(self.weights.iter().map(|weights| weights.weight).collect()))
     }
 
     /// A kernel's own layout of some columns. `pack` runs once, and every later pass shares its result.
@@ -202,12 +200,13 @@ impl Sample {
         self.select(&self.weights.iter().enumerate().filter_map(pick).collect::<Vec<_>>()).0
     }
 
-    /// The chosen patterns and their places. Patterns that lack the same numeric items become
-    /// neighbours, and among them those of one frequency, since the kernels are quicker on such runs.
+    /// The chosen patterns and their places. They are sorted by how many numeric items they lack, then by which, and
+    /// then by frequency, since the kernels are quicker on such runs.
     fn select(&self, chosen: &[(usize, Weights)]) -> (Sample, Vec<u32>) {
         let run = |&(pattern, weights): &(usize, Weights)| {
             let gaps = self.values_of(pattern).iter().enumerate().filter(|(_, value)| value.is_nan());
-            gaps.fold(0, |hash, (item, _)| mix(hash, item as u64 + 1)) << 5 | weights.cases.min(31.0) as u64
+            let (count, hash) = gaps.fold((0, 0), |(count, hash), (item, _)| (count + 1, mix(hash, item as u64 + 1)));
+            u64::min(count, 255) << 56 | hash >> 16 << 8 | weights.cases.min(31.0) as u64
         };
         let mut order: Vec<(u64, u32)> = chosen.iter().map(run).zip(0..).collect();
         order.sort_by_key(|&(run, _)| run);

@@ -6,39 +6,37 @@ use statrs::function::gamma::ln_gamma;
 use wide::f64x8;
 
 use super::rates::Rates;
-use crate::mixture::kernel::{Joint, Kernel, LANES, Update, floored, update_root};
-use crate::mixture::sample::{BATCH, Batch, Sample};
+use crate::mixture::kernel::{
+    Column, Joint, Kernel, Update, ZEROS, add_to_chunk, chunk, chunks, column_of, floored, padded, update_root,
+};
+use crate::mixture::sample::{Batch, Sample};
 
-/// The block's columns of the sample. Each is padded with zeros, so that the last chunk is whole.
+/// The block's columns of the sample, each [`padded`].
 struct Columns {
-    /// Item by item, with 0 for missing.
+    /// Item by item, with NaN for missing.
     counts: Vec<Vec<f64>>,
     /// Each pattern's sum of ln y!.
     ln_factorials: Vec<f64>,
-    /// For each batch, the items that it has.
-    observed: Vec<Vec<usize>>,
 }
 
 impl Columns {
     fn new(rates: &Rates, sample: &Sample) -> Self {
-        let zeros = vec![0.0; sample.len() + LANES];
-        let (mut counts, mut ln_factorials) = (vec![zeros.clone(); rates.columns.len()], zeros);
-        for (item, column) in rates.columns.clone().enumerate() {
-            for (pattern, value) in sample.column(column).enumerate().filter(|(_, value)| !value.is_nan()) {
-                counts[item][pattern] = rates.count(item, value);
-                ln_factorials[pattern] += ln_gamma(counts[item][pattern] + 1.0);
+        let mut counts: Vec<Vec<f64>> = rates.columns.clone().map(|column| padded(sample.column(column))).collect();
+        let mut ln_factorials = vec![0.0; counts[0].len()];
+        for (item, counts) in counts.iter_mut().enumerate() {
+            for (pattern, value) in counts[..sample.len()].iter_mut().enumerate().filter(|(_, value)| !value.is_nan()) {
+                *value = rates.count(item, *value);
+                ln_factorials[pattern] += ln_gamma(*value + 1.0);
             }
         }
-        let observed = |batch: &Batch| {
-            let first = &sample.values_of(batch.patterns.start)[rates.columns.clone()];
-            (0..first.len()).filter(|&item| !first[item].is_nan()).collect()
-        };
-        Columns { counts, ln_factorials, observed: sample.batches().batches.iter().map(observed).collect() }
+        Columns { counts, ln_factorials }
     }
 }
 
-fn chunk(column: &[f64], first: usize) -> f64x8 {
-    f64x8::from_array(*column[first..].first_chunk().expect("columns are padded"))
+/// The terms, with 0 wherever the count is missing.
+#[inline(always)]
+fn where_observed(counts: f64x8, terms: f64x8) -> f64x8 {
+    terms & counts.simd_eq(counts)
 }
 
 /// One item in one class.
@@ -56,11 +54,14 @@ pub(super) struct CountKernel<'a> {
     columns: Arc<Columns>,
     /// In the order of the parameters.
     cells: Vec<Cell>,
+    /// Class by class, the batch's weight x P(class | pattern).
+    weights: Vec<Column>,
 }
 
 impl<'a> CountKernel<'a> {
     pub fn new(rates: &'a Rates, sample: &Sample) -> Self {
-        CountKernel { rates, columns: sample.packed(&rates.columns, || Columns::new(rates, sample)), cells: Vec::new() }
+        let columns = sample.packed(&rates.columns, || Columns::new(rates, sample));
+        CountKernel { rates, columns, cells: Vec::new(), weights: vec![ZEROS; rates.classes] }
     }
 }
 
@@ -81,30 +82,33 @@ impl Kernel for CountKernel<'_> {
     }
 
     fn multiply(&mut self, batch: &Batch, joint: &mut Joint) {
+        let ln_factorials = column_of(&self.columns.ln_factorials, batch);
+        let columns: Vec<&Column> = self.columns.counts.iter().map(|counts| column_of(counts, batch)).collect();
         for (class, ln_densities) in joint.ln_densities.iter_mut().enumerate() {
-            for (first, ln_density) in batch.patterns.clone().step_by(LANES).zip(ln_densities) {
-                let mut sum = -chunk(&self.columns.ln_factorials, first);
-                for &item in &self.columns.observed[batch.index] {
-                    let cell = &self.cells[self.rates.at(item, class)];
-                    sum += chunk(&self.columns.counts[item], first) * cell.ln_rate - cell.rate;
+            for index in chunks(batch.patterns.len()) {
+                let mut sum = -chunk(ln_factorials, index);
+                for (item, column) in columns.iter().enumerate() {
+                    let (counts, cell) = (chunk(column, index), &self.cells[self.rates.at(item, class)]);
+                    sum += where_observed(counts, counts * cell.ln_rate - cell.rate);
                 }
-                *ln_density += sum;
+                add_to_chunk(ln_densities, index, sum);
             }
         }
     }
 
     fn accumulate(&mut self, batch: &Batch, joint: &mut Joint) {
-        let mut weights = [0.0; BATCH];
-        for class in 0..self.rates.classes {
-            joint.copy_state(class, batch.patterns.len(), &mut weights);
-            let cases: f64 = weights[..batch.patterns.len()].iter().sum();
-            for &item in &self.columns.observed[batch.index] {
-                let mut total = f64x8::ZERO;
-                for (first, &weights) in batch.patterns.clone().step_by(LANES).zip(weights.as_chunks().0) {
-                    total += f64x8::from_array(weights) * chunk(&self.columns.counts[item], first);
+        joint.copy_states(batch.patterns.len(), &mut self.weights);
+        for (item, counts) in self.columns.counts.iter().enumerate() {
+            let column = column_of(counts, batch);
+            for (class, weights) in self.weights.iter().enumerate() {
+                let (mut cases, mut total) = (f64x8::ZERO, f64x8::ZERO);
+                for index in chunks(batch.patterns.len()) {
+                    let (counts, weights) = (chunk(column, index), chunk(weights, index));
+                    cases += where_observed(counts, weights);
+                    total += where_observed(counts, weights * counts);
                 }
                 let cell = &mut self.cells[self.rates.at(item, class)];
-                cell.cases += cases;
+                cell.cases += cases.reduce_add();
                 cell.total += total.reduce_add();
             }
         }

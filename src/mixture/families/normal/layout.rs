@@ -49,6 +49,16 @@ impl Layout {
         start..start + self.classes * self.covariance_size
     }
 
+    /// How many different covariances there are. They are those of the first so many classes.
+    pub fn distinct_covariances(&self) -> usize {
+        if self.covariance.is_shared() { 1 } else { self.classes }
+    }
+
+    /// Which of the distinct covariances a class has.
+    pub fn covariance_index(&self, class: usize) -> usize {
+        if self.covariance.is_shared() { 0 } else { class }
+    }
+
     pub fn mean_at(&self, class: usize, item: usize) -> usize {
         class * self.dimensions() + item
     }
@@ -61,6 +71,11 @@ impl Layout {
 
     pub fn variance_at(&self, class: usize, item: usize) -> usize {
         self.covariance_at(class, item, item).expect("every structure stores its diagonal")
+    }
+
+    /// How far apart a covariance's variances are stored.
+    pub fn diagonal_spacing(&self) -> usize {
+        if self.covariance.is_full() { self.dimensions() + 1 } else { 1 }
     }
 
     pub fn means_of<'t>(&self, theta: &'t [f64], class: usize) -> &'t [f64] {
@@ -78,9 +93,10 @@ impl Layout {
     }
 
     /// Turns each class's scatter matrix into the covariance of this structure that fits it best.
+    /// A shared structure also takes one pooled scatter, with the total size.
     pub fn constrain(&self, scatters: &mut [f64], sizes: &[f64]) {
         let size = self.covariance_size;
-        if self.covariance.is_shared() {
+        if self.covariance.is_shared() && sizes.len() > 1 {
             let total: f64 = sizes.iter().sum();
             for entry in 0..size {
                 let pooled = scatters.iter().skip(entry).step_by(size).sum::<f64>() / total;

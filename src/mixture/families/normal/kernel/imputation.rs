@@ -1,0 +1,87 @@
+//! Missing values under full covariances, for [`Centred`](super::centred::Centred) columns.
+//!
+//! A missing value is replaced by its conditional mean, which leaves the quadratic form of the observed items
+//! unchanged. Its conditional covariance then corrects the determinant and the scatter.
+
+use wide::f64x4;
+
+use super::classes::{Classes, interleave};
+use super::conditional::{Conditional, Conditionals, dot, unrolled};
+use super::moments::Moments;
+use super::view::View;
+use crate::mixture::families::normal::columns::{Blanks, Run};
+use crate::mixture::kernel::{Column, GROUP, Joint};
+
+/// The work of one group of classes, which lie along the vector lanes.
+#[derive(Clone, Default)]
+pub(super) struct Imputation {
+    group: usize,
+    means: Vec<f64x4>,
+    conditionals: Conditionals,
+    /// The lower triangle of the weighted sum of the conditional covariances.
+    scatter: Vec<f64x4>,
+    /// Room for one pattern's x - mean, and for its P_mo (x_o - mean_o).
+    centred: Vec<f64x4>,
+    products: Vec<f64x4>,
+}
+
+impl Imputation {
+    pub fn load(&mut self, classes: &Classes, group: usize) {
+        let dimensions = classes.layout.dimensions();
+        self.group = group;
+        self.means.clear();
+        interleave(&mut self.means, classes.members(group).map(|class| classes.mean(class)), dimensions);
+        self.conditionals.load(classes, group);
+        self.scatter.clear();
+        self.scatter.resize(dimensions * dimensions, f64x4::ZERO);
+        self.centred.resize(dimensions, f64x4::ZERO);
+        self.products.resize(dimensions, f64x4::ZERO);
+    }
+
+    /// Writes x_m - mean_m = -C P_mo (x_o - mean_o) into the group's centred columns, and corrects its log densities.
+    pub fn impute(&mut self, view: &View, columns: &mut [Column], joint: &mut Joint) {
+        self.conditionals.condition(view.blanks);
+        let dimensions = self.means.len();
+        let (means, centred) = (&self.means[..], &mut self.centred[..dimensions]);
+        for (Run { rows, missing }, Conditional { covariance, ln_gain }) in self.conditionals.of(view.blanks) {
+            unrolled!(missing => {
+                let size = missing.len();
+                let (products, covariance) = (&mut self.products[..size], &covariance[..size * size]);
+                for row in rows {
+                    let values = &view.row(row)[..dimensions];
+                    (0..dimensions).for_each(|item| centred[item] = f64x4::splat(values[item]) - means[item]);
+                    missing.iter().for_each(|&item| centred[item] = f64x4::ZERO);
+                    (0..size).for_each(|a| products[a] = dot(self.conditionals.precisions(missing[a]), centred));
+                    for (a, &item) in missing.iter().enumerate() {
+                        let imputed = -dot(&covariance[a * size..], products);
+                        for (lane, value) in imputed.to_array().into_iter().enumerate() {
+                            if let Some(column) = columns.get_mut(lane * dimensions + item) {
+                                column[row] = value;
+                            }
+                        }
+                    }
+                    joint.add_to_group(row, self.group, ln_gain);
+                }
+            });
+        }
+    }
+
+    pub fn accumulate(&mut self, blanks: &Blanks, joint: &Joint) {
+        let dimensions = self.means.len();
+        for (Run { rows, missing }, Conditional { covariance, .. }) in self.conditionals.of(blanks) {
+            let weights = rows.fold(f64x4::ZERO, |sum, row| sum + joint.group(row, self.group));
+            for (a, &item) in missing.iter().enumerate() {
+                for (&other, &entry) in missing[..=a].iter().zip(&covariance[a * missing.len()..]) {
+                    self.scatter[item * dimensions + other] += weights * entry;
+                }
+            }
+        }
+    }
+
+    pub fn finish(&self, classes: &Classes, moments: &mut Moments) {
+        for (lane, class) in (self.group * GROUP..classes.layout.classes).take(GROUP).enumerate() {
+            let scatter = moments.of_class(classes.layout, class).1;
+            scatter.iter_mut().zip(&self.scatter).for_each(|(entry, added)| *entry += added.as_array()[lane]);
+        }
+    }
+}
