@@ -2,15 +2,18 @@
 //!
 //! A state is one value of the latent variable, such as a class.
 
+use std::ops::Range;
+
 use wide::{f64x2, f64x4, f64x8};
 
-use super::lanes::{Column, LANES, ZEROS, chunk, chunks, exp, set_chunk};
+use super::exp::exp_of_ratios;
+use super::lanes::{Column, LANES, ZEROS, chunk, chunks, set_chunk, set_vector, vector, vectors};
 use crate::mixture::sample::{BATCH, Batch};
 
 /// Where patterns differ too much to share the vector lanes, a group of this many states shares them.
 pub const GROUP: usize = 4;
-/// The lowest log density relative to the likeliest state. It keeps later products off the slow subnormal numbers.
-const LOWEST_LN_RATIO: f64 = -300.0;
+/// For each pattern of a batch, a number for each state of a group.
+type GroupColumn = [f64x4; BATCH];
 
 /// One factor of P(pattern, state). Its `theta` is its own part of the parameter vector.
 pub trait Kernel {
@@ -77,6 +80,9 @@ pub struct Joint {
     /// Whether the patterns have the sample's own weights, and only the sum of their log-likelihoods is wanted.
     /// A kernel may then replace a log factor that all states share by its weighted mean over the sample.
     pub is_total_only: bool,
+    /// Columns that any method may overwrite.
+    room: [Column; 2],
+    group_room: GroupColumn,
     normalise: Normaliser,
 }
 
@@ -84,7 +90,16 @@ impl Joint {
     pub fn new(states: usize) -> Self {
         let (stride, normalise) = with_vectors!(states, V => (2 * V, normalise::<V> as Normaliser));
         let (values, ln_densities) = (vec![0.0; BATCH * stride], vec![ZEROS; states]);
-        Joint { values, stride, ln_scales: [0.0; BATCH], ln_densities, is_total_only: false, normalise }
+        Joint {
+            values,
+            stride,
+            ln_scales: [0.0; BATCH],
+            ln_densities,
+            is_total_only: false,
+            room: [ZEROS; 2],
+            group_room: [f64x4::ZERO; BATCH],
+            normalise,
+        }
     }
 
     pub fn rows<const V: usize>(&mut self, count: usize) -> &mut [[[f64; 2]; V]] {
@@ -92,67 +107,61 @@ impl Joint {
     }
 
     /// Copies the values into one column for each state, with zeros up to the end of the last chunk.
-    pub fn copy_states(&self, patterns: usize, columns: &mut [Column]) {
-        let (vectors, width) = (self.values.as_chunks::<2>().0, self.stride / 2);
+    pub fn copy_states(&mut self, patterns: usize, columns: &mut [Column]) {
+        let (rows, width) = (self.values.as_chunks::<2>().0, self.stride / 2);
         for (pair, columns) in columns.chunks_mut(2).enumerate() {
-            for index in chunks(patterns) {
-                let rows = &vectors[index * LANES * width + pair..];
-                let rows: [[f64; 2]; LANES] = std::array::from_fn(|lane| rows[lane * width]);
-                set_chunk(&mut columns[0], index, f64x8::from_array(rows.map(|row| row[0])));
-                if let Some(second) = columns.get_mut(1) {
-                    set_chunk(second, index, f64x8::from_array(rows.map(|row| row[1])));
-                }
+            let (first, second) = columns.split_first_mut().expect("a chunk is not empty");
+            let second = second.first_mut().unwrap_or(&mut self.room[0]);
+            for (index, rows) in vectors(patterns).zip(rows.chunks_exact(2 * width)) {
+                let states = f64x2::transpose([rows[pair], rows[width + pair]].map(f64x2::from_array));
+                set_vector(first, index, states[0]);
+                set_vector(second, index, states[1]);
             }
         }
         columns.iter_mut().for_each(|column| column[patterns..patterns.next_multiple_of(LANES)].fill(0.0));
     }
 
-    /// One pattern's values in a group of states, with 0 beyond the last state.
-    #[inline(always)]
-    pub fn group(&self, row: usize, group: usize) -> f64x4 {
-        let values = &self.values[row * self.stride + group * GROUP..];
-        if (group + 1) * GROUP <= self.stride {
-            f64x4::from_array(*values.first_chunk().expect("the group is within the row"))
-        } else {
-            f64x4::from_array([values[0], values[1], 0.0, 0.0])
+    /// The values of a group of states, with 0 beyond the last state. Only `rows` of the result are filled.
+    pub fn group(&mut self, group: usize, rows: Range<usize>) -> &GroupColumn {
+        let sources = self.values[rows.start * self.stride..].chunks_exact(self.stride);
+        for (values, row) in self.group_room[rows].iter_mut().zip(sources) {
+            let row = &row[group * GROUP..];
+            *values = f64x4::from_array(row.first_chunk().copied().unwrap_or([row[0], row[1], 0.0, 0.0]));
         }
+        &self.group_room
     }
 
-    /// Adds to one pattern's log densities in a group of states.
+    /// Adds to the log densities of a group of states what `write` puts in `rows`, which it finds at 0.
     #[inline(always)]
-    pub fn add_to_group(&mut self, row: usize, group: usize, ln_densities: f64x4) {
-        for (state, ln_density) in self.ln_densities[group * GROUP..].iter_mut().zip(ln_densities.to_array()) {
-            state[row] += ln_density;
+    pub fn add_to_group(&mut self, group: usize, rows: Range<usize>, write: impl FnOnce(&mut GroupColumn)) {
+        self.group_room[rows.clone()].fill(f64x4::ZERO);
+        write(&mut self.group_room);
+        for (lane, state) in self.ln_densities[group * GROUP..].iter_mut().take(GROUP).enumerate() {
+            let added = self.group_room[rows.clone()].iter().map(|added| added.as_array()[lane]);
+            state[rows.clone()].iter_mut().zip(added).for_each(|(ln_density, added)| *ln_density += added);
         }
     }
 
     /// Multiplies the values by exp(`ln_densities`), with each pattern's largest taken out, and clears `ln_densities`.
     pub fn apply_densities(&mut self, patterns: usize) {
-        let mut tops = ZEROS;
+        let [tops, room] = &mut self.room;
         for index in chunks(patterns) {
             let of_states = self.ln_densities.iter().map(|state| chunk(state, index));
-            set_chunk(&mut tops, index, of_states.fold(f64x8::splat(f64::MIN), f64x8::fast_max));
+            set_chunk(tops, index, of_states.fold(f64x8::splat(f64::MIN), f64x8::fast_max));
         }
-        self.ln_scales[..patterns].iter_mut().zip(&tops).for_each(|(ln_scale, top)| *ln_scale += top);
-        for state in &mut self.ln_densities {
-            for index in chunks(patterns) {
-                let ln_ratios = chunk(state, index) - chunk(&tops, index);
-                set_chunk(state, index, exp(ln_ratios.fast_max(f64x8::splat(LOWEST_LN_RATIO))));
-            }
-        }
-        let (vectors, width) = (self.values.as_chunks_mut::<2>().0, self.stride / 2);
+        self.ln_scales[..patterns].iter_mut().zip(&*tops).for_each(|(ln_scale, top)| *ln_scale += top);
+        self.ln_densities.iter_mut().for_each(|state| exp_of_ratios(state, tops, patterns, room));
+        let (rows, width) = (self.values.as_chunks_mut::<2>().0, self.stride / 2);
         for (pair, states) in self.ln_densities.chunks(2).enumerate() {
             let (first, second) = (&states[0], states.get(1).unwrap_or(&ZEROS));
-            for index in chunks(patterns) {
-                let rows = &mut vectors[index * LANES * width + pair..];
-                let (first, second) = (chunk(first, index).to_array(), chunk(second, index).to_array());
-                for lane in 0..LANES {
-                    let row = &mut rows[lane * width];
-                    *row = (f64x2::from_array(*row) * f64x2::from_array([first[lane], second[lane]])).to_array();
+            for (index, rows) in vectors(patterns).zip(rows.chunks_exact_mut(2 * width)) {
+                let densities = f64x2::transpose([vector(first, index), vector(second, index)]);
+                for (at, densities) in [pair, width + pair].into_iter().zip(densities) {
+                    rows[at] = (f64x2::from_array(rows[at]) * densities).to_array();
                 }
             }
         }
-        self.ln_densities.fill(ZEROS);
+        self.ln_densities.as_flattened_mut().fill(0.0);
     }
 
     /// Turns the values into weight x P(state | pattern). It writes each pattern's sum, and adds to the states' sizes.

@@ -1,6 +1,6 @@
 //! Columns with one number for each pattern of a batch, which the numeric kernels read along the vector lanes.
 
-use wide::f64x8;
+use wide::{f64x2, f64x8};
 
 use crate::mixture::sample::{BATCH, Batch};
 
@@ -42,18 +42,18 @@ pub fn add_to_chunk(column: &mut Column, index: usize, values: f64x8) {
     set_chunk(column, index, chunk(column, index) + values);
 }
 
-/// exp(x) for x from -700 to 0, to within about as much as the rounding of x itself changes it.
-///
-/// With x = n ln 2 + r, it is 2^n times the [6/6] Padé approximant of exp(r), whose error is under 1e-18.
+/// The single vectors in the chunks that hold so many patterns, for loops that have no registers for whole chunks.
 #[inline(always)]
-pub fn exp(x: f64x8) -> f64x8 {
-    /// Adding this rounds a number to a whole one, which is left in the lowest bits.
-    const ROUNDER: f64 = (3_u64 << 51) as f64;
-    const MANTISSA_BITS: u32 = f64::MANTISSA_DIGITS - 1;
-    let rounded = x * std::f64::consts::LOG2_E + ROUNDER;
-    let r = x - (rounded - ROUNDER) * std::f64::consts::LN_2;
-    let square = r * r;
-    let even = ((square + 840.0) * square + 75_600.0) * square + 665_280.0;
-    let odd = ((square * 42.0 + 10_080.0) * square + 332_640.0) * r;
-    f64x8::from_bits(((even + odd) / (even - odd)).to_bits() + (rounded.to_bits() << MANTISSA_BITS))
+pub fn vectors(patterns: usize) -> std::ops::Range<usize> {
+    0..chunks(patterns).end * LANES / 2
+}
+
+#[inline(always)]
+pub fn vector(column: &Column, index: usize) -> f64x2 {
+    f64x2::from_array(column.as_chunks().0[index])
+}
+
+#[inline(always)]
+pub fn set_vector(column: &mut Column, index: usize, values: f64x2) {
+    column.as_chunks_mut().0[index] = values.to_array();
 }

@@ -34,8 +34,7 @@ pub(super) struct Blanks {
     /// The rows of each run, and its part of `items`.
     runs: Vec<(Range<u8>, Range<u32>)>,
     items: Vec<usize>,
-    /// The item and the row of every blank.
-    pub cells: Vec<(u32, u8)>,
+    cells: Vec<(u32, u8)>,
 }
 
 /// Neighbouring rows that lack the same items, and at least one.
@@ -69,6 +68,16 @@ impl Blanks {
 
     pub fn is_empty(&self) -> bool {
         self.runs.is_empty()
+    }
+
+    /// From the first row that lacks an item to the last.
+    pub fn span(&self) -> Range<usize> {
+        self.runs.first().zip(self.runs.last()).map_or(0..0, |(first, last)| first.0.start.into()..last.0.end.into())
+    }
+
+    /// The item and the row of every blank, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.cells.iter().map(|&(item, row)| (item as usize, row.into()))
     }
 
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {

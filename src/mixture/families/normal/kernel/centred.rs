@@ -3,14 +3,13 @@
 
 use super::classes::Classes;
 use super::distances::{Whitener, add_diagonal};
+use super::form::{Form, View};
 use super::imputation::Imputation;
 use super::moments::Moments;
 use super::omission::Omission;
 use super::products::{add_scatter, add_squares};
-use super::view::View;
 use crate::mixture::kernel::{Column, GROUP, Joint, ZEROS, chunk, chunks, set_chunk};
 
-#[derive(Default)]
 pub(super) struct Centred {
     /// Class by class and item by item, the batch's values minus the mean.
     columns: Vec<Column>,
@@ -22,28 +21,33 @@ pub(super) struct Centred {
 }
 
 impl Centred {
-    pub fn load(&mut self, classes: &Classes, has_blanks: bool) {
-        let layout = classes.layout;
-        self.columns.resize(layout.classes * layout.dimensions(), ZEROS);
-        if layout.covariance.is_full() {
-            self.whiteners.resize(layout.distinct_covariances(), Whitener::default());
-            for (class, whitener) in self.whiteners.iter_mut().enumerate() {
-                whitener.load(&classes.precision(class).whitener, layout.dimensions());
-            }
-            self.imputations.resize(if has_blanks { classes.groups() } else { 0 }, Imputation::default());
-            self.imputations.iter_mut().enumerate().for_each(|(group, imputation)| imputation.load(classes, group));
-        } else if has_blanks {
-            self.omission.get_or_insert_default().load(classes, &|_, _| 0.0);
+    pub fn new(classes: &Classes, has_blanks: bool) -> Self {
+        let (layout, is_full) = (classes.layout, classes.layout.covariance.is_full());
+        Centred {
+            columns: vec![ZEROS; layout.classes * layout.dimensions()],
+            whiteners: vec![Whitener::default(); if is_full { layout.distinct_covariances() } else { 0 }],
+            imputations: vec![Imputation::default(); if has_blanks && is_full { classes.groups() } else { 0 }],
+            omission: (has_blanks && !is_full).then(|| Omission::new(layout.dimensions(), true)),
         }
     }
+}
 
-    pub fn multiply(&mut self, classes: &Classes, view: &View, joint: &mut Joint) {
+impl Form for Centred {
+    fn load(&mut self, classes: &Classes) {
+        for (class, whitener) in self.whiteners.iter_mut().enumerate() {
+            whitener.load(&classes.precision(class).whitener, classes.layout.dimensions(), &[]);
+        }
+        self.imputations.iter_mut().enumerate().for_each(|(group, imputation)| imputation.load(classes, group));
+        self.omission.iter_mut().for_each(|omission| omission.load(classes));
+    }
+
+    fn multiply(&mut self, classes: &Classes, view: &View, joint: &mut Joint) {
         let (layout, dimensions) = (classes.layout, classes.layout.dimensions());
         for (group, columns) in self.columns.chunks_mut(GROUP * dimensions).enumerate() {
             for (columns, class) in columns.chunks_mut(dimensions).zip(group * GROUP..) {
                 centre(view, classes.mean(class), columns);
                 if self.omission.is_some() {
-                    clear_blanks(view, columns);
+                    view.blanks.cells().for_each(|(item, row)| columns[item][row] = 0.0);
                 }
             }
             if let Some(imputation) = self.imputations.get_mut(group) {
@@ -60,8 +64,7 @@ impl Centred {
         self.omission.iter().for_each(|omission| omission.multiply(view.blanks, joint));
     }
 
-    /// `weights` holds the joint's values, class by class.
-    pub fn accumulate(&mut self, classes: &Classes, view: &View, joint: &Joint, weights: &[Column], to: &mut Moments) {
+    fn accumulate(&mut self, classes: &Classes, view: &View, joint: &mut Joint, weights: &[Column], to: &mut Moments) {
         let layout = classes.layout;
         let add = if layout.covariance.is_full() { add_scatter } else { add_squares };
         for (class, columns) in self.columns.chunks(layout.dimensions()).enumerate() {
@@ -72,16 +75,9 @@ impl Centred {
         self.omission.iter_mut().for_each(|omission| omission.accumulate(view.blanks, joint));
     }
 
-    /// Adds the conditional covariances of the missing values to the scatters.
-    pub fn finish(&self, classes: &Classes, moments: &mut Moments) {
+    fn finish(&self, classes: &Classes, _: &[f64], moments: &mut Moments) {
         self.imputations.iter().for_each(|imputation| imputation.finish(classes, moments));
-        let Some(omission) = &self.omission else { return };
-        for class in 0..classes.layout.classes {
-            let squares = moments.of_class(classes.layout, class).1;
-            for (item, variance) in classes.precision(class).variances.iter().enumerate() {
-                squares[item] += omission.weight(class, item) * variance;
-            }
-        }
+        self.omission.iter().for_each(|omission| omission.finish(classes, moments));
     }
 }
 
@@ -89,8 +85,4 @@ fn centre(view: &View, means: &[f64], centred: &mut [Column]) {
     for ((centred, column), &mean) in centred.iter_mut().zip(&view.columns).zip(means) {
         chunks(view.patterns).for_each(|index| set_chunk(centred, index, chunk(column, index) - mean));
     }
-}
-
-fn clear_blanks(view: &View, centred: &mut [Column]) {
-    view.blanks.cells.iter().for_each(|&(item, row)| centred[item as usize][usize::from(row)] = 0.0);
 }

@@ -8,23 +8,30 @@ use super::classes::{Classes, LN_TAU, interleave};
 use super::precision::FACTORS_PER_LN;
 use crate::mixture::families::normal::columns::{Blanks, Run};
 
-/// Evaluates `$body` with a copy of it for each short length of the slice `$items`, so that its loops are unrolled.
+/// Evaluates `$body` with a copy of it for each short length of the slice `$items`. In those copies its loops are
+/// unrolled, and `$room` becomes an array that can live in registers. Its contents are not kept.
 macro_rules! unrolled {
-    ($items:ident => $body:expr) => {
+    ($items:ident, $room:ident => $body:expr) => {
         match $items.len() {
-            1 => unrolled!(@ 1, $items => $body),
-            2 => unrolled!(@ 2, $items => $body),
-            3 => unrolled!(@ 3, $items => $body),
-            4 => unrolled!(@ 4, $items => $body),
+            1 => unrolled!(@ 1, $items, $room => $body),
+            2 => unrolled!(@ 2, $items, $room => $body),
+            3 => unrolled!(@ 3, $items, $room => $body),
+            4 => unrolled!(@ 4, $items, $room => $body),
             _ => $body,
         }
     };
-    (@ $length:literal, $items:ident => $body:expr) => {{
+    (@ $length:literal, $items:ident, $room:ident => $body:expr) => {{
         let $items = &<[usize; $length]>::try_from($items).expect("the length was matched")[..];
+        let $room = &mut [f64x4::ZERO; room_for($length)][..];
         $body
     }};
 }
 pub(super) use unrolled;
+
+/// The length of the room in [`unrolled`]: a square matrix and a vector.
+pub(super) const fn room_for(items: usize) -> usize {
+    items * (items + 1)
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Conditionals {
@@ -53,20 +60,32 @@ impl Conditionals {
         }
     }
 
-    /// One row of P.
+    /// The rows of P.
     #[inline(always)]
-    pub fn precisions(&self, item: usize) -> &[f64x4] {
-        &self.precisions[item * self.dimensions..][..self.dimensions]
+    pub fn rows(&self) -> std::slice::ChunksExact<'_, f64x4> {
+        self.precisions.chunks_exact(self.dimensions)
     }
 
-    pub fn condition(&mut self, blanks: &Blanks) {
+    pub fn condition(&mut self, blanks: &Blanks, room: &mut [f64x4]) {
         let entries = blanks.runs().map(|run| run.missing.len().pow(2)).sum();
         self.covariances.resize(self.covariances.len().max(entries), f64x4::ZERO);
         self.ln_gains.clear();
         let mut rest = &mut self.covariances[..];
         for Run { missing, .. } in blanks.runs() {
             let matrix = rest.split_off_mut(..missing.len().pow(2)).expect("there is room for every run");
-            let ln_determinant = unrolled!(missing => invert(&self.precisions, self.dimensions, missing, matrix));
+            let ln_determinant = unrolled!(missing, room => {
+                let size = missing.len();
+                let (swept, matrix) = (&mut room[..size * size], &mut matrix[..size * size]);
+                for (a, &item) in missing.iter().enumerate() {
+                    let row = &self.precisions[item * self.dimensions..][..self.dimensions];
+                    (0..a + 1).for_each(|b| swept[a * size + b] = row[missing[b]]);
+                }
+                let ln_determinant = sweep(swept, size);
+                for a in 0..size {
+                    (0..size).for_each(|b| matrix[a * size + b] = -swept[a.max(b) * size + a.min(b)]);
+                }
+                ln_determinant
+            });
             self.ln_gains.push((ln_determinant - missing.len() as f64 * LN_TAU) * -0.5);
         }
     }
@@ -82,38 +101,30 @@ impl Conditionals {
     }
 }
 
-/// Writes inverse(P_mm), and returns ln |P_mm|. Sweeping the lower triangle on every pivot leaves minus the inverse.
+/// Sweeps the lower triangle of a matrix on every pivot, which leaves minus its inverse. Returns its log determinant.
 #[inline(always)]
-fn invert(precisions: &[f64x4], dimensions: usize, missing: &[usize], inverse: &mut [f64x4]) -> f64x4 {
-    let size = missing.len();
-    let inverse = &mut inverse[..size * size];
-    for (a, &item) in missing.iter().enumerate() {
-        let row = &precisions[item * dimensions..][..dimensions];
-        (0..=a).for_each(|b| inverse[a * size + b] = row[missing[b]]);
-    }
+fn sweep(matrix: &mut [f64x4], size: usize) -> f64x4 {
     let at = |a: usize, b: usize| a.max(b) * size + a.min(b);
     let (mut ln_determinant, mut product) = (f64x4::ZERO, f64x4::ONE);
     for k in 0..size {
-        product *= inverse[at(k, k)];
-        if (k + 1) % FACTORS_PER_LN == 0 {
+        if k > 0 && k % FACTORS_PER_LN == 0 {
             ln_determinant += ln(std::mem::replace(&mut product, f64x4::ONE));
         }
-        let reciprocal = f64x4::ONE / inverse[at(k, k)];
-        for a in (0..size).rev().filter(|&a| a != k) {
-            let factor = inverse[at(a, k)] * reciprocal;
-            for b in (0..=a).filter(|&b| b != k) {
-                let change = factor * inverse[at(b, k)];
-                inverse[a * size + b] -= change;
+        product *= matrix[at(k, k)];
+        let reciprocal = f64x4::ONE / matrix[at(k, k)];
+        // From the last row up, since each row needs the old entries of column k above it.
+        for a in (0..size).rev() {
+            if a != k {
+                let factor = matrix[at(a, k)] * reciprocal;
+                for b in 0..a + 1 {
+                    if b != k {
+                        matrix[a * size + b] -= factor * matrix[at(b, k)];
+                    }
+                }
+                matrix[at(a, k)] = factor;
             }
-            inverse[at(a, k)] = factor;
         }
-        inverse[at(k, k)] = -reciprocal;
-    }
-    for a in 0..size {
-        for b in 0..=a {
-            let entry = -inverse[a * size + b];
-            (inverse[a * size + b], inverse[b * size + a]) = (entry, entry);
-        }
+        matrix[at(k, k)] = -reciprocal;
     }
     ln_determinant + ln(product)
 }

@@ -1,8 +1,10 @@
-//! Squared Mahalanobis distances of a batch's centred columns, as log densities.
+//! Squared Mahalanobis distances of a batch's patterns, as log densities.
+
+use std::borrow::Borrow;
 
 use wide::f64x8;
 
-use super::matrix::Matrix;
+use super::matrix::{Matrix, dot};
 use crate::mixture::kernel::{Column, add_to_chunk, chunk, chunks};
 
 /// Adds ln_peak - ½ the sum of precision x value².
@@ -16,41 +18,44 @@ pub(super) fn add_diagonal(precisions: &[f64], centred: &[Column], patterns: usi
     }
 }
 
-/// A lower triangular W, laid out so that two of its rows share each load of a value.
+/// The map from x to W (x - mean), laid out so that two rows of the lower triangular W share each load of a value.
 #[derive(Clone, Default)]
 pub(super) struct Whitener {
-    /// With an odd number of rows the first stands alone, and this is its one entry.
-    alone: Option<f64>,
-    /// The other rows in pairs, interleaved, up to the diagonal of the second.
+    /// With an odd number of rows the first stands alone. These are its offset -W mean, and its one entry.
+    alone: Option<[f64; 2]>,
+    /// The other rows in interleaved pairs: their offsets, and then their entries up to the diagonal of the second.
     pairs: Vec<[f64; 2]>,
 }
 
 impl Whitener {
-    pub fn load(&mut self, matrix: &Matrix, dimensions: usize) {
-        self.alone = (dimensions % 2 == 1).then(|| matrix.row(0)[0]);
+    /// An empty `mean` is for columns that are already centred.
+    pub fn load(&mut self, matrix: &Matrix, dimensions: usize, mean: &[f64]) {
+        let offset = |row: usize| -dot(&matrix.row(row)[..=row], mean);
+        self.alone = (dimensions % 2 == 1).then(|| [offset(0), matrix.row(0)[0]]);
         self.pairs.clear();
         for first in (dimensions % 2..dimensions).step_by(2) {
+            self.pairs.push([offset(first), offset(first + 1)]);
             let entries = matrix.row(first)[..first + 2].iter().zip(matrix.row(first + 1));
             self.pairs.extend(entries.map(|(&upper, &lower)| [upper, lower]));
         }
     }
 
-    /// Adds ln_peak - ½ the squared length of W x values.
-    pub fn add(&self, centred: &[Column], patterns: usize, ln_peak: f64, to: &mut Column) {
+    /// Adds ln_peak - ½ the squared length of W (x - mean).
+    #[inline(never)]
+    pub fn add(&self, columns: &[impl Borrow<Column>], patterns: usize, ln_peak: f64, to: &mut Column) {
         for index in chunks(patterns) {
-            let alone = self.alone.map_or(f64x8::ZERO, |entry| chunk(&centred[0], index) * entry);
-            let (mut squares, mut rest, mut length) = (alone * alone, &self.pairs[..], centred.len() % 2 + 2);
-            while let Some((pair, later)) = rest.split_at_checked(length) {
-                let columns = &centred[..length];
-                let (first, last) = (chunk(&columns[0], index), length - 1);
-                let (mut upper, mut lower) = (first * pair[0][0], first * pair[0][1]);
-                for (&[above, below], column) in pair[1..last].iter().zip(&columns[1..last]) {
-                    upper += chunk(column, index) * above;
-                    lower += chunk(column, index) * below;
+            let values = |item: usize| chunk(columns[item].borrow(), index);
+            let alone = self.alone.map_or(f64x8::ZERO, |[offset, entry]| values(0) * entry + offset);
+            let (mut squares, mut rest, mut last) = (alone * alone, &self.pairs[..], columns.len() % 2 + 1);
+            while let Some(([offsets, entries @ .., [_, diagonal]], later)) = rest.split_at_checked(last + 2) {
+                let [mut upper, mut lower] = offsets.map(f64x8::splat);
+                for (&[above, below], column) in entries.iter().zip(&columns[..last]) {
+                    upper += chunk(column.borrow(), index) * above;
+                    lower += chunk(column.borrow(), index) * below;
                 }
-                lower += chunk(&columns[last], index) * pair[last][1];
+                lower += values(last) * *diagonal;
                 squares += upper * upper + lower * lower;
-                (rest, length) = (later, length + 2);
+                (rest, last) = (later, last + 2);
             }
             add_to_chunk(to, index, squares * -0.5 + ln_peak);
         }

@@ -6,9 +6,9 @@
 use wide::f64x4;
 
 use super::classes::{Classes, interleave};
-use super::conditional::{Conditional, Conditionals, dot, unrolled};
+use super::conditional::{Conditional, Conditionals, dot, room_for, unrolled};
+use super::form::View;
 use super::moments::Moments;
-use super::view::View;
 use crate::mixture::families::normal::columns::{Blanks, Run};
 use crate::mixture::kernel::{Column, GROUP, Joint};
 
@@ -20,9 +20,7 @@ pub(super) struct Imputation {
     conditionals: Conditionals,
     /// The lower triangle of the weighted sum of the conditional covariances.
     scatter: Vec<f64x4>,
-    /// Room for one pattern's x - mean, and for its P_mo (x_o - mean_o).
-    centred: Vec<f64x4>,
-    products: Vec<f64x4>,
+    room: Vec<f64x4>,
 }
 
 impl Imputation {
@@ -34,24 +32,25 @@ impl Imputation {
         self.conditionals.load(classes, group);
         self.scatter.clear();
         self.scatter.resize(dimensions * dimensions, f64x4::ZERO);
-        self.centred.resize(dimensions, f64x4::ZERO);
-        self.products.resize(dimensions, f64x4::ZERO);
+        self.room.resize(room_for(dimensions), f64x4::ZERO);
     }
 
     /// Writes x_m - mean_m = -C P_mo (x_o - mean_o) into the group's centred columns, and corrects its log densities.
     pub fn impute(&mut self, view: &View, columns: &mut [Column], joint: &mut Joint) {
-        self.conditionals.condition(view.blanks);
-        let dimensions = self.means.len();
-        let (means, centred) = (&self.means[..], &mut self.centred[..dimensions]);
+        let (dimensions, room) = (self.means.len(), &mut self.room[..]);
+        self.conditionals.condition(view.blanks, room);
+        joint.add_to_group(self.group, view.blanks.span(), |ln_gains| {
         for (Run { rows, missing }, Conditional { covariance, ln_gain }) in self.conditionals.of(view.blanks) {
-            unrolled!(missing => {
+            unrolled!(missing, room => {
                 let size = missing.len();
-                let (products, covariance) = (&mut self.products[..size], &covariance[..size * size]);
+                let (products, covariance) = (&mut room[..size], &covariance[..size * size]);
                 for row in rows {
-                    let values = &view.row(row)[..dimensions];
-                    (0..dimensions).for_each(|item| centred[item] = f64x4::splat(values[item]) - means[item]);
-                    missing.iter().for_each(|&item| centred[item] = f64x4::ZERO);
-                    (0..size).for_each(|a| products[a] = dot(self.conditionals.precisions(missing[a]), centred));
+                    products.fill(f64x4::ZERO);
+                    for ((&value, &mean), precisions) in view.row(row).iter().zip(&self.means).zip(self.conditionals.rows()) {
+                        let value = f64x4::splat(value);
+                        let centred = (value - mean) & value.simd_eq(value);
+                        (0..size).for_each(|a| products[a] += precisions[missing[a]] * centred);
+                    }
                     for (a, &item) in missing.iter().enumerate() {
                         let imputed = -dot(&covariance[a * size..], products);
                         for (lane, value) in imputed.to_array().into_iter().enumerate() {
@@ -60,19 +59,21 @@ impl Imputation {
                             }
                         }
                     }
-                    joint.add_to_group(row, self.group, ln_gain);
+                    ln_gains[row] = ln_gain;
                 }
             });
         }
+        });
     }
 
-    pub fn accumulate(&mut self, blanks: &Blanks, joint: &Joint) {
+    pub fn accumulate(&mut self, blanks: &Blanks, joint: &mut Joint) {
         let dimensions = self.means.len();
+        let weights = joint.group(self.group, blanks.span());
         for (Run { rows, missing }, Conditional { covariance, .. }) in self.conditionals.of(blanks) {
-            let weights = rows.fold(f64x4::ZERO, |sum, row| sum + joint.group(row, self.group));
+            let of_run: f64x4 = weights[rows].iter().sum();
             for (a, &item) in missing.iter().enumerate() {
                 for (&other, &entry) in missing[..=a].iter().zip(&covariance[a * missing.len()..]) {
-                    self.scatter[item * dimensions + other] += weights * entry;
+                    self.scatter[item * dimensions + other] += of_run * entry;
                 }
             }
         }

@@ -4,7 +4,7 @@
 
 use wide::f64x8;
 
-use crate::mixture::kernel::{Column, LANES};
+use crate::mixture::kernel::LANES;
 
 #[derive(Clone)]
 pub(super) struct Matrix {
@@ -57,28 +57,6 @@ impl Matrix {
             at += self.width;
         }
         sum
-    }
-
-    /// The dot product of one of its rows and one of another matrix.
-    #[inline(always)]
-    pub fn dot_row(&self, row: usize, other: &Matrix, other_row: usize) -> f64 {
-        let term = |index| self.chunk(row, index) * other.chunk(other_row, index);
-        (1..self.width).fold(term(0), |sum, index| sum + term(index)).reduce_add()
-    }
-
-    /// Adds a multiple of a row of another matrix to one of its own.
-    #[inline(always)]
-    pub fn add_row(&mut self, row: usize, factor: f64, other: &Matrix, other_row: usize) {
-        for index in 0..self.width {
-            self.set_chunk(row, index, self.chunk(row, index) + other.chunk(other_row, index) * factor);
-        }
-    }
-
-    /// Fills so many rows from a batch's columns.
-    pub fn transpose_from(&mut self, columns: &[&Column], rows: usize) {
-        for row in 0..rows {
-            self.row_mut(row).iter_mut().zip(columns).for_each(|(value, column)| *value = column[row]);
-        }
     }
 
     /// Copies the lower triangle of a square matrix of this size to the upper one.

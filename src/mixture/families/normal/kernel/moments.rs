@@ -38,6 +38,16 @@ impl Moments {
         (sums, &mut self.scatters[layout.covariance_index(class) * layout.covariance_size..][..layout.covariance_size])
     }
 
+    /// Turns moments about 0 into those about the means: (x - mean)(x - mean)' = x x' - x mean' - mean (x - mean)'.
+    pub fn centre(&mut self, classes: &Classes, sizes: &[f64]) {
+        for (class, &size) in sizes.iter().enumerate() {
+            let (means, (sums, scatter)) = (classes.mean(class), self.of_class(classes.layout, class));
+            subtract_product(classes.layout, scatter, sums, means);
+            add_multiple(sums, -size, means);
+            subtract_product(classes.layout, scatter, means, sums);
+        }
+    }
+
     /// The M step. It uses the moments up.
     pub fn update(&mut self, classes: &Classes, theta: &[f64], mut update: Update) {
         self.add_prior(classes, update.objective);
@@ -101,7 +111,7 @@ impl Moments {
 }
 
 /// Subtracts left x right' from a scatter: from its lower triangle, or its diagonal.
-pub(super) fn subtract_product(layout: &Layout, scatter: &mut [f64], left: &[f64], right: &[f64]) {
+fn subtract_product(layout: &Layout, scatter: &mut [f64], left: &[f64], right: &[f64]) {
     if layout.covariance.is_full() {
         for (item, (row, left)) in scatter.chunks_mut(right.len()).zip(left).enumerate() {
             add_multiple(&mut row[..=item], -left, right);

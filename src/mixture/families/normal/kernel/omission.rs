@@ -4,28 +4,33 @@
 use wide::f64x4;
 
 use super::classes::{Classes, LN_TAU};
+use super::moments::Moments;
 use crate::mixture::families::normal::columns::{Blanks, Run};
 use crate::mixture::kernel::{GROUP, Joint};
 
 /// Both lists go group by group and item by item, with the group's classes along the vector lanes.
-#[derive(Default)]
 pub(super) struct Omission {
     dimensions: usize,
+    /// Whether the caller's columns and moments are about the means, and not about 0. Either way a blank is 0.
+    is_centred: bool,
     /// What the log density gains by leaving the item out.
     ln_gains: Vec<f64x4>,
+    /// The expected cases that lack it.
     weights: Vec<f64x4>,
 }
 
 impl Omission {
-    /// `offset(class, item)` is how far from the class's mean the caller's columns put a missing value.
-    pub fn load(&mut self, classes: &Classes, offset: &dyn Fn(usize, usize) -> f64) {
-        self.dimensions = classes.layout.dimensions();
+    pub fn new(dimensions: usize, is_centred: bool) -> Self {
+        Omission { dimensions, is_centred, ln_gains: Vec::new(), weights: Vec::new() }
+    }
+
+    pub fn load(&mut self, classes: &Classes) {
         self.ln_gains.clear();
         for members in (0..classes.groups()).map(|group| classes.members(group)) {
             for item in 0..self.dimensions {
                 let variances = f64x4::from_array(members.map(|class| classes.precision(class).variances[item]));
-                let offsets = f64x4::from_array(members.map(|class| offset(class, item)));
-                self.ln_gains.push((variances.ln() + LN_TAU + offsets * offsets / variances) * 0.5);
+                let means = f64x4::from_array(members.map(|class| self.mean(classes, class, item)));
+                self.ln_gains.push((variances.ln() + LN_TAU + means * means / variances) * 0.5);
             }
         }
         self.weights.clear();
@@ -34,24 +39,39 @@ impl Omission {
 
     pub fn multiply(&self, blanks: &Blanks, joint: &mut Joint) {
         for (group, ln_gains) in self.ln_gains.chunks(self.dimensions).enumerate() {
-            for Run { rows, missing } in blanks.runs() {
-                let ln_gain = missing.iter().fold(f64x4::ZERO, |sum, &item| sum + ln_gains[item]);
-                rows.for_each(|row| joint.add_to_group(row, group, ln_gain));
-            }
+            joint.add_to_group(group, blanks.span(), |of_rows| {
+                for Run { rows, missing } in blanks.runs() {
+                    of_rows[rows].fill(missing.iter().map(|&item| ln_gains[item]).sum());
+                }
+            });
         }
     }
 
-    pub fn accumulate(&mut self, blanks: &Blanks, joint: &Joint) {
+    pub fn accumulate(&mut self, blanks: &Blanks, joint: &mut Joint) {
         for (group, weights) in self.weights.chunks_mut(self.dimensions).enumerate() {
+            let of_rows = joint.group(group, blanks.span());
             for Run { rows, missing } in blanks.runs() {
-                let of_run = rows.fold(f64x4::ZERO, |sum, row| sum + joint.group(row, group));
+                let of_run: f64x4 = of_rows[rows].iter().sum();
                 missing.iter().for_each(|&item| weights[item] += of_run);
             }
         }
     }
 
-    /// The class's expected cases that lack the item.
-    pub fn weight(&self, class: usize, item: usize) -> f64 {
-        self.weights[class / GROUP * self.dimensions + item].as_array()[class % GROUP]
+    /// Adds the missing values' part to the moments.
+    pub fn finish(&self, classes: &Classes, moments: &mut Moments) {
+        for class in 0..classes.layout.classes {
+            let (sums, squares) = moments.of_class(classes.layout, class);
+            for (item, variance) in classes.precision(class).variances.iter().enumerate() {
+                let weight = self.weights[class / GROUP * self.dimensions + item].as_array()[class % GROUP];
+                let mean = self.mean(classes, class, item);
+                sums[item] += weight * mean;
+                squares[item] += weight * (mean * mean + variance);
+            }
+        }
+    }
+
+    /// A class's mean in the caller's columns.
+    fn mean(&self, classes: &Classes, class: usize, item: usize) -> f64 {
+        if self.is_centred { 0.0 } else { classes.mean(class)[item] }
     }
 }

@@ -6,10 +6,9 @@
 use wide::f64x4;
 
 use super::classes::{Classes, interleave};
-use super::conditional::{Conditional, Conditionals, dot, unrolled};
-use super::matrix::Matrix;
+use super::conditional::{Conditional, Conditionals, dot, room_for, unrolled};
+use super::form::View;
 use super::moments::Moments;
-use super::view::View;
 use crate::mixture::families::normal::columns::{Blanks, Run};
 use crate::mixture::kernel::{GROUP, Joint};
 use crate::mixture::sample::BATCH;
@@ -23,32 +22,35 @@ pub(super) struct SharedImputation {
     /// Group by group and item by item: b, and the weighted sum of y.
     slopes: Vec<f64x4>,
     sums: Vec<f64x4>,
-    /// The weighted sums, over all classes, of y x', and of the lower triangle of y y' + C.
-    crossed: Matrix,
+    /// The lower triangle of the weighted sum of y y' + C, over all groups.
     scatter: Vec<f64x4>,
-    /// The batch's x, row by row.
-    rows: Matrix,
-    /// The batch's y: row by row, group by group, and missing item by missing item.
+    /// Row by row: the weighted sum of y x' over all classes, and the batch's x. A row has `width` sets of four items.
+    crossed: Vec<[f64; 4]>,
+    rows: Vec<[f64; 4]>,
+    width: usize,
+    /// The batch's y, group by group and blank by blank.
     imputed: Vec<f64x4>,
-    /// Room for one pattern's (P x)_m, and for a vector for each of its missing items.
-    products: Vec<f64>,
+    /// Blank by blank: P x in the E step, and then the weighted sum of y over the classes.
+    of_blanks: Vec<f64>,
     room: Vec<f64x4>,
 }
 
 impl SharedImputation {
     pub fn new(dimensions: usize) -> Self {
+        let width = dimensions.div_ceil(4);
         SharedImputation {
+            width,
             dimensions,
             groups: 0,
             conditionals: Conditionals::default(),
             slopes: Vec::new(),
             sums: Vec::new(),
-            crossed: Matrix::zeros(dimensions, dimensions),
+            crossed: vec![[0.0; 4]; dimensions * width],
             scatter: vec![f64x4::ZERO; dimensions * dimensions],
-            rows: Matrix::zeros(BATCH, dimensions),
+            rows: vec![[0.0; 4]; BATCH * width],
             imputed: Vec::new(),
-            products: vec![0.0; dimensions],
-            room: vec![f64x4::ZERO; dimensions],
+            of_blanks: Vec::new(),
+            room: vec![f64x4::ZERO; room_for(dimensions)],
         }
     }
 
@@ -63,61 +65,89 @@ impl SharedImputation {
         }
         self.sums.clear();
         self.sums.resize(self.slopes.len(), f64x4::ZERO);
-        self.crossed.clear();
+        self.crossed.fill([0.0; 4]);
         self.scatter.fill(f64x4::ZERO);
+    }
+
+    /// Copies the batch's x into rows, and finds (P x)_m.
+    fn multiply_by_precision(&mut self, classes: &Classes, view: &View) {
+        for row in view.blanks.span() {
+            let values = self.rows[row * self.width..].as_flattened_mut().iter_mut().zip(view.row(row));
+            values.for_each(|(value, &given)| *value = if given.is_nan() { 0.0 } else { given });
+        }
+        let precisions = &classes.precision(0).matrix;
+        let product = |(item, row): (usize, usize)| {
+            let terms = self.rows[row * self.width..][..self.width].iter().zip(precisions.row(item).as_chunks().0);
+            terms.fold(f64x4::ZERO, |sum, (&x, &p)| sum + f64x4::from_array(x) * f64x4::from_array(p)).reduce_add()
+        };
+        self.of_blanks.clear();
+        self.of_blanks.extend(view.blanks.cells().map(product));
     }
 
     /// Finds y, and corrects the log densities.
     pub fn impute(&mut self, classes: &Classes, view: &View, joint: &mut Joint) {
-        if view.blanks.is_empty() {
-            return;
-        }
-        self.conditionals.condition(view.blanks);
-        self.rows.transpose_from(&view.columns, view.patterns);
-        self.imputed.resize(self.imputed.len().max(view.blanks.cells.len() * self.groups), f64x4::ZERO);
-        let (precisions, dimensions, mut rest) = (&classes.precision(0).matrix, self.dimensions, &mut self.imputed[..]);
-        for (Run { rows, missing }, Conditional { covariance, ln_gain }) in self.conditionals.of(view.blanks) {
-            unrolled!(missing => {
-                let size = missing.len();
-                let (products, h) = (&mut self.products[..size], &mut self.room[..size]);
-                let covariance = &covariance[..size * size];
-                for row in rows {
-                    (0..size).for_each(|a| products[a] = precisions.dot_row(missing[a], &self.rows, row));
-                    for group in 0..self.groups {
-                        let slopes = &self.slopes[group * dimensions..][..dimensions];
-                        let y = rest.split_off_mut(..size).expect("there is room for every blank");
-                        (0..size).for_each(|a| h[a] = slopes[missing[a]] - products[a]);
-                        (0..size).for_each(|a| y[a] = dot(&covariance[a * size..], h));
-                        joint.add_to_group(row, group, dot(y, h) * 0.5 + ln_gain);
-                    }
+        let blanks = view.blanks;
+        self.multiply_by_precision(classes, view);
+        let room = &mut self.room[..];
+        self.conditionals.condition(blanks, room);
+        self.imputed.resize(self.imputed.len().max(self.of_blanks.len() * self.groups), f64x4::ZERO);
+        for (group, slopes) in self.slopes.chunks(self.dimensions).enumerate() {
+            let (mut products, mut imputed) = (&self.of_blanks[..], &mut self.imputed[group * self.of_blanks.len()..]);
+            joint.add_to_group(group, blanks.span(), |ln_gains| {
+                for (Run { rows, missing }, Conditional { covariance, ln_gain }) in self.conditionals.of(blanks) {
+                    unrolled!(missing, room => {
+                        let size = missing.len();
+                        let (h, covariance) = (&mut room[..size], &covariance[..size * size]);
+                        for ln_gain_of_row in &mut ln_gains[rows] {
+                            let products = products.split_off(..size).expect("every blank has a product");
+                            let y = imputed.split_off_mut(..size).expect("there is room for every blank");
+                            (0..size).for_each(|a| h[a] = slopes[missing[a]] - products[a]);
+                            (0..size).for_each(|a| y[a] = dot(&covariance[a * size..], h));
+                            *ln_gain_of_row = dot(y, h) * 0.5 + ln_gain;
+                        }
+                    });
                 }
             });
         }
     }
 
-    pub fn accumulate(&mut self, blanks: &Blanks, joint: &Joint) {
-        let (dimensions, mut rest) = (self.dimensions, &self.imputed[..]);
-        for (Run { rows, missing }, Conditional { covariance, .. }) in self.conditionals.of(blanks) {
-            unrolled!(missing => {
-                let size = missing.len();
-                let (of_row, covariance) = (&mut self.room[..size], &covariance[..size * size]);
-                for row in rows {
-                    of_row.fill(f64x4::ZERO);
-                    for group in 0..self.groups {
-                        let (weights, y) = (joint.group(row, group), rest.split_off(..size).expect("it was imputed"));
-                        for (a, &item) in missing.iter().enumerate() {
+    pub fn accumulate(&mut self, blanks: &Blanks, joint: &mut Joint) {
+        let (dimensions, room, mut imputed) = (self.dimensions, &mut self.room[..], &self.imputed[..]);
+        self.of_blanks.fill(0.0);
+        for (group, sums) in self.sums.chunks_mut(dimensions).enumerate() {
+            let weights = joint.group(group, blanks.span());
+            let mut over_classes = &mut self.of_blanks[..];
+            for (Run { rows, missing }, Conditional { covariance, .. }) in self.conditionals.of(blanks) {
+                unrolled!(missing, room => {
+                    let size = missing.len();
+                    room[..room_for(size)].fill(f64x4::ZERO);
+                    let (mut run_weights, (run_sums, run_products)) = (f64x4::ZERO, room.split_at_mut(size));
+                    for &weights in &weights[rows] {
+                        let y = imputed.split_off(..size).expect("every blank was imputed");
+                        let over_classes = over_classes.split_off_mut(..size).expect("every blank has a sum");
+                        run_weights += weights;
+                        for a in 0..size {
                             let weighted = weights * y[a];
-                            of_row[a] += weighted;
-                            self.sums[group * dimensions + item] += weighted;
-                            for b in 0..=a {
-                                let added = weighted * y[b] + weights * covariance[a * size + b];
-                                self.scatter[item * dimensions + missing[b]] += added;
-                            }
+                            run_sums[a] += weighted;
+                            over_classes[a] += weighted.reduce_add();
+                            (0..a + 1).for_each(|b| run_products[a * size + b] += weighted * y[b]);
                         }
                     }
-                    (0..size).for_each(|a| self.crossed.add_row(missing[a], of_row[a].reduce_add(), &self.rows, row));
-                }
-            });
+                    for (a, &item) in missing.iter().enumerate() {
+                        sums[item] += run_sums[a];
+                        for b in 0..a + 1 {
+                            let added = run_products[a * size + b] + run_weights * covariance[a * size + b];
+                            self.scatter[item * dimensions + missing[b]] += added;
+                        }
+                    }
+                });
+            }
+        }
+        for ((item, row), &sum) in blanks.cells().zip(&self.of_blanks) {
+            let values = &self.rows[row * self.width..][..self.width];
+            for (crossed, &x) in self.crossed[item * self.width..].iter_mut().zip(values) {
+                *crossed = (f64x4::from_array(*crossed) + f64x4::from_array(x) * sum).to_array();
+            }
         }
     }
 
@@ -128,9 +158,10 @@ impl SharedImputation {
             let added = &self.sums[class / GROUP * dimensions..];
             sums.iter_mut().zip(added).for_each(|(sum, added)| *sum += added.as_array()[class % GROUP]);
         }
+        let entry = |a: usize, b: usize| self.crossed[a * self.width..].as_flattened()[b];
         for a in 0..dimensions {
             for b in 0..=a {
-                let crossed = self.crossed.row(a)[b] + self.crossed.row(b)[a];
+                let crossed = entry(a, b) + entry(b, a);
                 moments.scatters[a * dimensions + b] += crossed + self.scatter[a * dimensions + b].reduce_add();
             }
         }

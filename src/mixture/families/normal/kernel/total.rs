@@ -6,10 +6,9 @@ use super::matrix::mirror;
 use super::products::{add_scatter, add_squares};
 use crate::mixture::families::normal::columns::Columns;
 use crate::mixture::families::normal::layout::Layout;
-use crate::mixture::kernel::{Column, ZEROS};
+use crate::mixture::kernel::ZEROS;
 use crate::mixture::sample::Sample;
 
-#[derive(Default)]
 pub(super) struct Total {
     pub weight: f64,
     /// The weighted sum of x x', stored as a covariance is.
@@ -29,12 +28,11 @@ impl Total {
     fn new(layout: &Layout, sample: &Sample, columns: &Columns) -> Self {
         let (batches, dimensions, is_full) = (sample.batches(), layout.dimensions(), layout.covariance.is_full());
         let (mut sums, mut scatter) = (vec![0.0; dimensions], vec![0.0; layout.covariance_size]);
-        let add = if is_full { add_scatter } else { add_squares };
         for batch in &batches.batches {
             let (patterns, mut weights) = (batch.patterns.len(), ZEROS);
             weights[..patterns].copy_from_slice(&batches.weights[batch.patterns.clone()]);
-            let columns: Vec<Column> = columns.of_batch(batch).into_iter().copied().collect();
-            add(&weights, &columns, patterns, &mut sums, &mut scatter);
+            let add = if is_full { add_scatter } else { add_squares };
+            add(&weights, &columns.of_batch(batch), patterns, &mut sums, &mut scatter);
         }
         if is_full {
             mirror(&mut scatter, dimensions, dimensions);
