@@ -161,3 +161,83 @@ fn the_scores_of_the_patterns_sum_to_the_gradient() {
     }
     assert!(gradient.amax() > 1.0, "the point is far from a maximum");
 }
+
+#[test]
+fn other_weights_give_the_pass_of_a_sample_that_has_them() {
+    for covariance in [Covariance::Eei, Covariance::Vvi, Covariance::Eee, Covariance::Vvv] {
+        let sample = random_sample(5, vec![3], 4, 300, false);
+        let model = Model::new(&spec_of(&sample, 3, covariance), &sample.schema);
+        let theta = random_point(&sample, &model, 5);
+        let weights: Vec<f64> = (0..sample.len()).map(|pattern| 0.5 + (pattern % 7) as f64).collect();
+        let mut reweighted = Sample::empty(sample.schema.clone());
+        (reweighted.codes, reweighted.values) = (sample.codes.clone(), sample.values.clone());
+        reweighted.weights = weights.iter().map(|&weight| Weights::new(1.0, weight)).collect();
+
+        let (mut pass, mut found) = (Pass::new(&sample, &model), Evaluation::zeros(&model));
+        let mut expected = found.clone();
+        assert!(pass.evaluate(&theta, &mut found));
+        let log_likelihoods = pass.log_likelihoods(&theta);
+        assert!(pass.evaluate(&theta, &mut found) && pass.evaluate_weighted(&theta, Some(&weights), &mut found));
+        assert!(Pass::new(&reweighted, &model).evaluate(&theta, &mut expected));
+        let by_pattern: f64 = log_likelihoods.iter().zip(&weights).map(|(own, weight)| own * weight).sum();
+        assert!((by_pattern - expected.log_likelihood).abs() < 1e-9);
+        assert!((found.objective - expected.objective).abs() < 1e-9);
+        assert!(found.gradient.iter().zip(&expected.gradient).all(|(a, b)| (a - b).abs() < 1e-9));
+    }
+}
+
+#[test]
+fn counts_with_scattered_blanks_give_the_plain_likelihood_and_step() {
+    const MEAN: f64 = 4.0;
+    let (items, classes, mut random) = (4, 3, Seed::new(1).random());
+    let scales = vec![Scale { centre: MEAN, sd: 1.0, step: 1.0, range: (0.0, 8.0) }; items];
+    let mut cases = Sample::empty(Schema { scales, ..Schema::default() });
+    for _ in 0..400 {
+        let value = |_| if random.random_bool(0.3) { f64::NAN } else { f64::from(random.random_range(0..9)) - MEAN };
+        cases.values.extend((0..items).map(value));
+        cases.weights.push(Weights::new(1.0, 1.0));
+    }
+    let sample = cases.merged().0;
+    let blocks = vec![BlockSpec { family: Family::Count, items: 0..items, is_fixed: false }];
+    let model = Model::new(&Spec::new(ModelChoice { classes, covariance: None }, blocks, false), &sample.schema);
+    let (theta, mut found) = (random_point(&sample, &model, 1), Evaluation::zeros(&model));
+    assert!(Pass::new(&sample, &model).evaluate(&theta, &mut found));
+
+    let at = |item: usize, class: usize| classes + item * classes + class;
+    let (mut log_likelihood, mut totals, mut sizes) = (0.0, vec![0.0; theta.len()], vec![0.0; theta.len()]);
+    for (pattern, own) in sample.weights.iter().enumerate() {
+        let counts =
+            || sample.values_of(pattern).iter().map(|value| value + MEAN).zip(0..).filter(|(y, _)| !y.is_nan());
+        let joint = |class: usize| {
+            let poisson = |(y, item): (f64, usize)| {
+                let rate = MEAN * theta[at(item, class)].powi(2);
+                (1..=y as u32).map(|factor| rate / f64::from(factor)).product::<f64>() * (-rate).exp()
+            };
+            theta[class].powi(2) * counts().map(poisson).product::<f64>()
+        };
+        let likelihood: f64 = (0..classes).map(joint).sum();
+        log_likelihood += own.weight * likelihood.ln();
+        for class in 0..classes {
+            for (y, item) in counts() {
+                sizes[at(item, class)] += own.weight * joint(class) / likelihood;
+                totals[at(item, class)] += own.weight * joint(class) / likelihood * y;
+            }
+        }
+    }
+    assert!((found.log_likelihood - log_likelihood).abs() < 1e-9);
+    for at in classes..theta.len() {
+        assert!((MEAN * (theta[at] + found.step[at]).powi(2) - totals[at] / sizes[at]).abs() < 1e-12);
+    }
+}
+
+#[test]
+fn the_order_of_the_rows_does_not_change_the_patterns() {
+    let sample = random_sample(1, vec![3], 6, 500, false);
+    let mut reversed = Sample::empty(sample.schema.clone());
+    for pattern in (0..sample.len()).rev() {
+        reversed.codes.extend(sample.codes_of(pattern));
+        reversed.values.extend(sample.values_of(pattern));
+        reversed.weights.push(sample.weights[pattern]);
+    }
+    assert!(reversed.merged().1.into_iter().rev().eq(0..sample.len() as u32));
+}

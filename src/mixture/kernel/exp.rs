@@ -7,7 +7,7 @@ use wide::f64x8;
 use super::lanes::{Column, chunk, chunks, set_chunk};
 
 /// The lowest log density relative to the likeliest state. It keeps later products off the slow subnormal numbers.
-pub(super) const LOWEST_LN_RATIO: f64 = -300.0;
+const LOWEST_LN_RATIO: f64 = -300.0;
 /// Adding this rounds a number to a whole one, which is left in the lowest bits.
 const ROUNDER: f64 = (3_u64 << 51) as f64;
 const MANTISSA_BITS: u32 = f64::MANTISSA_DIGITS - 1;
@@ -31,5 +31,24 @@ pub(super) fn exp_of_ratios(values: &mut Column, tops: &Column, patterns: usize,
         let odd = (fourth * 42.0 + (square * 10_080.0 + 332_640.0)) * r;
         let exponents = chunk(room, index).to_bits() << MANTISSA_BITS;
         set_chunk(values, index, f64x8::from_bits(((even + odd) / (even - odd)).to_bits() + exponents));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mixture::kernel::lanes::ZEROS;
+    use crate::mixture::sample::BATCH;
+
+    #[test]
+    fn it_agrees_with_the_library_down_to_the_lowest_ratio() {
+        for spacing in [0.0, 1e-9, 0.003, 0.11, 2.3, 1e9] {
+            let given: Column = std::array::from_fn(|at| at as f64 * -spacing);
+            let (mut values, mut room) = (given, ZEROS);
+            exp_of_ratios(&mut values, &ZEROS, BATCH, &mut room);
+            for (found, x) in values.iter().zip(given.map(|x| x.max(LOWEST_LN_RATIO))).take(BATCH) {
+                assert!((found / x.exp() - 1.0).abs() <= f64::EPSILON * (3.0 - x), "exp({x}) is not {found}");
+            }
+        }
     }
 }

@@ -206,6 +206,7 @@ impl Sample {
         let run = |&(pattern, weights): &(usize, Weights)| {
             let gaps = self.values_of(pattern).iter().enumerate().filter(|(_, value)| value.is_nan());
             let (count, hash) = gaps.fold((0, 0), |(count, hash), (item, _)| (count + 1, mix(hash, item as u64 + 1)));
+            // One word, which sorts quickly: a byte for the count, six for the hash and one for the frequency.
             u64::min(count, 255) << 56 | hash >> 16 << 8 | weights.cases.min(31.0) as u64
         };
         let mut order: Vec<(u64, u32)> = chosen.iter().map(run).zip(0..).collect();

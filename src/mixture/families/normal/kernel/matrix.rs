@@ -19,10 +19,6 @@ impl Matrix {
         Matrix { width, chunks: vec![[0.0; LANES]; rows * width] }
     }
 
-    pub fn clear(&mut self) {
-        self.chunks.fill([0.0; LANES]);
-    }
-
     pub fn width(&self) -> usize {
         self.width
     }

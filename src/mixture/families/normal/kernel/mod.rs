@@ -133,3 +133,6 @@ impl Kernel for NormalKernel<'_> {
         self.moments.update(&self.classes, theta, update);
     }
 }
+
+#[cfg(test)]
+mod tests;

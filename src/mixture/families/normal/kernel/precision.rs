@@ -10,7 +10,7 @@ const STEP_FLOOR: f64 = 1e-3;
 const SHARE_FLOOR: f64 = 1e-12;
 const FLOOR: f64 = 1e-24;
 /// So many variances or precisions can be multiplied within the range of f64, and then need only one logarithm.
-pub(super) const FACTORS_PER_LN: usize = 8;
+pub(super) const FACTORS_PER_LN: usize = 4;
 
 #[derive(Clone)]
 pub(super) struct Precision {
