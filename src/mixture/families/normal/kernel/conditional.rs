@@ -60,6 +60,11 @@ impl Conditionals {
         }
     }
 
+    /// One row of P.
+    pub fn row(&self, item: usize) -> &[f64x4] {
+        &self.precisions[item * self.dimensions..][..self.dimensions]
+    }
+
     /// The rows of P.
     #[inline(always)]
     pub fn rows(&self) -> std::slice::ChunksExact<'_, f64x4> {

@@ -27,6 +27,8 @@ struct Shape {
     classes: usize,
     covariance: Covariance,
     blank_chance: f64,
+    /// Whether the blanks fall in a few sets of items, as when whole sections are skipped, and so form long runs.
+    has_sections: bool,
     /// About the sd within a class. The means lie between -1 and 1.
     spread: f64,
     has_weights: bool,
@@ -79,9 +81,11 @@ impl Case {
             // The first item names the pattern's class.
             let class = pattern % shape.classes;
             sample.values.push(if class == 0 && shape.blank_chance > 0.0 { f64::NAN } else { class as f64 });
+            let mut blanks =
+                Seed::new(if shape.has_sections { random.random_range(0..3) } else { random.random() }).random();
             for mean in layout.means_of(&theta, class) {
                 let value = mean + shape.spread * random.random_range(-1.5..2.0);
-                sample.values.push(if random.random_bool(shape.blank_chance) { f64::NAN } else { value });
+                sample.values.push(if blanks.random_bool(shape.blank_chance) { f64::NAN } else { value });
             }
             sample.weights.push(Weights::new(1.0, if shape.has_weights { random.random_range(0.1..3.0) } else { 1.0 }));
         }
@@ -202,12 +206,31 @@ fn shapes() -> impl Strategy<Value = Shape> {
     let sizes = (prop_oneof![20..40_usize, 120..300_usize], 1..13_usize, prop_oneof![1..7_usize, 7..15_usize]);
     let blank_chances = prop::sample::select(vec![0.0, 0.0, 0.02, 0.2, 0.7]);
     let spreads = prop::sample::select(vec![1.0, 1.0, 0.12, 1e-3, 1e-9]);
-    (0..1000_u32, sizes, prop::sample::select(&STRUCTURES[..]), blank_chances, spreads, any::<(bool, bool)>()).prop_map(
-        |(seed, (patterns, dimensions, classes), covariance, blank_chance, spread, (has_weights, has_prior))| {
-            let prior = f64::from(has_prior);
-            Shape { seed, patterns, dimensions, classes, covariance, blank_chance, spread, has_weights, prior }
-        },
-    )
+    (0..1000_u32, sizes, prop::sample::select(&STRUCTURES[..]), blank_chances, spreads, any::<(bool, bool, bool)>())
+        .prop_map(
+            |(
+                seed,
+                (patterns, dimensions, classes),
+                covariance,
+                blank_chance,
+                spread,
+                (has_sections, has_weights, has_prior),
+            )| {
+                let prior = f64::from(has_prior);
+                Shape {
+                    seed,
+                    patterns,
+                    dimensions,
+                    classes,
+                    covariance,
+                    blank_chance,
+                    has_sections,
+                    spread,
+                    has_weights,
+                    prior,
+                }
+            },
+        )
 }
 
 proptest! {
@@ -222,10 +245,23 @@ proptest! {
 #[test]
 fn the_kernel_gives_the_same_with_many_items() {
     for covariance in STRUCTURES {
-        for (dimensions, blank_chance) in [(16, 0.0), (33, 0.0), (25, 0.1), (24, 0.8)] {
+        for (dimensions, blank_chance, has_sections) in
+            [(16, 0.0, false), (33, 0.0, false), (25, 0.1, false), (24, 0.8, false), (24, 0.5, true)]
+        {
             let (patterns, classes, spread) = (130, 5, 1.0);
             let (seed, has_weights, prior) = (1, true, 1.0);
-            check(&Shape { seed, patterns, dimensions, classes, covariance, blank_chance, spread, has_weights, prior });
+            check(&Shape {
+                seed,
+                patterns,
+                dimensions,
+                classes,
+                covariance,
+                blank_chance,
+                has_sections,
+                spread,
+                has_weights,
+                prior,
+            });
         }
     }
 }
