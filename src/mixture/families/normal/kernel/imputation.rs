@@ -112,7 +112,7 @@ impl Regression<'_> {
         });
     }
 
-    /// For a run of at least one chunk: it finds the slopes -C P_mo once, and applies them with the rows along the lanes.
+    /// For a run of a chunk or more: the slopes -C P_mo are found once, and applied with the rows along the lanes.
     fn impute_by_chunks(&self, columns: &mut [Column], observed: &mut Vec<usize>, room: &mut [f64x4]) {
         let (Run { rows, missing }, dimensions) = (&self.run, self.means.len());
         observed.clear();
