@@ -45,7 +45,8 @@ pub struct Found {
     pub has_rival: bool,
     /// The rounds since the pool's best last improved.
     pub quiet_rounds: usize,
-    /// Whether the rounds ended because the chains agreed.
+    /// Whether enough chains have ended at the pool's best, and whether it has also lasted long enough.
+    pub has_agreed: bool,
     pub has_settled: bool,
     /// Whether the best fit was found often enough that a better one is unlikely.
     pub is_replicated: bool,
@@ -65,6 +66,7 @@ impl Found {
             moves: 0,
             has_rival: false,
             quiet_rounds: 0,
+            has_agreed: false,
             has_settled: false,
             is_replicated: false,
         }

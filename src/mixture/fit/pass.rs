@@ -85,6 +85,7 @@ impl<'a> Pass<'a> {
 
     fn sum_up(&mut self, theta: &[f64], weights: Option<&[f64]>, posteriors: Option<&[f64]>, result: &mut Evaluation) {
         let (batches, mut sums, states) = (self.sample.batches(), [1.0; BATCH], self.model.states());
+        self.joint.is_total_only = weights.is_none();
         result.log_likelihood = 0.0;
         result.sizes.fill(0.0);
         for batch in &batches.batches {
@@ -124,6 +125,7 @@ impl<'a> Pass<'a> {
     /// Calls `visit` with each pattern's log-likelihood, in standard units, and its state probabilities.
     pub fn visit(&mut self, theta: &[f64], visit: &mut dyn FnMut(f64, &[f64])) {
         assert!(self.load(theta), "only fitted parameters are visited");
+        self.joint.is_total_only = false;
         let (mut sums, mut sizes) = ([1.0; BATCH], vec![0.0; self.model.states()]);
         for batch in &self.sample.batches().batches {
             self.e_step(batch);

@@ -2,15 +2,18 @@
 //!
 //! A state is one value of the latent variable, such as a class.
 
-use wide::{f64x2, f64x8};
+use std::ops::Range;
 
+use wide::{f64x2, f64x4, f64x8};
+
+use super::exp::exp_of_ratios;
+use super::lanes::{Column, LANES, ZEROS, chunk, chunks, set_chunk, set_vector, vector, vectors};
 use crate::mixture::sample::{BATCH, Batch};
 
-/// Log densities are computed for a chunk of this many patterns at a time.
-pub const LANES: usize = 8;
-pub const CHUNKS: usize = BATCH / LANES;
-/// The lowest log density relative to the likeliest state. It keeps later products off the slow subnormal numbers.
-const LOWEST_LN_RATIO: f64 = -300.0;
+/// Where patterns differ too much to share the vector lanes, a group of this many states shares them.
+pub const GROUP: usize = 4;
+/// For each pattern of a batch, a number for each state of a group.
+type GroupColumn = [f64x4; BATCH];
 
 /// One factor of P(pattern, state). Its `theta` is its own part of the parameter vector.
 pub trait Kernel {
@@ -72,42 +75,93 @@ pub struct Joint {
     pub stride: usize,
     /// The log of the factor that was taken out of each pattern's values, to keep them in range.
     pub ln_scales: [f64; BATCH],
-    /// State by state and chunk by chunk, the sum of the logarithmic kernels' factors.
-    pub ln_densities: Vec<[f64x8; CHUNKS]>,
+    /// State by state, the sum of the logarithmic kernels' factors.
+    pub ln_densities: Vec<Column>,
+    /// Whether the patterns have the sample's own weights, and only the sum of their log-likelihoods is wanted.
+    /// A kernel may then replace a log factor that all states share by its weighted mean over the sample.
+    pub is_total_only: bool,
+    /// Columns that any method may overwrite.
+    room: [Column; 2],
+    group_room: GroupColumn,
     normalise: Normaliser,
 }
 
 impl Joint {
     pub fn new(states: usize) -> Self {
         let (stride, normalise) = with_vectors!(states, V => (2 * V, normalise::<V> as Normaliser));
-        let ln_densities = vec![[f64x8::ZERO; CHUNKS]; states];
-        Joint { values: vec![0.0; BATCH * stride], stride, ln_scales: [0.0; BATCH], ln_densities, normalise }
+        let (values, ln_densities) = (vec![0.0; BATCH * stride], vec![ZEROS; states]);
+        Joint {
+            values,
+            stride,
+            ln_scales: [0.0; BATCH],
+            ln_densities,
+            is_total_only: false,
+            room: [ZEROS; 2],
+            group_room: [f64x4::ZERO; BATCH],
+            normalise,
+        }
     }
 
     pub fn rows<const V: usize>(&mut self, count: usize) -> &mut [[[f64; 2]; V]] {
         &mut self.values.as_chunks_mut::<2>().0.as_chunks_mut::<V>().0[..count]
     }
 
-    /// Copies one state's value for each pattern to the start of `column`.
-    #[inline]
-    pub fn copy_state(&self, state: usize, patterns: usize, column: &mut [f64; BATCH]) {
-        let rows = self.values.chunks_exact(self.stride).take(patterns);
-        column.iter_mut().zip(rows).for_each(|(value, row)| *value = row[state]);
+    /// Copies the values into one column for each state, with zeros up to the end of the last chunk.
+    pub fn copy_states(&mut self, patterns: usize, columns: &mut [Column]) {
+        let (rows, width) = (self.values.as_chunks::<2>().0, self.stride / 2);
+        for (pair, columns) in columns.chunks_mut(2).enumerate() {
+            let (first, second) = columns.split_first_mut().expect("a chunk is not empty");
+            let second = second.first_mut().unwrap_or(&mut self.room[0]);
+            for (index, rows) in vectors(patterns).zip(rows.chunks_exact(2 * width)) {
+                let states = f64x2::transpose([rows[pair], rows[width + pair]].map(f64x2::from_array));
+                set_vector(first, index, states[0]);
+                set_vector(second, index, states[1]);
+            }
+        }
+        columns.iter_mut().for_each(|column| column[patterns..patterns.next_multiple_of(LANES)].fill(0.0));
+    }
+
+    /// The values of a group of states, with 0 beyond the last state. Only `rows` of the result are filled.
+    pub fn group(&mut self, group: usize, rows: Range<usize>) -> &GroupColumn {
+        let sources = self.values[rows.start * self.stride..].chunks_exact(self.stride);
+        for (values, row) in self.group_room[rows].iter_mut().zip(sources) {
+            let row = &row[group * GROUP..];
+            *values = f64x4::from_array(row.first_chunk().copied().unwrap_or([row[0], row[1], 0.0, 0.0]));
+        }
+        &self.group_room
+    }
+
+    /// Adds to the log densities of a group of states what `write` puts in `rows`, which it finds at 0.
+    #[inline(always)]
+    pub fn add_to_group(&mut self, group: usize, rows: Range<usize>, write: impl FnOnce(&mut GroupColumn)) {
+        self.group_room[rows.clone()].fill(f64x4::ZERO);
+        write(&mut self.group_room);
+        for (lane, state) in self.ln_densities[group * GROUP..].iter_mut().take(GROUP).enumerate() {
+            let added = self.group_room[rows.clone()].iter().map(|added| added.as_array()[lane]);
+            state[rows.clone()].iter_mut().zip(added).for_each(|(ln_density, added)| *ln_density += added);
+        }
     }
 
     /// Multiplies the values by exp(`ln_densities`), with each pattern's largest taken out, and clears `ln_densities`.
     pub fn apply_densities(&mut self, patterns: usize) {
-        let rows = &mut self.values[..patterns * self.stride];
-        for (chunk, rows) in rows.chunks_mut(LANES * self.stride).enumerate() {
-            let top = self.ln_densities.iter().fold(f64x8::splat(f64::MIN), |top, state| top.fast_max(state[chunk]));
-            for (index, state) in self.ln_densities.iter_mut().enumerate() {
-                let ln_ratios = std::mem::replace(&mut state[chunk], f64x8::ZERO) - top;
-                let densities = ln_ratios.fast_max(f64x8::splat(LOWEST_LN_RATIO)).exp().to_array();
-                rows.chunks_exact_mut(self.stride).zip(densities).for_each(|(row, density)| row[index] *= density);
-            }
-            let ln_scales = self.ln_scales[chunk * LANES..].iter_mut().take(rows.len() / self.stride);
-            ln_scales.zip(top.to_array()).for_each(|(ln_scale, top)| *ln_scale += top);
+        let [tops, room] = &mut self.room;
+        for index in chunks(patterns) {
+            let of_states = self.ln_densities.iter().map(|state| chunk(state, index));
+            set_chunk(tops, index, of_states.fold(f64x8::splat(f64::MIN), f64x8::fast_max));
         }
+        self.ln_scales[..patterns].iter_mut().zip(&*tops).for_each(|(ln_scale, top)| *ln_scale += top);
+        self.ln_densities.iter_mut().for_each(|state| exp_of_ratios(state, tops, patterns, room));
+        let (rows, width) = (self.values.as_chunks_mut::<2>().0, self.stride / 2);
+        for (pair, states) in self.ln_densities.chunks(2).enumerate() {
+            let (first, second) = (&states[0], states.get(1).unwrap_or(&ZEROS));
+            for (index, rows) in vectors(patterns).zip(rows.chunks_exact_mut(2 * width)) {
+                let densities = f64x2::transpose([vector(first, index), vector(second, index)]);
+                for (at, densities) in [pair, width + pair].into_iter().zip(densities) {
+                    rows[at] = (f64x2::from_array(rows[at]) * densities).to_array();
+                }
+            }
+        }
+        self.ln_densities.as_flattened_mut().fill(0.0);
     }
 
     /// Turns the values into weight x P(state | pattern). It writes each pattern's sum, and adds to the states' sizes.

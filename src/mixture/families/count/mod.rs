@@ -101,6 +101,10 @@ impl Block for Rates {
         (0..self.columns.len()).map(marginal).collect()
     }
 
+    fn pattern_cost(&self) -> f64 {
+        self.classes as f64 * (2.5 + 0.5 * self.columns.len() as f64)
+    }
+
     fn simulator<'a>(&'a self, theta: &'a [f64]) -> Simulator<'a> {
         Box::new(move |class, random, _, values| {
             for (item, value) in

@@ -81,6 +81,12 @@ impl Block for NormalBlock {
         self.layout.covariance.is_full()
     }
 
+    fn pattern_cost(&self) -> f64 {
+        let (layout, dimensions) = (&self.layout, self.layout.dimensions() as f64);
+        let own_covariance = if layout.covariance.is_shared() { 0.0 } else { 0.15 * layout.covariance_size as f64 };
+        layout.classes as f64 * (2.5 + 0.3 * dimensions + own_covariance)
+    }
+
     fn simulator<'a>(&'a self, theta: &'a [f64]) -> Simulator<'a> {
         let layout = &self.layout;
         let factor = |class| {
