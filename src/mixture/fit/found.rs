@@ -45,8 +45,7 @@ pub struct Found {
     pub has_rival: bool,
     /// The rounds since the pool's best last improved.
     pub quiet_rounds: usize,
-    /// Whether enough chains have ended at the pool's best, and whether it has also lasted long enough.
-    pub has_agreed: bool,
+    /// Whether the rounds ended because the chains agreed.
     pub has_settled: bool,
     /// Whether the best fit was found often enough that a better one is unlikely.
     pub is_replicated: bool,
@@ -66,7 +65,6 @@ impl Found {
             moves: 0,
             has_rival: false,
             quiet_rounds: 0,
-            has_agreed: false,
             has_settled: false,
             is_replicated: false,
         }

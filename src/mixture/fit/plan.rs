@@ -21,7 +21,6 @@ const SKETCH: Task = Task::Explore { chains: 1, kept: 0, random_starts: 2, patie
 const FIRST_ROUND: Task =
     Task::Explore { chains: AGREEING_CHAINS, kept: AGREEING_CHAINS, random_starts: 2, patience: 6 };
 const LATER_ROUND: Task = Task::Explore { chains: 8, kept: 3, random_starts: 2, patience: 12 };
-const CONFIRMING: Task = Task::Explore { chains: 8, kept: 1, random_starts: 0, patience: 10 };
 
 /// A run that is still this far behind the best in log-likelihood, even at its optimistic end, is dropped.
 const HOPELESS: f64 = 15.0;
@@ -69,7 +68,6 @@ pub(super) struct Stage {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Task {
     /// Looks for maxima with so many chains. The first of them, up to `kept`, go on from the best solutions so far.
-    /// With no random starts, the others go on from the very best.
     Explore { chains: usize, kept: usize, random_starts: usize, patience: usize },
     /// At most so many solutions run on, if they may end `within` so much of the best. One that collapses is replaced
     /// by the next.
@@ -85,7 +83,6 @@ impl Plan {
             (Some(chains), ..) => (Task::Explore { chains, kept: 0, random_starts: 1, patience: 0 }, SCREENING),
             (_, Effort::None, _) => (SKETCH, SKETCHING),
             (.., 0) => (FIRST_ROUND, REFINING),
-            _ if found.has_agreed => (CONFIRMING, REFINING),
             _ => (LATER_ROUND, REFINING),
         };
         Stage { task, tier, limits }
@@ -136,9 +133,8 @@ impl Plan {
         let affordable = ((BUDGET / (PASSES_PER_ROUND * pass_cost)) as usize).clamp(ROUNDS.0, ROUNDS.1);
         let most_rounds = self.rounds.unwrap_or(affordable);
         let has_lasted = !found.has_rival || found.quiet_rounds >= QUIET_ROUNDS.min(most_rounds - 1);
-                found.has_agreed = chains_of(as_good_as_best(&found.pool, spread)) >= AGREEING_CHAINS;
-        found.has_settled = found.has_agreed && has_lasted;
-let is_barren = found.pool.is_empty() && found.rounds >= BARREN_ROUNDS;
+        found.has_settled = has_lasted && chains_of(as_good_as_best(&found.pool, spread)) >= AGREEING_CHAINS;
+        let is_barren = found.pool.is_empty() && found.rounds >= BARREN_ROUNDS;
         let is_over = self.starts.is_some() || found.has_settled || is_barren || found.rounds >= most_rounds;
         found.effort = if is_over { Effort::Finished } else { Effort::Round };
     }

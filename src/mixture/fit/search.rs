@@ -106,10 +106,6 @@ impl Search {
         let (count, random_starts, patience) = match self.stages[0].task {
             Task::Explore { chains, kept, random_starts, patience } => {
                 self.entrants = self.found.pool.drain(..kept.min(self.found.pool.len())).collect();
-                if random_starts == 0 {
-                    // A copy counts as a chain only if it finds something better.
-                    self.entrants.resize(chains, Maximum { chains: 0, ..self.entrants[0].clone() });
-                }
                 (chains, random_starts, patience)
             }
             Task::Carry { most, within } => {
@@ -213,7 +209,7 @@ impl Search {
                     if run.trace[0] == entrant.run.objective {
                         run.trace.splice(..1, entrant.run.trace);
                     }
-                    self.through.extend((chains > 0).then_some(Maximum { run, chains }));
+                    self.through.push(Maximum { run, chains });
                 }
             }
         }
