@@ -18,8 +18,8 @@ pub struct Convergence {
 impl Convergence {
     /// `draws` holds four chains of one length, one after another.
     pub fn of(draws: &[f64]) -> Self {
-        let mut ordered = Summariser::default();
-        ordered.load(draws);
+        let mut summariser = Summariser::default();
+        let mut ordered = summariser.rank(draws);
         let halves = split(draws);
         let transformed = |f: &dyn Fn(f64) -> f64| halves.iter().map(|&x| f(x)).collect::<Vec<_>>();
         let median = ordered.quantile(0.5);

@@ -2,8 +2,9 @@
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
-use rand_distr::{Binomial, Distribution, Exp1, Gamma, StandardNormal};
+use rand_distr::{Binomial, Distribution, Exp1, Open01, StandardNormal};
 use serde::{Deserialize, Serialize};
+use wide::f64x4;
 
 pub type Random = Xoshiro256PlusPlus;
 
@@ -35,15 +36,57 @@ const SMALLEST_LN_GAMMA: f64 = -230.0;
 
 /// Draws from Gamma(shape, 1). A shape under 1 is drawn in logs: ln G(a) = ln G(a + 1) - Exp(1) / a.
 pub fn fill_gamma(random: &mut Random, shape: f64, draws: &mut [f64]) {
-    let is_small = shape < 1.0;
-    let gamma = Gamma::new(if is_small { shape + 1.0 } else { shape }, 1.0).expect("shapes are finite and positive");
-    draws.fill_with(|| gamma.sample(random));
-    if is_small {
-        for draw in draws {
+    assert!(shape > 0.0 && shape.is_finite(), "shapes are finite and positive");
+    let boosted = if shape < 1.0 { shape + 1.0 } else { shape };
+    if boosted == 1.0 {
+        draws.fill_with(|| Exp1.sample(random));
+    } else {
+        marsaglia_tsang(random, boosted, draws);
+    }
+    if shape < 1.0 {
+        let (blocks, rest) = draws.as_chunks_mut::<4>();
+        for block in blocks {
+            let exponentials = f64x4::from_array([(); 4].map(|_| Exp1.sample(random)));
+            let factors = (-exponentials / shape).fast_max(f64x4::splat(SMALLEST_LN_GAMMA)).exp();
+            *block = (f64x4::from_array(*block) * factors).to_array();
+        }
+        for draw in rest {
             let exponential: f64 = Exp1.sample(random);
             *draw *= (-exponential / shape).max(SMALLEST_LN_GAMMA).exp();
         }
     }
+}
+
+/// Marsaglia and Tsang's method for a shape over 1. With d = shape - 1/3, a normal x and t = x / sqrt(9d), the draw
+/// d (1 + t)³ is accepted with probability exp(x²/2 + d (1 - (1 + t)³ + 3 ln(1 + t))).
+///
+/// That exponent is -3d times the integral of s³ / (1 + s) from 0 to t, so the probability is at least
+/// 1 - x⁴ / (108 d min(1, 1 + t)). This bound tightens as the shape grows, and spares nearly all the logarithms.
+/// The draws are those of `rand_distr`, whose one bound for all shapes leaves 8% of them to the logarithms.
+#[inline(never)]
+fn marsaglia_tsang(random: &mut Random, shape: f64, draws: &mut [f64]) {
+    let d = shape - 1.0 / 3.0;
+    let (c, bound) = (1.0 / (9.0 * d).sqrt(), 1.0 / (108.0 * d));
+    // A copy can stay in registers.
+    let mut stream = random.clone();
+    for draw in draws {
+        *draw = loop {
+            let x: f64 = StandardNormal.sample(&mut stream);
+            let t = c * x;
+            let root = 1.0 + t;
+            if root <= 0.0 {
+                continue;
+            }
+            let uniform: f64 = Open01.sample(&mut stream);
+            let (cube, square, at_most_one) = (root * root * root, x * x, 1.0 + 0.5 * (t - t.abs()));
+            if (1.0 - uniform) * at_most_one > bound * square * square
+                || uniform.ln() < 0.5 * square + d * (1.0 - cube + cube.ln())
+            {
+                break cube * d;
+            }
+        };
+    }
+    *random = stream;
 }
 
 pub fn gamma(random: &mut Random, shape: f64) -> f64 {

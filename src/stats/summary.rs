@@ -75,74 +75,140 @@ pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// Finds exact order statistics in linear time: the draws are dealt into equal-width bins, and a
-/// bin is sorted only when a rank inside it is asked for. It keeps its buffers between calls.
+/// Bins hold about this many draws on average. With fewer, counting the bins costs more than sorting them saves.
+const DRAWS_A_BIN: usize = 2;
+/// The bins span a sample of this many draws, which leaves about 1% of the draws beyond either end.
+const SAMPLED_FOR_SPAN: usize = 100;
+
+/// Finds exact order statistics in linear time: one pass chains each draw to its bin, and a bin is gathered and sorted
+/// only when a rank inside it is asked for. It keeps its buffers between calls.
 #[derive(Default)]
 pub struct Summariser {
-    bin_of_draw: Vec<u32>,
-    /// Where each bin starts in `dealt`, and then the number of draws.
-    starts: Vec<u32>,
-    is_sorted: Vec<bool>,
-    dealt: Vec<f64>,
+    bins: Vec<Bin>,
+    /// For each draw, the one that went into its bin before it.
+    earlier: Vec<u32>,
+    /// The draws of the sorted bins, at their ranks.
+    sorted: Vec<f64>,
 }
+
+#[derive(Clone, Copy, Default)]
+struct Bin {
+    /// The draws in it; and, once all are dealt, in it and the bins below.
+    count: u32,
+    /// The last draw to go into it, or `SORTED`.
+    last: u32,
+}
+
+const SORTED: u32 = u32::MAX;
 
 impl Summariser {
     pub fn summarise(&mut self, draws: &[f64], level: Level) -> Summary {
-        let (mean, sd) = self.load(draws);
-        let median = self.quantile(0.5);
+        let ((mean, sd), mut ranked) = (moments(draws), self.rank(draws));
+        let (median, lower, upper) = ranked.median_and_interval(level);
         let (below, above) = ((draws.len() - 1) / 2, draws.len() / 2);
-        let mad = 1.4826 * (self.nth_distance(median, below) + self.nth_distance(median, above)) / 2.0;
-        Summary { mean, median, sd, mad, lower: self.quantile(level.tail()), upper: self.quantile(1.0 - level.tail()) }
+        let mad = 1.4826 * (ranked.nth_distance(median, below) + ranked.nth_distance(median, above)) / 2.0;
+        Summary { mean, median, sd, mad, lower, upper }
     }
 
     pub fn median_and_interval(&mut self, draws: &[f64], level: Level) -> (f64, f64, f64) {
-        self.load(draws);
+        self.rank(draws).median_and_interval(level)
+    }
+
+    #[inline(never)]
+    pub(super) fn rank<'a>(&'a mut self, draws: &'a [f64]) -> Ranked<'a> {
+        let Summariser { bins, earlier, sorted } = self;
+        let scale = BinScale::new(draws);
+        bins.clear();
+        bins.resize(scale.bins(), Bin::default());
+        earlier.resize(draws.len(), 0);
+        sorted.resize(draws.len(), 0.0);
+        let bins = bins.as_mut_slice();
+        for (index, (&draw, earlier)) in draws.iter().zip(earlier.iter_mut()).enumerate() {
+            let bin = &mut bins[scale.bin(draw)];
+            *earlier = std::mem::replace(&mut bin.last, index as u32);
+            bin.count += 1;
+        }
+        let mut count = 0;
+        for bin in bins.iter_mut() {
+            count += bin.count;
+            bin.count = count;
+        }
+        Ranked { draws, bins, earlier, sorted }
+    }
+}
+
+/// Bins of equal width in the bits of a positive number. Those rise as its logarithm does, so even the draws of an empty
+/// cell, which span a hundred powers of ten, spread over the bins.
+struct BinScale {
+    /// Added to every draw, to make the sampled ones positive.
+    offset: f64,
+    lowest: i64,
+    highest: i64,
+    /// The number of low bits that differ within a bin.
+    shift: u32,
+}
+
+impl BinScale {
+    fn new(draws: &[f64]) -> Self {
+        let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+        for &draw in draws.iter().step_by(draws.len().div_ceil(SAMPLED_FOR_SPAN)) {
+            (low, high) = (if draw < low { draw } else { low }, if draw > high { draw } else { high });
+        }
+        let offset = if low > 0.0 { 0.0 } else { (high - 2.0 * low).min(f64::MAX) };
+        let [lowest, highest] = [low, high].map(|end| ((end + offset).to_bits() as i64).max(0));
+        let highest = highest.max(lowest);
+        let width = (highest - lowest) as u64 / draws.len().div_ceil(DRAWS_A_BIN) as u64;
+        BinScale { offset, lowest, highest, shift: u64::BITS - width.leading_zeros() }
+    }
+
+    fn bins(&self) -> usize {
+        ((self.highest - self.lowest) >> self.shift) as usize + 1
+    }
+
+    /// A negative number's bits are negative, and so go to the first bin.
+    fn bin(&self, draw: f64) -> usize {
+        let bits = (draw + self.offset).to_bits() as i64;
+        ((bits.max(self.lowest).min(self.highest) - self.lowest) >> self.shift) as usize
+    }
+}
+
+/// Draws that have been dealt into a [`Summariser`]'s bins.
+pub(super) struct Ranked<'a> {
+    draws: &'a [f64],
+    bins: &'a mut [Bin],
+    earlier: &'a [u32],
+    sorted: &'a mut [f64],
+}
+
+impl Ranked<'_> {
+    fn median_and_interval(&mut self, level: Level) -> (f64, f64, f64) {
         (self.quantile(0.5), self.quantile(level.tail()), self.quantile(1.0 - level.tail()))
     }
 
-    /// Takes the draws that `quantile` then describes, and returns their mean and sd.
-    pub(super) fn load(&mut self, draws: &[f64]) -> (f64, f64) {
-        let (mean, sd) = moments(draws);
-        let bins = (draws.len() / 8).max(1);
-        let (low, scale) = (mean - 3.0 * sd, bins as f64 / (6.0 * sd).max(1e-290));
-        let last = (bins - 1) as f64;
-        self.bin_of_draw.clear();
-        self.bin_of_draw.extend(draws.iter().map(|x| bin_index((x - low) * scale, last)));
-        self.starts.clear();
-        self.starts.resize(bins + 1, 0);
-        self.bin_of_draw.iter().for_each(|&bin| self.starts[bin as usize] += 1);
-        let mut end = 0;
-        for start in &mut self.starts {
-            end += *start;
-            *start = end;
-        }
-        self.dealt.resize(draws.len(), 0.0);
-        for (&bin, &draw) in self.bin_of_draw.iter().zip(draws) {
-            self.starts[bin as usize] -= 1;
-            self.dealt[self.starts[bin as usize] as usize] = draw;
-        }
-        self.is_sorted.clear();
-        self.is_sorted.resize(bins, false);
-        (mean, sd)
-    }
-
-    pub(super) fn quantile(&mut self, probability: f64) -> f64 {
-        let position = probability * (self.dealt.len() - 1) as f64;
+    pub fn quantile(&mut self, probability: f64) -> f64 {
+        let position = probability * (self.draws.len() - 1) as f64;
         let below = self.nth(position as usize);
         below + position.fract() * (self.nth(position.ceil() as usize) - below)
     }
 
     fn nth(&mut self, rank: usize) -> f64 {
-        let bin = self.starts.partition_point(|&start| start as usize <= rank) - 1;
-        if !std::mem::replace(&mut self.is_sorted[bin], true) {
-            self.dealt[self.starts[bin] as usize..self.starts[bin + 1] as usize].sort_unstable_by(f64::total_cmp);
+        let bin = self.bins.partition_point(|bin| bin.count as usize <= rank);
+        let mut draw = std::mem::replace(&mut self.bins[bin].last, SORTED);
+        if draw != SORTED {
+            let start = bin.checked_sub(1).map_or(0, |below| self.bins[below].count);
+            let places = &mut self.sorted[start as usize..self.bins[bin].count as usize];
+            for place in places.iter_mut() {
+                *place = self.draws[draw as usize];
+                draw = self.earlier[draw as usize];
+            }
+            places.sort_unstable_by(f64::total_cmp);
         }
-        self.dealt[rank]
+        self.sorted[rank]
     }
 
     /// The `rank`-th smallest |draw - centre|. The nearest draws are consecutive, so bisect for the first.
     fn nth_distance(&mut self, centre: f64, rank: usize) -> f64 {
-        let (mut first, mut last_possible) = (0, self.dealt.len() - rank - 1);
+        let (mut first, mut last_possible) = (0, self.draws.len() - rank - 1);
         while first < last_possible {
             let middle = (first + last_possible) / 2;
             if centre - self.nth(middle) > self.nth(middle + rank + 1) - centre {
@@ -153,13 +219,6 @@ impl Summariser {
         }
         (centre - self.nth(first)).max(self.nth(first + rank) - centre)
     }
-}
-
-/// The nearest whole number in 0..=last. Adding 2^52 leaves it in the low bits, which vectorises where a cast does not.
-fn bin_index(position: f64, last: f64) -> u32 {
-    let above_zero = if position > 0.0 { position } else { 0.0 };
-    let clamped = if above_zero < last { above_zero } else { last };
-    (clamped + 4_503_599_627_370_496.0).to_bits() as u32
 }
 
 /// Mean and sd in one pass, about the first draw so that a large offset loses no digits.
