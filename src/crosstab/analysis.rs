@@ -1,5 +1,7 @@
 //! The analysis of one observed table, from its counts to its findings.
 
+use super::strips::Strips;
+use super::summarising::PREPARING;
 use super::{
     Classical, Findings, Fixed, Margins, Posterior, Prior, Summarising, Table, TableError, TableNotice, TableSettings,
     Tabulated, Verdict, ln_bayes_factor,
@@ -11,8 +13,6 @@ use crate::stats::Sampling;
 /// Told the share done, from 0 to 1.
 pub type Progress<'a> = &'a mut dyn FnMut(f64);
 
-/// About this share of the time goes by before the cells are summarised.
-const PREPARING: f64 = 0.35;
 /// The margins of every draw are held in memory: draws x (rows + columns) values.
 const MOST_MARGIN_VALUES: usize = 24_000_000;
 
@@ -37,13 +37,12 @@ impl Crosstab {
         sampling: Sampling,
         progress: Progress,
     ) -> Result<Self, Failure> {
-        let mut crosstab =
-            Crosstab::without_cells(tabulated, settings, sampling, &mut |done| progress(PREPARING * done))?;
-        Summarising::run_here(&mut crosstab.findings, &mut |done| progress(PREPARING + (1.0 - PREPARING) * done));
+        let mut crosstab = Crosstab::without_cells(tabulated, settings, sampling, progress)?;
+        Summarising::run_here(&mut crosstab.findings, progress);
         Ok(crosstab)
     }
 
-    /// All but the summaries of the cells, which a [`Summarising`] job adds.
+    /// All but the summaries of the cells, which a [`Summarising`] job adds. Its progress goes on from where this stops.
     pub(crate) fn without_cells(
         tabulated: &Tabulated,
         settings: &TableSettings,
@@ -62,7 +61,11 @@ impl Crosstab {
             return Err(TableError::SeparateMarginsNeedTotal.into());
         }
         let (shapes, seed) = (prior.shapes(&table), sampling.seed.named("cells"));
-        let mut posterior = Posterior::dirichlet(&table, shapes, settings.fixed, sampling.draws(), seed, progress);
+        let mut posterior = Posterior::dirichlet(&table, shapes, settings.fixed, sampling.draws(), seed);
+        let strips = Strips::of(&table, settings, sampling.draws());
+        if strips.is_none() {
+            posterior = posterior.drawn(&table, &mut |done| progress(PREPARING * done));
+        }
         if is_separate {
             posterior = posterior.with_separate_margins(&table, prior.per_cell.unwrap_or(1.0));
         }
@@ -75,7 +78,7 @@ impl Crosstab {
             squares: tabulated.without_empty_levels(squares),
         });
         let classical = Classical::of(&table, weighting.as_ref());
-        let findings = Findings::without_cells(table, &prior, posterior, verdict, sampling.level);
+        let findings = Findings::without_cells(table, &prior, posterior, strips, verdict, sampling.level);
         Ok(Crosstab { findings, cases: tabulated.cases(), prior, classical, ln_bayes_factor, notices, sampling })
     }
 }

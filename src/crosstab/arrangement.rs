@@ -39,7 +39,6 @@ impl Table {
     /// The counts in the standard arrangement, with no labels.
     pub(super) fn standard(&self) -> Table {
         let (cells, width) = self.standard_cells();
-        let axis = |levels: usize| Axis { name: None, labels: vec![String::new(); levels], ordered: false };
-        Table::unchecked(axis(cells.len() / width), axis(width), cells.iter().map(|&cell| self.counts[cell]).collect())
+        Table::unlabelled(cells.iter().map(|&cell| self.counts[cell]).collect(), width)
     }
 }

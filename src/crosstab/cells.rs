@@ -1,13 +1,12 @@
 //! What the draws and the verdict say of each cell.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
-use super::posterior::CellDraws;
+use super::draws::{CellDraws, share};
+use super::strips::Strips;
 use super::table::level_of;
 use super::trend::trend;
-use super::unseen::Unseen;
+use super::unseen::{Source, Unseen};
 use super::{CellChoice, Posterior, Prior, Progress, Summarising, Table, Verdict};
 use crate::failure::Failure;
 use crate::stats::{Level, SettingError, Summariser, Summary, density, descending};
@@ -45,7 +44,9 @@ pub struct Findings {
     pub level: Level,
     /// Where both sides have an order and there is a clear direction: whether high goes with high.
     pub rises: Option<bool>,
-    unseen: Unseen,
+    pub(super) unseen: Unseen,
+    /// Where the cells are summarised from strips, and not from draws of the whole table.
+    pub(super) strips: Option<Strips>,
 }
 
 /// One cell, closely.
@@ -64,25 +65,27 @@ pub struct CellDetail {
 
 impl Cell {
     /// From its draws alone. Whether it stands out is settled later.
-    fn of(draws: &CellDraws, summariser: &mut Summariser, level: Level) -> Cell {
-        let (median, lower, upper) = summariser.median_and_interval(&draws.lift, level);
+    fn of(draws: &CellDraws, has_lift: bool, summariser: &mut Summariser, level: Level) -> Cell {
+        let lift = has_lift.then(|| summariser.median_and_interval(&draws.lift, level));
         Cell {
             probability: summariser.summarise(&draws.probability, level),
             gap: summariser.summarise(&draws.gap, level),
-            lift: Some(Lift { median, lower, upper }),
+            lift: lift.map(|(median, lower, upper)| Lift { median, lower, upper }),
             positive: share(&draws.gap, |gap| gap > 0.0),
             excludes_zero: false,
             stands_out: false,
         }
     }
 
-    /// Keeps to what other draws of the cell would also claim.
-    fn widen(&mut self, other: &CellDraws, summariser: &mut Summariser, level: Level) {
+    /// Keeps to what other draws of the cell would also claim. An empty cell's probability is left to its closed form.
+    fn widen(&mut self, other: &CellDraws, is_empty: bool, summariser: &mut Summariser, level: Level) {
         let mut reach = |draws: &[f64], lower: &mut f64, upper: &mut f64| {
             let (_, low, high) = summariser.median_and_interval(draws, level);
             (*lower, *upper) = (lower.min(low), upper.max(high));
         };
-        reach(&other.probability, &mut self.probability.lower, &mut self.probability.upper);
+        if !is_empty {
+            reach(&other.probability, &mut self.probability.lower, &mut self.probability.upper);
+        }
         reach(&other.gap, &mut self.gap.lower, &mut self.gap.upper);
         if let Some(lift) = &mut self.lift {
             reach(&other.lift, &mut lift.lower, &mut lift.upper);
@@ -102,7 +105,7 @@ impl Findings {
         level: Level,
         progress: Progress,
     ) -> Self {
-        let mut findings = Findings::without_cells(table, prior, posterior, verdict, level);
+        let mut findings = Findings::without_cells(table, prior, posterior, None, verdict, level);
         Summarising::run_here(&mut findings, progress);
         findings
     }
@@ -112,39 +115,47 @@ impl Findings {
         table: Table,
         prior: &Prior,
         posterior: Posterior,
+        strips: Option<Strips>,
         verdict: Verdict,
         level: Level,
     ) -> Self {
         let (basis, unseen) = (prior.basis(&table), Unseen::new(&table, prior, posterior.draws()));
-        Findings { table, basis, posterior, verdict, cells: Vec::new(), level, rises: None, unseen }
+        Findings { table, basis, posterior, verdict, cells: Vec::new(), level, rises: None, unseen, strips }
     }
 
     pub fn is_complete(&self) -> bool {
         !self.cells.is_empty()
     }
 
-    pub(super) fn summarise(&self, cells: Range<usize>) -> Vec<Cell> {
+    pub(super) fn source(&self) -> Source<'_> {
+        Source::new(&self.table, &self.posterior, &self.unseen)
+    }
+
+    /// Each of `cells` is a number in this table, and that cell's number in the source.
+    pub(super) fn summarise(
+        &self,
+        mut source: Source,
+        cells: impl Iterator<Item = (usize, usize)>,
+    ) -> Vec<(usize, Cell)> {
         let Findings { table, basis, posterior, verdict, level, unseen, .. } = self;
-        let (mut draws, mut summariser) = (CellDraws::default(), Summariser::default());
-        let summarise = |index: usize| {
-            posterior.cell(table, index, &mut draws);
-            let mut cell = Cell::of(&draws, &mut summariser, *level);
-            let drawn_upper = cell.probability.upper;
-            for alternative in unseen.alternatives(table, posterior, index, &draws) {
-                cell.widen(&alternative, &mut summariser, *level);
+        let mut summariser = Summariser::default();
+        let summarise = |(index, in_source)| {
+            let ((drawn, alternatives), is_empty) = (source.draw(in_source), unseen.is_empty(index));
+            let mut cell = Cell::of(drawn, !has_too_few_cases(basis, index), &mut summariser, *level);
+            for alternative in alternatives {
+                cell.widen(alternative, is_empty, &mut summariser, *level);
             }
-            if unseen.is_empty(index) {
+            if is_empty {
                 // The cell's own interval has a closed form: the exact one for no success in n trials.
                 let n = posterior.base(table, index) / table.effect(index);
                 (cell.probability.lower, cell.probability.upper) =
-                    (0.0, drawn_upper.max(1.0 - level.tail().powf(1.0 / n)));
+                    (0.0, cell.probability.upper.max(1.0 - level.tail().powf(1.0 / n)));
                 cell.lift = cell.lift.map(|lift| Lift { lower: 0.0, ..lift });
             }
             let is_same_way = (cell.gap.mean > 0.0) == (verdict.scores[index] > 0.0);
-            cell.lift = cell.lift.filter(|_| !has_too_few_cases(basis, index));
             cell.excludes_zero = cell.gap.excludes(0.0);
             cell.stands_out = cell.excludes_zero && verdict.beyond[index] && is_same_way && cell.lift.is_some();
-            cell
+            (index, cell)
         };
         cells.map(summarise).collect()
     }
@@ -170,11 +181,11 @@ impl Findings {
     }
 
     pub fn row_margins(&self) -> Vec<Summary> {
-        self.posterior.rows.iter().map(|draws| Summary::of(draws, self.level)).collect()
+        self.posterior.margins(&self.table).rows.iter().map(|draws| Summary::of(draws, self.level)).collect()
     }
 
     pub fn column_margins(&self) -> Vec<Summary> {
-        self.posterior.columns.iter().map(|draws| Summary::of(draws, self.level)).collect()
+        self.posterior.margins(&self.table).columns.iter().map(|draws| Summary::of(draws, self.level)).collect()
     }
 
     /// The chosen cell, by default the first in rank, against a gap of by default one percentage point.
@@ -184,10 +195,15 @@ impl Findings {
         let j = choice.column.as_ref().map_or(Ok(first_column), |label| level_of(&self.table.columns, label))?;
         let size = SettingError::check("cell.size", choice.size.unwrap_or(0.01), 0.0..=1.0)?;
         let cell = i * self.table.width() + j;
-        let drawn = self.posterior.cell_draws(&self.table, cell);
-        let alternatives = self.unseen.alternatives(&self.table, &self.posterior, cell, &drawn);
+        // From the very draws that the cell was summarised from.
+        let strip = self.strips.as_ref().map(|strips| strips.draw(strips.holding(cell), self));
+        let (mut source, in_source) = match &strip {
+            Some(strip) => (strip.source(), strip.number_of(cell)),
+            None => (self.source(), cell),
+        };
+        let (drawn, alternatives) = source.draw(in_source);
         let least = |is_counted: &dyn Fn(f64) -> bool| {
-            alternatives.iter().chain([&drawn]).map(|draws| share(&draws.gap, is_counted)).fold(1.0, f64::min)
+            alternatives.iter().chain([drawn]).map(|draws| share(&draws.gap, is_counted)).fold(1.0, f64::min)
         };
         let (above, below) = (least(&|gap| gap > size), least(&|gap| gap < -size));
         Ok(CellDetail { cell, size, above, below, gap_density: density(&drawn.gap) })
@@ -196,9 +212,4 @@ impl Findings {
 
 pub(super) fn has_too_few_cases(table: &Table, cell: usize) -> bool {
     table.counts[cell] == 0.0 && table.expected(cell) < 3.0
-}
-
-#[inline(never)]
-pub(super) fn share(draws: &[f64], is_counted: impl Fn(f64) -> bool) -> f64 {
-    draws.iter().filter(|&&draw| is_counted(draw)).count() as f64 / draws.len() as f64
 }

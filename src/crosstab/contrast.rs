@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::arrangement::standard_order;
-use super::cells::share;
+use super::draws::share;
 use super::table::{level_of, transpose};
 use super::{ContrastChoice, Crosstab, Fixed};
 use crate::failure::Failure;
@@ -56,7 +56,11 @@ impl Odds {
     fn summary(&self, other: &Odds, f: &dyn Fn(f64, f64) -> f64, level: Level) -> Summary {
         let of =
             |a: &[f64], b: &[f64]| Summary::of(&a.iter().zip(b).map(|(&a, &b)| f(a, b)).collect::<Vec<_>>(), level);
-        let (likely, cautious) = (of(&self.likely, &other.likely), of(&self.cautious, &other.cautious));
+        let likely = of(&self.likely, &other.likely);
+        if self.likely == self.cautious && other.likely == other.cautious {
+            return likely;
+        }
+        let cautious = of(&self.cautious, &other.cautious);
         Summary { lower: likely.lower.min(cautious.lower), upper: likely.upper.max(cautious.upper), ..likely }
     }
 }

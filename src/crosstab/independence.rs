@@ -1,11 +1,15 @@
 //! The simulation check: how the table compares with independent tables that have its margins.
 
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::Table;
 use super::cells::has_too_few_cases;
 use super::unseen::parts;
 use crate::stats::{Level, Random, Seed, hypergeometric, ln_chi_square_tail, mean, monte_carlo_p, x_ln_ratio};
+
+/// A hypergeometric draw costs about as much as shuffling this many cases.
+const CASES_A_DRAW: f64 = 20.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
@@ -95,8 +99,13 @@ pub(super) fn simulate(table: &Table, simulations: usize, seed: Seed) -> NullSta
     // Logarithms are most of the cost, and small counts recur.
     let ln_counts: Vec<f64> = (0..1024).map(|count| f64::from(count.max(1)).ln()).collect();
     let (mut random, mut counts, mut null) = (seed.random(), table.counts.clone(), NullStatistics::default());
+    let is_thin = table.is_large() && table.total <= CASES_A_DRAW * counts.len() as f64;
+    let mut cases = is_thin.then(|| columns_of_cases(&table.column_totals));
     for _ in 0..simulations {
-        draw_table(&mut random, &table.row_totals, &table.column_totals, &mut counts);
+        match &mut cases {
+            Some(cases) => shuffle_table(&mut random, &table.row_totals, cases, &mut counts),
+            None => draw_table(&mut random, &table.row_totals, &table.column_totals, &mut counts),
+        }
         let (sum, largest) = deviances(&counts, &cells, &ln_counts);
         null.whole.push(sum);
         let apart = in_majority.iter().map(|&cell| squared_score(table, cell, counts[cell]));
@@ -130,6 +139,27 @@ fn draw_table(random: &mut Random, rows: &[f64], columns: &[f64], counts: &mut [
             *column -= *cell;
             to_deal -= *cell;
         }
+    }
+}
+
+fn columns_of_cases(totals: &[f64]) -> Vec<u16> {
+    (0..).zip(totals).flat_map(|(column, &total)| std::iter::repeat_n(column, total as usize)).collect()
+}
+
+/// Deals the cases to the rows in a random order, by Fisher and Yates's shuffle. Each case is the number of its column.
+#[inline(never)]
+fn shuffle_table(random: &mut Random, rows: &[f64], cases: &mut [u16], counts: &mut [f64]) {
+    let mut stream = random.clone();
+    for last in 1..cases.len() {
+        cases.swap(last, stream.random_range(..=last as u32) as usize);
+    }
+    *random = stream;
+    counts.fill(0.0);
+    let (mut cases, width) = (&*cases, counts.len() / rows.len());
+    for (&row_total, cells) in rows.iter().zip(counts.chunks_mut(width)) {
+        let dealt;
+        (dealt, cases) = cases.split_at(row_total as usize);
+        dealt.iter().for_each(|&column| cells[usize::from(column)] += 1.0);
     }
 }
 

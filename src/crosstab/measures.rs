@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::posterior::{add, sum};
+use super::draws::add;
 use super::{Findings, Fixed, Posterior, Table};
 use crate::stats::Summary;
 
@@ -79,4 +79,10 @@ fn by_draw(table: &Table, posterior: &Posterior) -> [Vec<f64>; 3] {
         each(&|d| (concordant[d] - discordant[d]) / (concordant[d] + discordant[d]).max(f64::MIN_POSITIVE)),
         each(&|d| 2.0 * (concordant[d] - discordant[d]) / untied(d).max(1e-30).sqrt()),
     ]
+}
+
+fn sum(levels: &[Vec<f64>]) -> Vec<f64> {
+    let mut sums = vec![0.0; levels[0].len()];
+    levels.iter().for_each(|level| add(&mut sums, level));
+    sums
 }

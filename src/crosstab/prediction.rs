@@ -52,9 +52,8 @@ impl Crosstab {
         if posterior.fixed() == Fixed::None {
             // Rates are Gamma(x + a, 1 + b), where b = sum(a) / n centres the prior total on n.
             let exposure = table.total / (table.total + self.prior.pseudo_counts.iter().sum::<f64>());
-            let mut rates = vec![0.0; posterior.draws()];
-            posterior.weights(cell, &mut rates);
-            return rates
+            return posterior
+                .weights(cell, &mut Vec::new())
                 .iter()
                 .map(|rate| Poisson::new(rate * exposure).map_or(0.0, |law| law.sample(&mut random)))
                 .collect();
@@ -68,7 +67,8 @@ impl Crosstab {
         let (table, level) = (&self.findings.table, self.findings.level);
         let [total, rows] = [Fixed::Total, Fixed::Rows].map(|fixed| {
             let seed = self.sampling.seed.named("side by side").at(fixed as usize);
-            Posterior::dirichlet(table, self.prior.shapes(table), fixed, self.sampling.draws(), seed, &mut |_| ())
+            Posterior::dirichlet(table, self.prior.shapes(table), fixed, self.sampling.draws(), seed)
+                .drawn(table, &mut |_| ())
         });
         let compare = |&cell: &usize| {
             let (total_fixed, rows_fixed) = (self.predict(&total, cell), self.predict(&rows, cell));

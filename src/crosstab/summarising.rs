@@ -5,40 +5,63 @@ use std::ops::Range;
 use super::{Cell, Findings, Progress};
 use crate::stats::{Job, Work};
 
-/// The draws of one task: some tens of milliseconds, long beside a message and short beside a cancel.
+/// About this share of the time goes on the margins of a table that is drawn whole, before its cells are summarised.
+pub(super) const PREPARING: f64 = 0.35;
+/// The draws of one task: some milliseconds, long beside a message and short beside a cancel.
 const DRAWS_A_TASK: usize = 400_000;
 
-impl Work for Findings {
-    type Task = Range<usize>;
-    /// The number of the first cell, and the cells.
-    type Outcome = (usize, Vec<Cell>);
+impl Findings {
+    fn cells_a_task(&self) -> usize {
+        DRAWS_A_TASK.div_ceil(self.posterior.draws())
+    }
+}
 
-    fn run(&self, cells: Range<usize>) -> Self::Outcome {
-        (cells.start, self.summarise(cells))
+impl Work for Findings {
+    /// The number of a strip, or else of a run of cells.
+    type Task = usize;
+    /// Cells with their numbers.
+    type Outcome = Vec<(usize, Cell)>;
+
+    fn run(&self, task: usize) -> Self::Outcome {
+        match &self.strips {
+            Some(strips) => {
+                let strip = strips.draw(task, self);
+                self.summarise(strip.source(), strip.cells.iter().copied())
+            }
+            None => {
+                let cells = (0..self.table.counts.len()).skip(task * self.cells_a_task()).take(self.cells_a_task());
+                self.summarise(self.source(), cells.map(|cell| (cell, cell)))
+            }
+        }
     }
 }
 
 /// The job.
 pub struct Summarising {
-    waiting: Vec<Range<usize>>,
-    done: Vec<(usize, Vec<Cell>)>,
-    tasks: usize,
+    waiting: Range<usize>,
+    done: Vec<(usize, Cell)>,
+    cells: usize,
+    /// The share of the whole analysis that was done before the job began.
+    prepared: f64,
 }
 
 impl Summarising {
     pub fn new(findings: &Findings) -> Self {
-        let (cells, run) = (findings.table.counts.len(), DRAWS_A_TASK.div_ceil(findings.posterior.draws()));
-        let waiting: Vec<_> = (0..cells).step_by(run).rev().map(|first| first..cells.min(first + run)).collect();
-        Summarising { tasks: waiting.len(), waiting, done: Vec::new() }
+        let cells = findings.table.counts.len();
+        let (tasks, prepared) = match &findings.strips {
+            Some(strips) => (strips.count(), 0.0),
+            None => (cells.div_ceil(findings.cells_a_task()), PREPARING),
+        };
+        Summarising { waiting: 0..tasks, done: Vec::new(), cells, prepared }
     }
 
     /// Gives the findings their cells if all are done, and says whether it did.
     pub fn complete(&mut self, findings: &mut Findings) -> bool {
-        if self.done.len() < self.tasks {
+        if self.done.len() < self.cells {
             return false;
         }
-        self.done.sort_unstable_by_key(|(first, _)| *first);
-        findings.take_cells(self.done.drain(..).flat_map(|(_, cells)| cells).collect());
+        self.done.sort_unstable_by_key(|(number, _)| *number);
+        findings.take_cells(self.done.drain(..).map(|(_, cell)| cell).collect());
         true
     }
 
@@ -54,15 +77,15 @@ impl Summarising {
 }
 
 impl Job<Findings> for Summarising {
-    fn next_task(&mut self, _: &Findings) -> Option<Range<usize>> {
-        self.waiting.pop()
+    fn next_task(&mut self, _: &Findings) -> Option<usize> {
+        self.waiting.next()
     }
 
-    fn accept(&mut self, _: &Findings, outcome: (usize, Vec<Cell>)) {
-        self.done.push(outcome);
+    fn accept(&mut self, _: &Findings, outcome: Vec<(usize, Cell)>) {
+        self.done.extend(outcome);
     }
 
     fn progress(&self) -> f64 {
-        self.done.len() as f64 / self.tasks as f64
+        self.prepared + (1.0 - self.prepared) * self.done.len() as f64 / self.cells as f64
     }
 }

@@ -9,6 +9,8 @@ use crate::failure::Failure;
 pub const MOST_LEVELS: usize = 250;
 /// Beyond this the Bayes factor's log-gamma terms cancel to nothing but rounding error.
 const MOST_CASES: f64 = 1e13;
+/// Up to this many cells the plain methods take a fraction of a second.
+const MOST_CELLS_OF_ORDINARY_TABLE: usize = 2500;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
@@ -67,6 +69,11 @@ impl Table {
         }
     }
 
+    pub(super) fn unlabelled(counts: Vec<f64>, width: usize) -> Self {
+        let axis = |levels: usize| Axis { name: None, labels: vec![String::new(); levels], ordered: false };
+        Table::unchecked(axis(counts.len() / width), axis(width), counts)
+    }
+
     pub(crate) fn check_levels(name: Option<&str>, levels: usize, most: usize) -> Result<(), Failure> {
         if levels > most {
             return Err(TableError::TooManyLevels { name: name.map(String::from), levels, most }.into());
@@ -80,6 +87,10 @@ impl Table {
 
     pub fn width(&self) -> usize {
         self.column_totals.len()
+    }
+
+    pub(super) fn is_large(&self) -> bool {
+        self.counts.len() > MOST_CELLS_OF_ORDINARY_TABLE
     }
 
     /// A cell's row and column.

@@ -2,9 +2,6 @@
 
 use super::{Findings, Table};
 
-/// Tau-b's posterior takes another pass over every draw, which a larger table leaves until its measures are opened.
-const MOST_CELLS_DRAWN: usize = 2500;
-
 /// Whether high goes with high, if the direction is clear and describes the table. A 2x2 has its two rates instead.
 pub(super) fn trend(findings: &Findings) -> Option<bool> {
     let table = &findings.basis;
@@ -21,8 +18,8 @@ pub(super) fn trend(findings: &Findings) -> Option<bool> {
         let tau = findings.measures().tau_b.map(|tau| tau.posterior);
         tau.is_some_and(|tau| tau.excludes(0.0) && tau.median * correlation > 0.0)
     };
-    (is_clear && describes_table && (table.counts.len() > MOST_CELLS_DRAWN || measures_agree()))
-        .then_some(correlation > 0.0)
+    // Tau-b's posterior takes another pass over every draw, which a large table leaves until its measures are opened.
+    (is_clear && describes_table && (table.is_large() || measures_agree())).then_some(correlation > 0.0)
 }
 
 /// Spearman's correlation, with each level at the middle of its cases' ranks.

@@ -1,13 +1,16 @@
 //! What both analyses share: seeded streams, summaries of draws, convergence checks and tail areas.
 
 mod convergence;
+mod gamma_lanes;
 mod job;
+mod lanes;
 mod random;
 mod sampling;
 mod summary;
 mod tails;
 
 pub use convergence::{CHAINS, Convergence};
+pub use gamma_lanes::fill_gamma_in_lanes;
 pub use job::{Job, Work, run_here};
 pub use random::{Random, Seed, binomial, fill_gamma, gamma, hypergeometric, pick};
 pub use sampling::{Level, Sampling, SettingError};

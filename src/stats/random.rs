@@ -4,7 +4,6 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_distr::{Binomial, Distribution, Exp1, Open01, StandardNormal};
 use serde::{Deserialize, Serialize};
-use wide::f64x4;
 
 pub type Random = Xoshiro256PlusPlus;
 
@@ -32,7 +31,7 @@ impl Seed {
 }
 
 /// Gamma draws stay above e^-230, so that products and ratios of three of them are finite and positive.
-const SMALLEST_LN_GAMMA: f64 = -230.0;
+pub(super) const SMALLEST_LN_GAMMA: f64 = -230.0;
 
 /// Draws from Gamma(shape, 1). A shape under 1 is drawn in logs: ln G(a) = ln G(a + 1) - Exp(1) / a.
 pub fn fill_gamma(random: &mut Random, shape: f64, draws: &mut [f64]) {
@@ -44,13 +43,7 @@ pub fn fill_gamma(random: &mut Random, shape: f64, draws: &mut [f64]) {
         marsaglia_tsang(random, boosted, draws);
     }
     if shape < 1.0 {
-        let (blocks, rest) = draws.as_chunks_mut::<4>();
-        for block in blocks {
-            let exponentials = f64x4::from_array([(); 4].map(|_| Exp1.sample(random)));
-            let factors = (-exponentials / shape).fast_max(f64x4::splat(SMALLEST_LN_GAMMA)).exp();
-            *block = (f64x4::from_array(*block) * factors).to_array();
-        }
-        for draw in rest {
+        for draw in draws {
             let exponential: f64 = Exp1.sample(random);
             *draw *= (-exponential / shape).max(SMALLEST_LN_GAMMA).exp();
         }

@@ -79,6 +79,8 @@ pub fn mean(values: &[f64]) -> f64 {
 const DRAWS_A_BIN: usize = 2;
 /// The bins span a sample of this many draws, which leaves about 1% of the draws beyond either end.
 const SAMPLED_FOR_SPAN: usize = 100;
+/// Draws that reach zero are moved until their span's ends are at most about this far apart, so few bins are wasted.
+const WIDEST_RATIO: f64 = 64.0;
 
 /// Finds exact order statistics in linear time: one pass chains each draw to its bin, and a bin is gathered and sorted
 /// only when a rank inside it is asked for. It keeps its buffers between calls.
@@ -119,15 +121,21 @@ impl Summariser {
         let Summariser { bins, earlier, sorted } = self;
         let scale = BinScale::new(draws);
         bins.clear();
-        bins.resize(scale.bins(), Bin::default());
+        bins.resize(scale.count(), Bin::default());
         earlier.resize(draws.len(), 0);
         sorted.resize(draws.len(), 0.0);
-        let bins = bins.as_mut_slice();
-        for (index, (&draw, earlier)) in draws.iter().zip(earlier.iter_mut()).enumerate() {
-            let bin = &mut bins[scale.bin(draw)];
-            *earlier = std::mem::replace(&mut bin.last, index as u32);
-            bin.count += 1;
+        let (bins, mut index) = (bins.as_mut_slice(), 0);
+        let mut deal = |(bin, link): (usize, &mut u32)| {
+            let bin = &mut bins[bin];
+            *link = bin.last;
+            *bin = Bin { count: bin.count + 1, last: index };
+            index += 1;
+        };
+        let ((blocks, rest), (links, last_links)) = (draws.as_chunks::<4>(), earlier.as_chunks_mut::<4>());
+        for (&block, links) in blocks.iter().zip(links) {
+            scale.bins_of(block).into_iter().zip(links).for_each(&mut deal);
         }
+        rest.iter().map(|&draw| scale.bins_of([draw; 4])[0]).zip(last_links).for_each(deal);
         let mut count = 0;
         for bin in bins.iter_mut() {
             count += bin.count;
@@ -142,33 +150,39 @@ impl Summariser {
 struct BinScale {
     /// Added to every draw, to make the sampled ones positive.
     offset: f64,
-    lowest: i64,
-    highest: i64,
+    /// The span, after the offset. The first and the last bin take whatever is beyond it.
+    low: f64,
+    high: f64,
     /// The number of low bits that differ within a bin.
     shift: u32,
 }
 
 impl BinScale {
     fn new(draws: &[f64]) -> Self {
-        let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
-        for &draw in draws.iter().step_by(draws.len().div_ceil(SAMPLED_FOR_SPAN)) {
-            (low, high) = (if draw < low { draw } else { low }, if draw > high { draw } else { high });
-        }
-        let offset = if low > 0.0 { 0.0 } else { (high - 2.0 * low).min(f64::MAX) };
-        let [lowest, highest] = [low, high].map(|end| ((end + offset).to_bits() as i64).max(0));
-        let highest = highest.max(lowest);
-        let width = (highest - lowest) as u64 / draws.len().div_ceil(DRAWS_A_BIN) as u64;
-        BinScale { offset, lowest, highest, shift: u64::BITS - width.leading_zeros() }
+        let sampled = draws.iter().step_by(draws.len().div_ceil(SAMPLED_FOR_SPAN));
+        let (low, high) = sampled.fold((f64::MAX, f64::MIN), |(low, high), &draw| {
+            (if draw < low { draw } else { low }, if draw > high { draw } else { high })
+        });
+        let offset = if low > 0.0 { 0.0 } else { (-2.0 * low).max(high / WIDEST_RATIO).min(f64::MAX) };
+        let low = (low + offset).max(f64::MIN_POSITIVE);
+        let high = (high + offset).max(low);
+        let width = (high.to_bits() - low.to_bits()) / draws.len().div_ceil(DRAWS_A_BIN) as u64;
+        BinScale { offset, low, high, shift: u64::BITS - width.leading_zeros() }
     }
 
-    fn bins(&self) -> usize {
-        ((self.highest - self.lowest) >> self.shift) as usize + 1
+    fn count(&self) -> usize {
+        self.bins_of([f64::INFINITY; 4])[0] + 1
     }
 
-    /// A negative number's bits are negative, and so go to the first bin.
-    fn bin(&self, draw: f64) -> usize {
-        let bits = (draw + self.offset).to_bits() as i64;
-        ((bits.max(self.lowest).min(self.highest) - self.lowest) >> self.shift) as usize
+    #[inline(always)]
+    fn bins_of(&self, draws: [f64; 4]) -> [usize; 4] {
+        let (low, high, moved) =
+            (f64x4::splat(self.low), f64x4::splat(self.high), f64x4::from_array(draws) + self.offset);
+        // Unlike `fast_max`, a comparison gives a NaN a bin on every processor.
+        let within = moved.simd_gt(low).select(moved, low).fast_min(high);
+        // Rounded up, so that draws which tie at the low end have a bin to themselves and need no sorting.
+        let steps = within.to_bits() - self.low.to_bits().wrapping_sub((1 << self.shift) - 1);
+        (steps >> self.shift).to_array().map(|bin| bin as usize)
     }
 }
 

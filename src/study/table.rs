@@ -125,7 +125,9 @@ impl Study for TableStudy {
                 self.groups.iter().filter_map(|(label, group)| Some((label.as_str(), &group.as_ref().ok()?.findings)));
             self.reversal = reversal(findings, &groups.collect::<Vec<_>>());
         } else if self.running.is_none() {
-            self.running = Some(Running::new(Summarising::new(findings), Subject::default()));
+            let job = Summarising::new(findings);
+            let done = job.progress();
+            self.running.insert(Running::new(job, Subject::default())).state.done = done;
         }
     }
 }

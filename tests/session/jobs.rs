@@ -27,18 +27,18 @@ fn run_on_pool(session: &mut Session) -> Vec<&'static str> {
     phases
 }
 
-fn large_table() -> String {
-    let row = |i: usize| {
-        format!("r{i},{}\n", (0..12).map(|j| ((i * 7 + j * j) % 9).to_string()).collect::<Vec<_>>().join(","))
-    };
-    format!(",a,b,c,d,e,f,g,h,i,j,k,l\n{}", (0..10).map(row).collect::<String>())
+fn table(height: usize, width: usize) -> String {
+    let line = |cell: &dyn Fn(usize) -> String| (0..width).map(cell).collect::<Vec<_>>().join(",");
+    let row = |i: usize| format!("r{i},{}\n", line(&|j| ((i * 7 + j * j) % 9).to_string()));
+    format!(",{}\n{}", line(&|j| format!("c{j}")), (0..height).map(row).collect::<String>())
 }
 
 #[test]
 fn a_pool_gives_the_report_of_one_thread() {
     let classes = json!({ "analysis": "classes", "categorical": ["PURPOSE", "ACCURACY", "UNDERSTA"], "classes": [1, 2], "compare": "COOPERAT", "bootstrap": 5 });
     let cases = [
-        (large_table(), json!({ "analysis": "crosstab", "draws": 100_000 }), &["cells"][..]),
+        (table(10, 12), json!({ "analysis": "crosstab", "draws": 100_000 }), &["cells"][..]),
+        (table(60, 52), json!({ "analysis": "crosstab" }), &["cells"]),
         (fixture("reference/mixtures/gss82.csv"), classes, &["search", "compare", "bootstrap"]),
     ];
     for (text, settings, phases) in cases {

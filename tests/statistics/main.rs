@@ -8,5 +8,6 @@ mod classes_structure;
 mod common;
 mod summaries;
 mod table_faults;
+mod table_large;
 mod table_reference;
 mod table_simulation;

@@ -1,7 +1,12 @@
-use latentable::stats::{Convergence, Level, Seed, Summary, fill_gamma, holm, hypergeometric, mean};
+use latentable::stats::{
+    Convergence, Level, Seed, Summary, fill_gamma, fill_gamma_in_lanes, holm, hypergeometric, mean,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rand_distr::{Distribution, Gamma};
 use serde_json::{Value, json};
+use statrs::function::erf::erfc;
+use statrs::function::gamma::gamma_lr;
 
 use crate::common::*;
 
@@ -56,10 +61,74 @@ fn hypergeometric_draws_have_the_right_moments_at_any_size() {
 
 #[test]
 fn tiny_gamma_shapes_are_never_zero() {
-    let mut draws = vec![0.0; 400_000];
-    fill_gamma(&mut Seed::new(1).random(), 0.001, &mut draws);
-    assert!(draws.iter().all(|&draw| draw > 0.0));
-    assert_near(mean(&draws), 0.001, 0.0002, "mean");
+    for fill in [fill_gamma, fill_gamma_in_lanes] {
+        let mut draws = vec![0.0; 400_000];
+        fill(&mut Seed::new(1).random(), 0.001, &mut draws);
+        assert!(draws.iter().all(|&draw| draw > 0.0));
+        assert_near(mean(&draws), 0.001, 0.0002, "mean");
+        fill(&mut Seed::new(1).random(), 1e-30, &mut draws);
+        assert!(draws.iter().all(|&draw| draw > 1e-110 && draw < 1e-80));
+    }
+}
+
+/// Stored projects reproduce their numbers only while this holds.
+#[test]
+fn plain_gamma_draws_are_those_of_rand_distr() {
+    for shape in [1.0, 1.0001, 1.5, 4.0, 30.0, 1e4, 1e8] {
+        let mut draws = vec![0.0; 200_000];
+        fill_gamma(&mut Seed::new(1).random(), shape, &mut draws);
+        let expected = Gamma::new(shape, 1.0).unwrap().sample_iter(Seed::new(1).random());
+        assert!(draws.iter().zip(expected).all(|(&draw, expected)| draw == expected), "shape {shape}");
+    }
+}
+
+#[test]
+fn gamma_draws_in_lanes_are_independent_and_have_the_right_distribution() {
+    for (run, shape) in [0.01_f64, 0.1, 0.5, 0.999, 1.0, 1.3, 3.0, 10.0, 400.0, 1e13].into_iter().enumerate() {
+        let mut draws = vec![0.0; 1_000_000];
+        // In runs that are no multiple of the lanes, each from a stream of its own as a table's cells are.
+        for (cell, draws) in draws.chunks_mut(1001).enumerate() {
+            fill_gamma_in_lanes(&mut Seed::new(run as u32).at(cell).random(), shape, draws);
+        }
+        let below = |&x: &f64| match shape {
+            1e9.. => erfc((shape - x) / (2.0 * shape).sqrt()) / 2.0,
+            _ if x < 1e-12 => x.powf(shape) / statrs::function::gamma::gamma(shape + 1.0),
+            _ => gamma_lr(shape, x),
+        };
+        let (uniforms, n): (Vec<f64>, _) = (draws.iter().map(below).collect(), draws.len() as f64);
+        // The lowest draws of a tiny shape are raised to a floor.
+        let cuts = [1e-4, 1e-3, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 0.999, 0.9999];
+        for cut in cuts.into_iter().filter(|&cut| cut > (-200.0 * shape).exp()) {
+            let share = uniforms.iter().filter(|&&uniform| uniform < cut).count() as f64 / n;
+            assert_near(share, cut, 4.0 * (cut * (1.0 - cut) / n).sqrt(), &format!("shape {shape}"));
+        }
+        // Lag 8 pairs the sine and the cosine of one angle, which would show in the distances from the middle.
+        let middle = |of: fn(f64) -> f64| uniforms.iter().map(|uniform| of(uniform - 0.5)).collect::<Vec<_>>();
+        for values in [middle(|x| x), middle(f64::abs)] {
+            let centre = mean(&values);
+            let covariance =
+                |lag: usize| values.iter().zip(&values[lag..]).map(|(a, b)| (a - centre) * (b - centre)).sum::<f64>();
+            for lag in [1, 4, 8, 128] {
+                assert_near(covariance(lag) / covariance(0), 0.0, 4.0 / n.sqrt(), &format!("shape {shape}, lag {lag}"));
+            }
+        }
+    }
+}
+
+#[test]
+fn order_statistics_are_exact_over_any_range() {
+    let mut skewed = vec![0.0; 4001];
+    fill_gamma(&mut Seed::new(1).random(), 0.01, &mut skewed);
+    let changes: [fn(f64) -> f64; 5] = [|x| x, |x| -x, |x| x - 0.01, |x| 1e300 * x, |x| 1e9 + x];
+    for change in changes {
+        let mut draws: Vec<f64> = skewed.iter().map(|&x| change(x)).collect();
+        let summary = Summary::of(&draws, Level::new(0.5).unwrap());
+        draws.sort_by(f64::total_cmp);
+        assert_eq!([summary.lower, summary.median, summary.upper], [draws[1000], draws[2000], draws[3000]]);
+        let mut distances: Vec<f64> = draws.iter().map(|x| (x - summary.median).abs()).collect();
+        distances.sort_by(f64::total_cmp);
+        assert_eq!(summary.mad, 1.4826 * distances[2000]);
+    }
 }
 
 #[test]

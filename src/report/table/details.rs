@@ -185,9 +185,8 @@ impl Writer<'_> {
             l.pick("Margins", "周辺確率"),
             [vec![Column::text(""), Column::text(l.pick("Level", "水準"))], columns].concat(),
         );
-        for (labels, draws) in
-            self.margin_labels().into_iter().zip(findings.posterior.rows.iter().chain(&findings.posterior.columns))
-        {
+        let drawn = findings.posterior.margins(&findings.table);
+        for (labels, draws) in self.margin_labels().into_iter().zip(drawn.rows.iter().chain(drawn.columns.iter())) {
             let (low, high) = extent(draws.iter().copied());
             // A fixed margin varies only by rounding.
             if high - low > 1e-12 {
