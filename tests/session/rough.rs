@@ -29,7 +29,10 @@ fn rough_fits_are_marked_in_the_results_the_table_and_the_methods() {
     assert_eq!((rough(&result), &result["recommended"]), (vec![4, 5, 6], &json!(2)));
     assert_eq!((&result["fits"][4]["converged"], &result["fits"][4]["replicated"]), (&json!(false), &json!(false)));
     let session = run(&data(), settings(json!({})));
-    assert_says(&words(&session, SectionId::Models), &["5 classes (same spread) | rough", "Opening one finishes it"]);
+    assert_says(
+        &words(&session, SectionId::Models),
+        &["5 classes (same spread, uncorrelated) | rough", "Opening one finishes it"],
+    );
     assert_says(&words(&session, SectionId::Methods), &["stopped early for 3 of the 6 models"]);
     assert!(!words(&session, SectionId::Trust).contains("set aside"));
 }

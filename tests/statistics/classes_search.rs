@@ -35,8 +35,8 @@ fn rare_maxima_are_found() {
 
 #[test]
 fn a_few_agreeing_starts_among_many_are_not_called_replicated() {
-    let found = search("binary8", &json!({ "classes": [8], "starts": 200 }), 1);
-    assert!(only(&found).log_likelihood < -2304.0 && only(&found).times_found >= 3);
+    let found = search("binary5", &json!({ "classes": [5], "starts": 200 }), 1);
+    assert!(only(&found).log_likelihood < -2347.0 && only(&found).times_found >= 3);
     assert!(!only(&found).is_replicated);
 }
 

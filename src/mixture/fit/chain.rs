@@ -1,8 +1,6 @@
 //! A chain of runs (an iterated local search): a few random starts, and then moves from the best solution so far,
 //! until several in a row have failed to improve it.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 use super::maximise::{Limits, Run, maximise_unless};
@@ -15,9 +13,8 @@ use crate::stats::Seed;
 const PERSISTENCE: usize = 3;
 /// Each improvement renews a chain's patience, but it ends after so many times that many moves.
 const MOST_RENEWALS: usize = 10;
-/// Another solution is a rival if its log-likelihood is this far from the best's. Any nearer, it is likely to be a run
-/// to the same maximum that was stopped early.
-const RIVAL: Range<f64> = 0.1..12.0;
+/// A run that ends this near the best's log-likelihood is taken for one to the same maximum, stopped early.
+const RETURNING: f64 = 0.1;
 /// A run is expected to gain at most `PACE` times what its last `WINDOW` steps did, once it has taken `FEWEST_STEPS`.
 const PACE: f64 = 10.0;
 const WINDOW: usize = 3;
@@ -25,8 +22,8 @@ const FEWEST_STEPS: usize = 5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Chain {
-    /// Parameters to run from first.
-    pub from: Option<Vec<f64>>,
+    /// Parameters to run on from first, and the steps that their run has left.
+    pub from: Option<(Vec<f64>, usize)>,
     pub random_starts: usize,
     /// The chain ends after so many moves in a row that found nothing better.
     pub patience: usize,
@@ -41,8 +38,8 @@ pub struct ChainEnd {
     pub starts: usize,
     pub degenerate_starts: usize,
     pub moves: usize,
-    /// Whether a different solution came close to the best. Where one does, there are usually many.
-    pub has_rival: bool,
+    /// The highest objective of any other solution that it met.
+    pub runner_up: Option<f64>,
 }
 
 #[derive(PartialEq)]
@@ -55,8 +52,12 @@ enum Challenge {
 impl Chain {
     pub fn run(self, pass: &mut Pass, limits: Limits) -> ChainEnd {
         let (mut random, mut end) = (self.seed.random(), ChainEnd::default());
-        if let Some(theta) = self.from {
-            end.challenge(pass, theta, Limits { plain_steps: 0, ..limits });
+        if let Some((theta, steps_left)) = self.from {
+            end.challenge(
+                pass,
+                theta,
+                Limits { plain_steps: 0, most_steps: limits.most_steps.min(steps_left), ..limits },
+            );
         }
         // A lone start is one of a number that the user chose.
         let most_starts = if self.random_starts == 1 { 1 } else { PERSISTENCE * self.random_starts };
@@ -89,9 +90,11 @@ impl ChainEnd {
         if is_degenerate(pass.model, &run) {
             return Challenge::Degenerate;
         }
-        if let Some(best) = &self.best {
-            let is_close = RIVAL.contains(&((best.objective - run.objective).abs() / pass.sample.inflation()));
-            self.has_rival |= is_close && !is_same_solution(pass.model, &best.theta, &run.theta);
+        if let Some(best) = self.best.as_ref().filter(|best| (best.objective - run.objective).abs() > RETURNING)
+            && !is_same_solution(pass.model, &best.theta, &run.theta)
+        {
+            let lower = best.objective.min(run.objective);
+            self.runner_up = Some(self.runner_up.map_or(lower, |known| known.max(lower)));
         }
         if run.objective <= bar {
             return Challenge::Lost;

@@ -41,8 +41,8 @@ pub struct Found {
     pub starts: usize,
     pub degenerate_starts: usize,
     pub moves: usize,
-    /// Whether some chain met another solution close to its best.
-    pub has_rival: bool,
+    /// The highest objective that the chains met on that tier, at a solution that they left or did not take.
+    pub runner_up: f64,
     /// The rounds since the pool's best last improved.
     pub quiet_rounds: usize,
     /// Whether the rounds ended because the chains agreed.
@@ -63,7 +63,7 @@ impl Found {
             starts: 0,
             degenerate_starts: 0,
             moves: 0,
-            has_rival: false,
+            runner_up: f64::NEG_INFINITY,
             quiet_rounds: 0,
             has_settled: false,
             is_replicated: false,

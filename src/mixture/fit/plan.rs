@@ -2,7 +2,7 @@
 
 use super::found::{Effort, Found, as_good_as_best, chains_of};
 use super::maximise::Limits;
-use super::subsamples::WHOLE;
+use super::subsamples::{Subsamples, WHOLE};
 use crate::mixture::settings::ClassSettings;
 
 /// Every lone start takes these steps, which are enough to rank the starts. The first are plain EM, while classes form.
@@ -21,6 +21,8 @@ const SKETCH: Task = Task::Explore { chains: 1, kept: 0, random_starts: 2, patie
 const FIRST_ROUND: Task =
     Task::Explore { chains: AGREEING_CHAINS, kept: AGREEING_CHAINS, random_starts: 2, patience: 6 };
 const LATER_ROUND: Task = Task::Explore { chains: 8, kept: 3, random_starts: 2, patience: 12 };
+/// For a model that cannot afford the fewest rounds of that size.
+const COSTLY_ROUND: Task = Task::Explore { chains: 4, kept: 1, random_starts: 2, patience: 8 };
 
 /// A run that is still this far behind the best in log-likelihood, even at its optimistic end, is dropped.
 const HOPELESS: f64 = 15.0;
@@ -36,10 +38,14 @@ const FEWEST_SURVIVORS: usize = 3;
 /// A best fit is replicated only if so many independent chains end at it, or so many lone starts.
 const AGREEING_CHAINS: usize = 4;
 const AGREEING_STARTS: usize = 3;
-/// Where other maxima come close to it, it must also outlast so many rounds.
-const QUIET_ROUNDS: usize = 3;
+/// Another solution within this much of its log-likelihood is a rival. Where there is one there are usually many, and
+/// some are rare.
+const RIVAL: f64 = 15.0;
+/// With a rival, it must also outlast the rounds that fit in so many nanoseconds, within bounds.
+const QUIET_BUDGET: f64 = 2.5e8;
+const QUIET_ROUNDS: (usize, usize) = (3, 5);
 /// A search that does not settle ends after the rounds that fit in `BUDGET` nanoseconds, within these bounds.
-const ROUNDS: (usize, usize) = (2, 14);
+const ROUNDS: (usize, usize) = (3, 14);
 const BUDGET: f64 = 2e9;
 const PASSES_PER_ROUND: f64 = 3000.0;
 /// The chains do not move up to a tier where one pass takes more nanoseconds than this.
@@ -78,11 +84,12 @@ impl Plan {
     pub const DEFAULT: Plan = Plan { starts: None, rounds: None, most_steps: ClassSettings::DEFAULT_ITERATIONS };
 
     /// The stage that explores next. A tier's first round is small, since it settles most searches.
-    pub(super) fn exploring(self, found: &Found, tier: usize) -> Stage {
+    pub(super) fn exploring(self, found: &Found, subsamples: &Subsamples, tier: usize) -> Stage {
         let (task, limits) = match (self.starts, found.effort, found.rounds) {
             (Some(chains), ..) => (Task::Explore { chains, kept: 0, random_starts: 1, patience: 0 }, SCREENING),
             (_, Effort::None, _) => (SKETCH, SKETCHING),
             (.., 0) => (FIRST_ROUND, REFINING),
+            _ if rounds_in(BUDGET, subsamples.pass_cost(&found.spec, tier)) < ROUNDS.0 => (COSTLY_ROUND, REFINING),
             _ => (LATER_ROUND, REFINING),
         };
         Stage { task, tier, limits }
@@ -94,7 +101,8 @@ impl Plan {
         if self.starts.is_none() && found.rounds == 1 && next_pass_cost < COSTLIEST_PASS {
             found.pool.truncate(AGREEING_CHAINS);
             found.pool.iter_mut().for_each(|maximum| maximum.chains = 1);
-            (found.promotions, found.rounds, found.quiet_rounds, found.has_rival) = (found.promotions + 1, 0, 0, false);
+            (found.promotions, found.rounds, found.quiet_rounds, found.runner_up) =
+                (found.promotions + 1, 0, 0, f64::NEG_INFINITY);
         }
     }
 
@@ -124,16 +132,21 @@ impl Plan {
 
     /// Notes how far the search has come with the stage that has just explored. `spread` is how far apart its runs to
     /// one maximum can stop.
-    pub(super) fn judge(self, found: &mut Found, spread: f64, pass_cost: f64) {
+    pub(super) fn judge(self, found: &mut Found, subsamples: &Subsamples, tier: usize, spread: f64) {
         if self.starts.is_none() && found.effort == Effort::None {
             found.effort = Effort::Sketch;
             return;
         }
         found.rounds += 1;
-        let affordable = ((BUDGET / (PASSES_PER_ROUND * pass_cost)) as usize).clamp(ROUNDS.0, ROUNDS.1);
-        let most_rounds = self.rounds.unwrap_or(affordable);
-        let has_lasted = !found.has_rival || found.quiet_rounds >= QUIET_ROUNDS.min(most_rounds - 1);
-        found.has_settled = has_lasted && chains_of(as_good_as_best(&found.pool, spread)) >= AGREEING_CHAINS;
+        let pass_cost = subsamples.pass_cost(&found.spec, tier);
+        let most_rounds = self.rounds.unwrap_or(rounds_in(BUDGET, pass_cost).clamp(ROUNDS.0, ROUNDS.1));
+        let quiet_rounds =
+            rounds_in(QUIET_BUDGET, pass_cost).clamp(QUIET_ROUNDS.0, QUIET_ROUNDS.1).min(most_rounds - 1);
+        let best = as_good_as_best(&found.pool, spread);
+        let runner_up =
+            found.pool.get(best.len()).map_or(found.runner_up, |next| next.run.objective.max(found.runner_up));
+        let has_rival = best.iter().any(|best| best.run.objective - runner_up < RIVAL * subsamples.inflation(tier));
+        found.has_settled = chains_of(best) >= AGREEING_CHAINS && (!has_rival || found.quiet_rounds >= quiet_rounds);
         let is_barren = found.pool.is_empty() && found.rounds >= BARREN_ROUNDS;
         let is_over = self.starts.is_some() || found.has_settled || is_barren || found.rounds >= most_rounds;
         found.effort = if is_over { Effort::Finished } else { Effort::Round };
@@ -153,4 +166,9 @@ impl Plan {
             None => found.has_settled && best >= AGREEING_CHAINS,
         }
     }
+}
+
+/// The rounds of the usual size that fit in so many nanoseconds.
+fn rounds_in(budget: f64, pass_cost: f64) -> usize {
+    (budget / (PASSES_PER_ROUND * pass_cost)) as usize
 }

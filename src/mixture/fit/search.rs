@@ -9,12 +9,12 @@ use super::chain::{Chain, ChainEnd, optimistic_end};
 use super::found::{Effort, Found, Maximum, SAME_MAXIMUM, ranked};
 use super::maximise::{Limits, Run};
 use super::plan::{Plan, Stage, Task};
-use super::subsamples::{RunResults, Runs, Subsamples};
+use super::subsamples::{RunResults, Runs, Subsamples, WHOLE};
 use crate::mixture::spec::Spec;
 use crate::stats::{Seed, Work};
 
-/// No stage takes more than one in so many of the steps that a start is allowed.
-const STEP_SHARE: usize = 3;
+/// A solution this far behind the best in a subsample's own log-likelihood is behind on all the data too.
+const RULED_OUT: f64 = 50.0;
 /// The nanoseconds of one task: long beside a message to a worker, and short beside the whole search.
 const TASK_COST: f64 = 5e6;
 /// Most runs end within so many steps, whatever their limit.
@@ -90,7 +90,7 @@ impl Search {
     /// The running stage's limits, within the user's, and with the tolerance of a subsample's larger weights.
     fn limits(&self, subsamples: &Subsamples) -> Limits {
         let Stage { tier, limits, .. } = self.stages[0];
-        let most_steps = limits.most_steps.min(self.plan.most_steps.div_ceil(STEP_SHARE));
+        let most_steps = limits.most_steps.min(self.plan.most_steps);
         Limits { most_steps, tolerance: limits.tolerance * subsamples.inflation(tier), ..limits }
     }
 
@@ -99,7 +99,7 @@ impl Search {
             let cost = subsamples.pass_cost(&self.found.spec, next);
             self.plan.promote(&mut self.found, cost);
         }
-        self.stages = [self.plan.exploring(&self.found, self.tiers[self.found.promotions])].into();
+        self.stages = [self.plan.exploring(&self.found, subsamples, self.tiers[self.found.promotions])].into();
     }
 
     fn begin_stage(&mut self, subsamples: &Subsamples) {
@@ -109,7 +109,7 @@ impl Search {
                 (chains, random_starts, patience)
             }
             Task::Carry { most, within } => {
-                let bar = self.through.first().or(self.reserve.first()).map_or(0.0, |best| best.run.objective - within);
+                let bar = self.reserve.first().map_or(0.0, |best| best.run.objective - within);
                 let hopeful = self.reserve.extract_if(.., |maximum| optimistic_end(&maximum.run.trace) > bar);
                 self.entrants = hopeful.take(most - self.through.len()).collect();
                 (self.entrants.len(), 0, 0)
@@ -117,7 +117,10 @@ impl Search {
         };
         // Every chain adds to the starts or to the moves, so no seed is used twice.
         let chain = |place: usize| {
-            let from = self.entrants.get(place).map(|entrant| entrant.run.theta.clone());
+            let from = self
+                .entrants
+                .get(place)
+                .map(|Maximum { run, .. }| (run.theta.clone(), self.plan.most_steps + 1 - run.trace.len()));
             let random_starts = if from.is_some() { 0 } else { random_starts };
             Chain { from, random_starts, patience, seed: self.seed.at(self.found.starts + self.found.moves + place) }
         };
@@ -164,7 +167,7 @@ impl Search {
         let has_stood =
             before.zip(found.pool.first()).is_some_and(|(before, best)| best.run.objective < before + spread);
         found.quiet_rounds = if has_stood { found.quiet_rounds + 1 } else { 0 };
-        self.plan.judge(found, spread, subsamples.pass_cost(&found.spec, tier));
+        self.plan.judge(found, subsamples, tier, spread);
         if found.effort < self.wanted {
             return self.plan_exploring(subsamples);
         }
@@ -173,6 +176,9 @@ impl Search {
             Effort::Finished => std::mem::take(&mut found.pool),
             _ => found.pool.iter().take(1).cloned().collect(),
         };
+        if self.plan.starts.is_none() {
+            self.narrow(subsamples, tier);
+        }
     }
 
     fn end_carrying(&mut self, subsamples: &Subsamples, spread: f64) {
@@ -182,7 +188,7 @@ impl Search {
             // The stage runs again, for those that replace the collapsed.
             return;
         }
-        self.stages.pop_front();
+        let tier = self.stages.pop_front().expect("a stage was running").tier;
         let mut solutions = std::mem::take(&mut self.through);
         if self.is_over() {
             // Those that were too far behind to be finished are still maxima, as are earlier rounds' of lone starts.
@@ -190,6 +196,18 @@ impl Search {
             solutions.extend(self.found.maxima.drain(..).filter(|_| self.plan.starts.is_some()));
         }
         self.reserve = ranked(&subsamples.model(&self.found.spec), solutions, spread);
+        self.narrow(subsamples, tier);
+    }
+
+    /// Drops the refined solutions that a subsample has already ruled out. A lone one goes straight to its finish.
+    fn narrow(&mut self, subsamples: &Subsamples, tier: usize) {
+        if let Some(best) = self.reserve.first().filter(|_| tier != WHOLE) {
+            let bar = best.run.objective - RULED_OUT * subsamples.inflation(tier);
+            self.reserve.retain(|maximum| maximum.run.objective > bar);
+        }
+        if self.reserve.len() == 1 && self.stages.len() > 1 {
+            self.stages.drain(..self.stages.len() - 1);
+        }
     }
 
     /// Counts what the chains tried, and puts their solutions through. An entrant that gained more than `spread` is a
@@ -200,7 +218,9 @@ impl Search {
             self.found.starts += end.starts;
             self.found.degenerate_starts += end.degenerate_starts;
             self.found.moves += end.moves;
-            self.found.has_rival |= end.has_rival && end.moves > 0;
+            // A sketch's runs stop too early to tell.
+            self.found.runner_up =
+                end.runner_up.filter(|_| end.moves > 0).into_iter().fold(self.found.runner_up, f64::max);
             match (entrants.next(), end.best) {
                 (None, best) => self.through.extend(best.map(|run| Maximum { run, chains: 1 })),
                 (Some(entrant), None) => self.found.degenerate_starts += entrant.chains,

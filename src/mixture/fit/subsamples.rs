@@ -60,7 +60,7 @@ impl Subsamples {
         self.model(spec).pass_cost(if tier == WHOLE { self.sample.len() } else { Self::cases_in(tier) })
     }
 
-    /// [`Sample::inflation`], without making the tier.
+    /// How many cases each case of a tier stands for. Chance differences of its log-likelihood are larger by this factor.
     pub(super) fn inflation(&self, tier: usize) -> f64 {
         if tier == WHOLE { 1.0 } else { (self.sample.n() / Self::cases_in(tier) as f64).max(1.0) }
     }

@@ -148,8 +148,12 @@ impl Bootstrap {
         };
         let model = Model::new(spec, &self.sample.schema);
         let simulated = Subsamples::new(simulate(&self.sample, &model, theta, &mut seed.random()));
-        let chain =
-            Chain { from: Some(theta.clone()), random_starts: 1, patience: PATIENCE, seed: seed.named("refit") };
+        let chain = Chain {
+            from: Some((theta.clone(), PLAN.most_steps)),
+            random_starts: 1,
+            patience: PATIENCE,
+            seed: seed.named("refit"),
+        };
         let refit = chain.run(&mut Pass::new(&simulated.sample, &model), REFINING).best?;
         Some(match replicate {
             Replicate::Ratio(_) => {

@@ -113,12 +113,6 @@ impl Sample {
         self.weights.iter().map(|weights| weights.weight).sum()
     }
 
-    /// How many cases each of its own stands for: more than 1 in a thinned sample. Chance differences of its
-    /// log-likelihood are larger by this factor.
-    pub fn inflation(&self) -> f64 {
-        (self.n() / self.weights.iter().map(|weights| weights.cases).sum::<f64>()).max(1.0)
-    }
-
     pub fn codes_of(&self, pattern: usize) -> &[u8] {
         &self.codes[pattern * self.schema.categorical_items()..][..self.schema.categorical_items()]
     }
