@@ -16,7 +16,7 @@ export const median = (values) => values.toSorted((a, b) => a - b)[values.length
 
 /**
  * `seconds` is the analysis alone, with the JIT compiler's warm-up; `wall` adds starting Node and reading the file.
-* @param {string[]} args
+ * @param {string[]} args
  * @returns {Timing}
  */
 export function timeCommand(...args) {
@@ -28,7 +28,8 @@ export function timeCommand(...args) {
   );
   const wall = (performance.now() - start) / 1000;
   if (status !== 0) throw new Error(stderr);
-    const { seconds, fits, recommended } = args[0] === "run" ? JSON.parse(stdout) : { seconds: wall, fits: [], recommended: 0 };
+  const { seconds, fits, recommended } =
+    args[0] === "run" ? JSON.parse(stdout) : { seconds: wall, fits: [], recommended: 0 };
   const { logLikelihood, bic } = fits?.[recommended] ?? {};
   return { seconds, wall, megabytes: Number(stderr) / 1024, logLikelihood, bic };
 }

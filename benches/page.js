@@ -42,7 +42,7 @@ const open = (page, file) => timed(page, () => page.locator("input[type=file]").
  * @param {object} settings
  */
 function run(page, file, settings) {
-  const project = { format: "latentable", version: 1, settings, source: { text: readFileSync(file, "utf8") } };
+  const project = { format: "latentable", version: 2, settings, source: { text: readFileSync(file, "utf8") } };
   writeFileSync(`${file}.latentable`, JSON.stringify(project));
   return open(page, `${file}.latentable`);
 }
@@ -154,6 +154,13 @@ export async function page(seed) {
   await page.getByLabel("Numbers of classes to compare").selectOption({ label: "1 to 12" });
   await page.waitForTimeout(1500);
   printRow("Cancel, ms", 1000 * (await click(page, "Cancel")), "200");
+
+  await visit();
+  const whole = run(page, survey(seed, { rows: 5000, items: 40, classes: 8 }), { analysis: "classes" });
+  const asked = performance.now();
+  await page.locator("#answer canvas, #answer input").first().waitFor();
+  printRow("5,000 rows of 40 items, from file to the first answer, s", (performance.now() - asked) / 1000, "1");
+  printRow("… and to the final one, s", await whole);
 
   await visit();
   await run(page, join(folder, "election.csv"), { analysis: "classes", classes: [2, 3] });

@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../scripts/shell.js";
-import { PYTHON, printHeader, printRow, timePeer, timeFirstRuns } from "./measure.js";
+import { PYTHON, printHeader, printRow, timeFirstRuns, timePeer } from "./measure.js";
 import { folderFor } from "./tables.js";
 
 const [POLCA, STEPMIX, SKLEARN, MCLUST] = ["peer_polca.R", "peer_stepmix.py", "peer_sklearn.py", "peer_mclust.R"];
@@ -72,9 +72,7 @@ export function againstPeers(seed) {
   );
   /** @type {(name: string, ours: import("./measure.js").Timing, peer: ReturnType<typeof timePeer>, factor: number, target?: number) => void} */
   const print = (name, ours, peer, factor, target) => {
-    const own = target
-      ? [name, ours.seconds, ours.logLikelihood?.toFixed(3), ours.megabytes]
-      : Array(4).fill("");
+    const own = target ? [name, ours.seconds, ours.logLikelihood?.toFixed(3), ours.megabytes] : Array(4).fill("");
     const theirs = peer && [
       peer.peer + (factor > 1 ? " *" : ""),
       factor * peer.seconds,

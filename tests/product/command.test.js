@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
 import { COMMAND, command, fixturePath, RATINGS, run, scratchFile, TABLES } from "./support.js";
@@ -121,4 +121,18 @@ test("wasm reads numbers of every length as JavaScript does, under either decima
       assert.ok(Math.abs(variables[column].mean - mean) < 1e-11, `${column + 1} decimals after ${mark}`);
     }
   }
+});
+
+test("a terminal gets a line of progress, which is cleared, and a pipe gets none", () => {
+  // Each reading of this clock is a tenth of a second later, so that the job seems slow on any machine.
+  const slowClock = "let time = 0; performance.now = () => (time += 100);";
+  const errors = (setUp) => {
+    const args = ["run", fixturePath("reference/mixtures/gss82.csv"), "--settings", '{"analysis":"classes"}'];
+    const preload = `data:text/javascript,${slowClock}${setUp}`;
+    return spawnSync(process.execPath, ["--import", preload, COMMAND, ...args], { encoding: "utf8" }).stderr;
+  };
+  const lines = errors("process.stderr.isTTY = true;").split("\r\x1b[K");
+  const percents = lines.slice(1, -1).map((line) => Number(line.match(/^Fitting models… (\d+)%$/)[1]));
+  assert.ok(percents.length > 3 && percents.every((percent, index) => percent >= (percents[index - 1] ?? 0)));
+  assert.deepEqual([lines.at(-1), errors("")], ["", ""]);
 });

@@ -26,10 +26,10 @@ fn fits(classes: &Classes) -> impl Iterator<Item = &Fit> {
 #[test]
 fn rare_maxima_are_found() {
     for (name, classes, best) in [("binary5", 5, -2346.2995), ("binary8", 8, -2303.8130), ("normal5", 5, -1616.5893)] {
-        for seed in [1, 2] {
-            let found = search(name, &json!({ "classes": [classes], "covariance": ["VVV"] }), seed);
-            assert!(only(&found).log_likelihood > best - 1e-3, "{name}: {}", only(&found).log_likelihood);
-        }
+                let settings = json!({ "classes": [classes], "covariance": ["VVV"] });
+        let reaches = |&seed: &u32| only(&search(name, &settings, seed)).log_likelihood > best - 1e-3;
+        assert!(reaches(&1), "{name} with the default seed");
+        assert_rate(name, (2..12).filter(reaches).count(), 10, (0.9, 1.0));
     }
 }
 
@@ -87,12 +87,10 @@ fn the_race_does_not_depend_on_the_order_of_rows_or_of_outcomes() {
 
 #[test]
 fn finalists_that_collapse_give_way_to_the_next() {
-    // Starts that head for a spike on the repeated value rank highest.
-    let spread = (0..150).map(|case| format!("{:.3}\n", (case as f64 * 0.37).sin() * 3.0 + 10.0 * (case % 2) as f64));
-    let text = format!("x\n{}{}", spread.collect::<String>(), "5.000\n".repeat(12));
-    let found = fit(&records(&text), json!({ "classes": [3], "covariance": ["VVI"], "starts": 300 }));
-    let fit = found.fits[0].as_ref().unwrap();
-    assert!(fit.degenerate_starts > 30 && fit.solution.is_some(), "{}", fit.degenerate_starts);
+        let found = search("normal5", &json!({ "classes": [8], "covariance": ["VVV"], "starts": 200 }), 1);
+    let finished: usize = only(&found).maxima.iter().map(|maximum| maximum.1).sum();
+    assert!(found.fitted(0).unwrap().fit.degenerate_starts >= 10);
+    assert_eq!(finished, 20);
 }
 
 /// 300 cases of 5 to 8 overlapping classes: twelve binary items, or three numbers.

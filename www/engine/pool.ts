@@ -83,7 +83,9 @@ export class Pool {
   async #exchange(run: Run, outcome?: Uint8Array): Promise<void> {
     if (run !== this.#run) return;
     const free = run.idle.splice(0);
-    const { tasks, hasNews, state } = await run.data.call((api) => api.exchange(run.state.number, outcome, free.length));
+    const { tasks, hasNews, state } = await run.data.call((api) =>
+      api.exchange(run.state.number, outcome, free.length),
+    );
     if (run !== this.#run) return;
     this.follow(run.data, state);
     this.#report(run, state, hasNews);

@@ -49,6 +49,12 @@ function CopyText({ id }: { id: SectionId }) {
   );
 }
 
+/** A block keeps its element, and so its place and focus, when one of another kind appears above it. */
+function keyOf(blocks: Block[], index: number): string {
+  const kind = blocks[index]?.kind;
+  return `${kind}${blocks.slice(0, index).filter((block) => block.kind === kind).length}`;
+}
+
 function Section({ heading }: { heading: Heading }) {
   const { id, title } = heading;
   const blocks = results.value.sections[id];
@@ -73,7 +79,7 @@ function Section({ heading }: { heading: Heading }) {
       </h2>
       {open && (
         <div class="stack">
-          {blocks?.map((block, index) => <BlockView key={`${index}${block.kind}`} block={block} />) ?? (
+          {blocks?.map((block, index) => <BlockView key={keyOf(blocks, index)} block={block} />) ?? (
             <p class="hint">{t("Calculating…", "計算中…")}</p>
           )}
           {blocks && !(isStale && failure.value) && (id === "answer" || id === "methods") && <CopyText id={id} />}
