@@ -11,7 +11,7 @@ use strum::IntoStaticStr;
 use crate::data::Source;
 use crate::failure::Cause;
 use crate::report::{Language, Worded, tr};
-use crate::study::{Settings, SettingsError};
+use crate::study::{Analysis, Settings, SettingsError};
 
 const FORMAT: &str = "latentable";
 const VERSION: u32 = 2;
@@ -111,7 +111,9 @@ fn not_understood(serde_message: &str) -> ProjectError {
     if serde_message.starts_with("unknown ") { ProjectError::NewerFormat } else { ProjectError::DamagedProject }
 }
 
-fn upgrade_from_version_1(Settings { classes, requests, view, .. }: &mut Settings) {
+fn upgrade_from_version_1(Settings { analysis, classes, requests, view, .. }: &mut Settings) {
+    // It had no ordinal items.
+    classes.ratings = (*analysis == Analysis::Classes).then_some(false);
     // Names belong to one maximum. Version 1's search finds it again, where today's might find a better one.
     if !view.names.is_empty() && classes.starts.is_none() {
         (classes.starts, classes.rounds) = (Some(200), Some(5));

@@ -1,11 +1,11 @@
 //! A class analysis of one data set: its items, the models to compare, and their fits.
 
 use super::error::{ClassError, ClassNotice};
-use super::fit::{Effort, Fit, Pass, Plan, Race, Searches, Solution, Subsamples};
+use super::fit::{Effort, Fit, Pass, Plan, Race, Rival, Rivals, Searches, Solution, Subsamples};
 use super::items::{Items, Place};
 use super::model::Model;
-use super::sample::{Sample, check_rank};
-use super::settings::{ClassSettings, Family, MOST_CLASSES, ModelChoice};
+use super::sample::{Sample, check_rank, find_ratings};
+use super::settings::{ClassSettings, Family, MOST_CLASSES, MOST_STYLES, ModelChoice};
 use super::spec::Spec;
 use crate::data::Records;
 use crate::failure::Failure;
@@ -65,7 +65,7 @@ impl Classes {
         notices.extend((lacking > 0.0).then_some(ClassNotice::RowsLackCovariates { cases: lacking }));
         notices.extend(is_weighted.then(|| ClassNotice::KishWeights { cases, effective: sample.n() }));
         let (fits, subsamples) = (vec![None; specs.len()], Subsamples::new(sample));
-        let race = Race::new(&subsamples, specs, plan, sampling.seed.named("starts"));
+        let race = Race::new(&subsamples, specs, Rivals::new(settings, &items)?, plan, sampling.seed.named("starts"));
         let mut classes = Classes { items, places, notices, is_weighted, cases, fits, sampling, subsamples, race };
         classes.ask_for(|_| settings.classes.is_some());
         Ok(classes)
@@ -96,7 +96,13 @@ impl Classes {
                 renewed.push(index);
             }
         }
+        self.race.rivals = searches.race.rivals.clone();
         renewed
+    }
+
+    /// The models with traits in place of classes that the best fit has been set against.
+    pub fn rivals(&self) -> Vec<Rival> {
+        self.race.rivals(&self.subsamples)
     }
 
     /// From an analysis that differed only in its list of models, takes over the finished fits that this one asks for.
@@ -122,6 +128,13 @@ impl Classes {
     /// The sample size of the criteria: the cases, or Kish's effective n.
     pub fn n(&self) -> f64 {
         self.sample().n()
+    }
+
+    /// Whether some nominal items would be ordinal if ratings were looked for.
+    pub fn has_nominal_ratings(&self, records: &Records) -> bool {
+        let rows = (0..self.places.len() as u32).filter(|&row| matches!(self.places[row as usize], Place::Pattern(_)));
+        let found = find_ratings(records, &self.items.categorical, &rows.collect::<Vec<_>>()).unwrap_or_default();
+        found.iter().zip(&self.items.categorical).any(|(&is_rating, item)| is_rating && !item.family.is_ordinal())
     }
 
     /// The share of the analysed cases' answers that are missing.
@@ -175,15 +188,17 @@ impl Classes {
     }
 }
 
-/// Each number of classes with each covariance structure, in the order given.
+/// Each number of classes with each covariance structure and number of styles, in the order given.
 fn choices(settings: &ClassSettings, families: &[Family]) -> Result<Vec<ModelChoice>, Failure> {
     let structures = settings.structures(families);
+    SettingError::check_count("styles", settings.styles.unwrap_or(1), 1..=MOST_STYLES)?;
     let mut choices = Vec::new();
     for &classes in settings.classes.as_deref().unwrap_or(&ClassSettings::DEFAULT_CLASSES) {
         SettingError::check_count("classes", classes, 1..=MOST_CLASSES)?;
-        for choice in structures.iter().map(|&covariance| ModelChoice { classes, covariance }) {
-            if !choices.contains(&choice) {
-                choices.push(choice);
+        for &covariance in &structures {
+            for styles in settings.styles(families) {
+                let choice = ModelChoice { classes, covariance, styles };
+                choices.extend((!choices.contains(&choice)).then_some(choice));
             }
         }
     }
@@ -219,7 +234,7 @@ impl<'a> Fitted<'a> {
         Pass::new(self.sample(), &self.model()).posteriors(&self.solution.theta)
     }
 
-    /// The fit with one class fewer and the same covariance structure.
+    /// The fit with one class fewer that is otherwise the same.
     pub fn smaller(self) -> Option<Fitted<'a>> {
         let wanted = ModelChoice { classes: self.class_count() - 1, ..self.fit.choice };
         self.classes.solved().find(|other| other.fit.choice == wanted)

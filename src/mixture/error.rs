@@ -33,6 +33,12 @@ pub enum ClassError {
         family: Family,
         value: f64,
     },
+    /// An ordinal item whose answers have no known order.
+    UnorderedItem {
+        name: String,
+    },
+    /// Rivals with traits were asked for, of items that are not all ordinal or binary.
+    TraitsNeedOrder,
     ConstantColumn {
         name: String,
     },

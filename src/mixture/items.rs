@@ -4,7 +4,7 @@ use super::error::{ClassError, ClassNotice};
 use super::families;
 use super::sample::{
     BLANK, CategoricalItem, Coding, Covariate, NumericItem, Sample, Scale, Schema, choose_covariates, design_rows,
-    labels_in, levels_by_label, row_weights, rows_with,
+    find_ratings, labels_in, levels_by_label, row_weights, rows_with,
 };
 use super::settings::{ClassSettings, Family};
 use super::spec::BlockSpec;
@@ -55,16 +55,24 @@ impl Items {
             match labels_in(records, &name, &rows) {
                 Ok(labels) if labels.len() < 2 => constant.push(name),
                 Ok(labels) if !is_identifier(labels.len()) => {
-                    items.categorical.push(CategoricalItem {
-                        ordered: records.variable(&name)?.ordered,
-                        name,
-                        family,
-                        labels,
-                    });
+                    let ordered = records.variable(&name)?.ordered;
+                    if family.is_ordinal() && !ordered && labels.len() > 2 {
+                        return Err(ClassError::UnorderedItem { name }.into());
+                    }
+                    items.categorical.push(CategoricalItem { ordered, name, family, labels });
                 }
                 Ok(_) | Err(ReadError::TooManyLevels { .. }) => identifiers.push(name),
                 Err(error) => return Err(error.into()),
             }
+        }
+        if settings.finds_ratings() {
+            let are_ratings = find_ratings(records, &items.categorical, &rows)?;
+            for (item, is_rating) in items.categorical.iter_mut().zip(are_ratings) {
+                if is_rating && !settings.families.contains_key(&item.name) {
+                    item.family = Family::OF_RATINGS;
+                }
+            }
+            items.categorical.sort_by_key(|item| item.family);
         }
         for (name, family) in numeric {
             match Scale::of(records, &name, &rows)? {
@@ -99,6 +107,12 @@ impl Items {
     /// The number of items of one family.
     pub fn count(&self, family: Family) -> usize {
         self.families().into_iter().filter(|&own| own == family).count()
+    }
+
+    /// Whether every item is ordinal or has two answers, so that a trait can stand behind them all.
+    pub fn are_all_ordered(&self) -> bool {
+        self.numeric.is_empty()
+            && self.categorical.iter().all(|item| item.family.is_ordinal() || item.labels.len() == 2)
     }
 
     /// One block for each family that has items.

@@ -20,7 +20,7 @@ mod spec;
 pub use analysis::{Classes, Fitted};
 pub use compare::{Chains, ClassMeans, Comparison, GibbsSampler};
 pub use error::{ClassError, ClassNotice};
-pub use fit::{Criteria, Fit, Searches, Solution, Subsamples};
+pub use fit::{Criteria, Fit, Rival, Searches, Solution, Subsamples};
 pub use inference::{
     Bootstrap, Bootstrapped, Coefficient, Component, Estimates, Goodness, Histogram, MOST_REPLICATES, Membership,
     Regression, Replicates, Residual, Scatter, Tally, Trait,
@@ -28,7 +28,7 @@ pub use inference::{
 pub use items::{Items, Place};
 pub use kernel::is_boundary;
 pub use sample::{CategoricalItem, Coding, Covariate, FEW_CASES, NumericItem, Scale};
-pub use settings::{ClassSettings, Covariance, Family, MOST_CLASSES, ModelChoice};
+pub use settings::{ClassSettings, Covariance, Family, MOST_CLASSES, MOST_STYLES, ModelChoice};
 
 #[cfg(test)]
 mod tests;

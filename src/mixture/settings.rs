@@ -9,6 +9,10 @@ use tsify::Tsify;
 use crate::data::Records;
 
 pub const MOST_CLASSES: usize = 20;
+pub const MOST_STYLES: usize = 3;
+pub const MOST_TRAITS: usize = 3;
+/// With fewer ratings, a style cannot be told from an opinion.
+const FEWEST_ITEMS_FOR_STYLES: usize = 5;
 
 /// The settings that decide which models are fitted, and how.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -21,6 +25,12 @@ pub struct ClassSettings {
     /// Items by column, each with its family. For a column that is in a list above as well, this family holds.
     #[tsify(type = "Record<string, Family>")]
     pub families: BTreeMap<String, Family>,
+    /// Whether the categorical items that are ratings are ordinal. By default they are, unless the items are named.
+    pub ratings: Option<bool>,
+    /// The number of answering styles on the ordinal items. By default 1 to 3 are compared if `ratings` holds.
+    pub styles: Option<usize>,
+    /// The numbers of traits of the rivals, which have no classes. By default as many as the verdict needs.
+    pub traits: Option<Vec<usize>>,
     /// Columns that predict membership inside the model.
     pub covariates: Vec<String>,
     /// Covariates whose numbers are only codes: each level gets a term of its own.
@@ -44,9 +54,26 @@ impl ClassSettings {
     pub const DEFAULT_CLASSES: [usize; 6] = [1, 2, 3, 4, 5, 6];
     pub const DEFAULT_ITERATIONS: usize = 5000;
 
+    fn names_items(&self) -> bool {
+        self.categorical.is_some() || self.numeric.is_some() || !self.families.is_empty()
+    }
+
+    pub fn finds_ratings(&self) -> bool {
+        self.ratings.unwrap_or(!self.names_items())
+    }
+
+    /// The numbers of styles to compare, for items of these families. Only ordinal items have any.
+    pub(super) fn styles(&self, families: &[Family]) -> Vec<Option<usize>> {
+        match (families.iter().filter(|family| family.is_ordinal()).count(), self.styles) {
+            (0, _) => vec![None],
+            (FEWEST_ITEMS_FOR_STYLES.., None) if self.finds_ratings() => (1..=MOST_STYLES).map(Some).collect(),
+            (_, styles) => vec![styles.or(Some(1))],
+        }
+    }
+
     /// The items that are named, or else those that reading proposes, in the order of their families.
     pub fn items(&self, records: &Records) -> Vec<(String, Family)> {
-        let (nominal, normal) = if self.categorical.is_some() || self.numeric.is_some() || !self.families.is_empty() {
+        let (nominal, normal) = if self.names_items() {
             (self.categorical.clone().unwrap_or_default(), self.numeric.clone().unwrap_or_default())
         } else {
             let free = |names: Vec<String>| names.into_iter().filter(|name| !self.covariates.contains(name)).collect();
@@ -93,6 +120,7 @@ impl ClassSettings {
 #[serde(rename_all = "lowercase")]
 pub enum Family {
     Nominal,
+    Ordinal,
     Normal,
     /// Poisson.
     Count,
@@ -102,9 +130,16 @@ impl Family {
     /// The largest value of a count item.
     pub const LARGEST_COUNT: f64 = 1e6;
 
+    /// That of the ratings that are found among the categorical items, and of every item of a rival.
+    pub(super) const OF_RATINGS: Family = Family::Ordinal;
+
     /// Whether its columns are read as levels, and not as numbers.
     pub fn is_categorical(self) -> bool {
-        self == Family::Nominal
+        self <= Family::Ordinal
+    }
+
+    pub fn is_ordinal(self) -> bool {
+        self == Family::Ordinal
     }
 }
 
@@ -150,11 +185,27 @@ pub struct ModelChoice {
     /// `None` without normal items.
     #[tsify(optional)]
     pub covariance: Option<Covariance>,
+    /// `None` without ordinal items.
+    #[tsify(optional)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub styles: Option<usize>,
 }
 
 impl ModelChoice {
-    /// Whether it means that model. A choice with no covariance structure means each of them.
+    /// With no structure and no styles, or as a choice, with any.
+    pub fn of(classes: usize) -> Self {
+        ModelChoice { classes, covariance: None, styles: None }
+    }
+
+    /// Whether the two differ at most in their number of classes.
+    pub fn is_like(self, other: ModelChoice) -> bool {
+        (self.covariance, self.styles) == (other.covariance, other.styles)
+    }
+
+    /// Whether it means that model. A choice that leaves out the structure or the styles means each of them.
     pub fn covers(self, model: ModelChoice) -> bool {
-        self.classes == model.classes && self.covariance.is_none_or(|wanted| model.covariance == Some(wanted))
+        self.classes == model.classes
+            && self.covariance.is_none_or(|wanted| model.covariance == Some(wanted))
+            && self.styles.is_none_or(|wanted| model.styles == Some(wanted))
     }
 }

@@ -13,6 +13,10 @@ pub struct Spec {
     pub blocks: Vec<BlockSpec>,
     pub membership: MembershipSpec,
     pub equalities: Equalities,
+    /// The number of answering styles, if there are ordinal items.
+    pub styles: Option<usize>,
+    /// The number of normal traits that the ordinal items depend on. A model with any has one class.
+    pub traits: usize,
     /// The number of pseudo-cases in the weak prior, over all classes.
     pub prior: f64,
 }
@@ -44,18 +48,18 @@ pub struct Equalities {
 impl Spec {
     /// By maximum likelihood, with no prior.
     pub fn new(choice: ModelChoice, blocks: Vec<BlockSpec>, has_covariates: bool) -> Self {
-        let ModelChoice { classes, covariance } = choice;
+        let ModelChoice { classes, covariance, styles } = choice;
         let membership = if has_covariates && classes > 1 { MembershipSpec::Logit } else { MembershipSpec::Shares };
-        Spec { classes, blocks, membership, equalities: Equalities { covariance }, prior: 0.0 }
+        Spec { classes, blocks, membership, equalities: Equalities { covariance }, styles, traits: 0, prior: 0.0 }
     }
 
     pub fn choice(&self) -> ModelChoice {
-        ModelChoice { classes: self.classes, covariance: self.equalities.covariance }
+        ModelChoice { classes: self.classes, covariance: self.equalities.covariance, styles: self.styles }
     }
 
     /// Tells apart the models of one analysis that have the same number of classes, so that each has its own starts.
     pub fn variant(&self) -> usize {
-        self.equalities.covariance.map_or(0, |covariance| covariance as usize)
+        self.equalities.covariance.map_or(0, |covariance| covariance as usize) + 10 * self.styles.unwrap_or(0)
     }
 
     pub fn prior_per_class(&self) -> f64 {

@@ -47,7 +47,11 @@ fn spec_of(sample: &Sample, classes: usize, covariance: Covariance) -> Spec {
         BlockSpec { family: Family::Normal, items: categorical..all, is_fixed: false },
     ];
     blocks.retain(|block| !block.items.is_empty());
-    Spec::new(ModelChoice { classes, covariance: Some(covariance) }, blocks, !sample.schema.design.is_empty())
+    Spec::new(
+        ModelChoice { classes, covariance: Some(covariance), styles: None },
+        blocks,
+        !sample.schema.design.is_empty(),
+    )
 }
 
 /// A random start after one EM step, which gives the covariances their correlations.
@@ -199,7 +203,7 @@ fn counts_with_scattered_blanks_give_the_plain_likelihood_and_step() {
     }
     let sample = cases.merged().0;
     let blocks = vec![BlockSpec { family: Family::Count, items: 0..items, is_fixed: false }];
-    let model = Model::new(&Spec::new(ModelChoice { classes, covariance: None }, blocks, false), &sample.schema);
+    let model = Model::new(&Spec::new(ModelChoice::of(classes), blocks, false), &sample.schema);
     let (theta, mut found) = (random_point(&sample, &model, 1), Evaluation::zeros(&model));
     assert!(Pass::new(&sample, &model).evaluate(&theta, &mut found));
 

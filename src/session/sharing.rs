@@ -107,6 +107,7 @@ impl Session {
             categorical: Some(categorical.to_vec()),
             numeric: Some(numeric.to_vec()),
             families,
+            ratings: Some(own.classes.finds_ratings()),
             factors: used(&own.classes.factors),
             slopes: used(&own.classes.slopes),
             ..own.classes.clone()

@@ -103,7 +103,13 @@ impl ClassStudy {
 
     /// Whether its fits are the ones that these settings would find, for the models that both have.
     pub fn has_fits_for(&self, settings: &Settings) -> bool {
-        let search = |settings: &ClassSettings| ClassSettings { classes: None, covariance: None, ..settings.clone() };
+        let search = |settings: &ClassSettings| ClassSettings {
+            classes: None,
+            covariance: None,
+            styles: None,
+            traits: None,
+            ..settings.clone()
+        };
         search(&self.settings) == search(&settings.classes)
             && settings.sampling().is_ok_and(|sampling| sampling.seed == self.classes.sampling.seed)
     }
@@ -276,8 +282,8 @@ impl StudyJob<ClassStudy> for Searches {
         let renewed = study.classes.collect(self);
         renewed.iter().for_each(|&fit| study.extras[fit] = Extras::default());
         match renewed[..] {
-            [] => Delivery::Nothing,
             _ if self.is_over() => Delivery::All,
+            [] => Delivery::Nothing,
             _ => Delivery::Some,
         }
     }

@@ -24,6 +24,7 @@ pub enum Edit {
     Cell(CellChoice),
     Contrast(ContrastChoice),
     Classes(Vec<usize>),
+    Ratings(bool),
     Covariates(Vec<String>),
     Factors(Vec<String>),
     Slopes(Vec<String>),

@@ -12,7 +12,7 @@ const MARKS: usize = 8;
 /// Fits whose log-likelihoods are this close are the same one.
 const SAME_FIT: f64 = 0.01;
 
-/// An item, its answer or nothing for a number, and whether the class is above everyone on it.
+/// An item, its answer or nothing for a mean, and whether the class is above everyone on it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Mark(pub String, pub String, pub bool);
 
@@ -28,7 +28,7 @@ pub struct GivenNames {
 }
 
 impl ModelChoice {
-    /// Its key in [`ViewSettings::names`].
+    /// Its key in [`ViewSettings::names`], which models that differ only in their styles share.
     pub fn key(self) -> String {
         self.covariance
             .map_or(self.classes.to_string(), |covariance| format!("{} {}", self.classes, <&str>::from(covariance)))
@@ -68,8 +68,9 @@ fn lean(fitted: Fitted, estimates: &Estimates, class: usize, Mark(name, answer, 
     let items = &fitted.classes.items;
     let Some(item) = items.names().iter().position(|item| item == name) else { return 0.0 };
     let level = match items.categorical.get(item) {
+        _ if answer.is_empty() => Some(None),
         Some(described) => described.labels.iter().position(|label| label == answer).map(Some),
-        None => answer.is_empty().then_some(None),
+        None => None,
     };
     level.map_or(0.0, |level| estimates.excess(class, item, level).0) * if *is_up { 1.0 } else { -1.0 }
 }

@@ -2,6 +2,7 @@
 
 mod classes_counts;
 mod classes_faults;
+mod classes_ratings;
 mod classes_reference;
 mod classes_search;
 mod classes_simulation;

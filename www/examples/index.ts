@@ -30,7 +30,7 @@ export function examples(): Example[] {
       settings: {
         analysis: "classes",
         categorical: ["Gore", "Bush"].flatMap((candidate) => TRAITS.map((trait) => `${candidate}: ${trait}`)),
-        classes: [1, 2, 3],
+        ratings: true,
         compare: "Party",
       },
     },

@@ -29,6 +29,11 @@ export function familiesOf({ families }: Settings, stays: (name: string) => bool
   return families && Object.fromEntries(Object.entries(families).filter(([name]) => stays(name)));
 }
 
+/** Proposed items may be ratings, and named ones are not. So a change that first names the items must keep this. */
+export function findsRatings({ ratings, categorical, numeric, families }: Settings): boolean {
+  return ratings ?? !(categorical || numeric || Object.keys(families ?? {}).length > 0);
+}
+
 /** Puts each item in the list for its new type, or in neither. */
 function movedItems(settings: Settings, kinds: Map<string, Kind>, preview: Preview | undefined): Settings {
   // Until the items are chosen or fitted, the engine proposes them afresh.
@@ -42,6 +47,7 @@ function movedItems(settings: Settings, kinds: Map<string, Kind>, preview: Previ
     categorical: items.filter((name) => kindOf(name) === "categorical"),
     numeric: items.filter((name) => kindOf(name) === "numeric"),
     families: familiesOf(settings, (name) => !kinds.has(name)),
+    ratings: findsRatings(settings),
   };
   // The model that the user picked may not be among those of the new items.
   return [...items, ...Object.keys(settings.families ?? {})].some((name) => kinds.has(name))

@@ -40,6 +40,7 @@ export const NO_COLUMNS: Settings = {
   categorical: undefined,
   numeric: undefined,
   families: undefined,
+  ratings: undefined,
   covariates: undefined,
   compare: undefined,
   predictors: undefined,

@@ -5,10 +5,11 @@ use super::syntax::{comment, quoted, strings, vector};
 use crate::mixture::{Coding, Covariance, Covariate, Family, Fitted};
 use crate::report::{Language, Message, tr};
 
-/// Neither package fits both kinds of item at once, mclust has no covariates, and neither has count items.
+/// Neither package fits both kinds of item at once, mclust has no covariates, and neither has ordinal or count items.
 pub fn has_class_script(fitted: Fitted) -> bool {
     let items = &fitted.classes.items;
-    items.numeric.is_empty() || (items.count(Family::Normal) == items.names().len() && items.covariates.is_empty())
+    let are_all = |family| items.count(family) == items.names().len();
+    are_all(Family::Nominal) || (are_all(Family::Normal) && items.covariates.is_empty())
 }
 
 /// `names` are the classes' names, and `reference` is the class that the covariates' odds are against.

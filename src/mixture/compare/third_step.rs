@@ -48,7 +48,7 @@ impl Fitted<'_> {
         (cases.groups, cases.weights) = (groups, overlap.weights);
         let (sample, _) = cases.merged();
         let (block, known) = known_item(errors.as_slice());
-        let spec = Spec::new(ModelChoice { classes, covariance: None }, vec![block], true);
+        let spec = Spec::new(ModelChoice::of(classes), vec![block], true);
         let model = Model::new(&spec, &sample.schema);
         let start = [vec![0.0; model.membership.stored()], known].concat();
         let theta = maximise(&mut Pass::new(&sample, &model), start, LIMITS).theta;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::mixture::kernel::Parameters;
+use crate::mixture::kernel::{Parameters, is_boundary};
 use crate::mixture::sample::{Sample, Schema};
 use crate::mixture::spec::Spec;
 use crate::stats::{Estimate, Level, Random};
@@ -75,8 +75,10 @@ pub trait Block: Parameters {
 
 /// One item's distribution, class by class.
 pub enum Marginal {
-    /// An answer, whose shares in each class are counted from the cases.
-    Levels,
+    /// An answer, whose shares in each class are counted from the cases. For each style, by level and class: how far the
+    /// style's probability is from the class's, times the root of the style's share. So two items' products of these sum
+    /// to their covariance within a class.
+    Levels(Vec<Vec<f64>>),
     /// The mean and the sd, in standard units.
     Moments(Vec<(f64, f64)>),
 }
@@ -105,6 +107,23 @@ impl Errors<'_> {
     /// NaN if there are no standard errors.
     pub fn variance(&self, derivatives: &[(usize, f64)]) -> f64 {
         self.delta_method.map_or(f64::NAN, |variance| variance(derivatives))
+    }
+
+    /// An answer's probability in a class. At 0 or 1 the interval reaches to the exact bound for no case in the class.
+    /// Next to them a logit interval runs to the far end, so it is kept within two normal half-widths of that bound.
+    pub fn probability(&self, p: f64, derivatives: &[(usize, f64)], class: usize) -> Estimate {
+        if self.delta_method.is_none() {
+            return Estimate::bare(p);
+        }
+        let unseen = 1.0 - self.level.tail().powf(1.0 / self.sizes[class].max(1.0));
+        if is_boundary(p) {
+            let interval = Some(if p < 0.5 { (0.0, unseen) } else { (1.0 - unseen, 1.0) });
+            return Estimate { value: p.round(), se: None, interval };
+        }
+        let estimate = Estimate::probability(p, self.variance(derivatives), self.level);
+        let reach = unseen + 2.0 * self.level.z() * estimate.se.unwrap_or(0.0);
+        let interval = estimate.interval.map(|(lower, upper)| (lower.max(p - reach), upper.min(p + reach)));
+        Estimate { interval, ..estimate }
     }
 }
 

@@ -6,6 +6,7 @@ mod count;
 mod interface;
 mod nominal;
 mod normal;
+mod ordinal;
 
 pub use interface::{Block, DeltaMethod, Errors, ItemEstimates, ItemFamily, Marginal, Tolerance};
 pub use nominal::known_item;
@@ -15,6 +16,7 @@ use crate::mixture::settings::Family;
 pub fn of(family: Family) -> &'static dyn ItemFamily {
     match family {
         Family::Nominal => &nominal::Nominal,
+        Family::Ordinal => &ordinal::Ordinal,
         Family::Normal => &normal::Normal,
         Family::Count => &count::Count,
     }

@@ -7,6 +7,7 @@
 
 use super::found::{Effort, Found};
 use super::plan::Plan;
+use super::rivals::{Rival, Rivals};
 use super::search::Search;
 use super::subsamples::{RunResults, Runs, Subsamples, WHOLE};
 use crate::mixture::spec::Spec;
@@ -38,12 +39,13 @@ pub struct Entry {
 #[derive(Clone, Debug)]
 pub struct Race {
     pub entries: Vec<Entry>,
+    pub rivals: Rivals,
     plan: Plan,
     seed: Seed,
 }
 
 impl Race {
-    pub fn new(subsamples: &Subsamples, specs: Vec<Spec>, plan: Plan, seed: Seed) -> Self {
+    pub fn new(subsamples: &Subsamples, specs: Vec<Spec>, rivals: Rivals, plan: Plan, seed: Seed) -> Self {
         let entry = |spec: Spec| {
             let model = subsamples.model(&spec);
             Entry {
@@ -53,18 +55,28 @@ impl Race {
                 is_identified: model.is_identified(&subsamples.sample),
             }
         };
-        Race { entries: specs.into_iter().map(entry).collect(), plan, seed }
+        Race { entries: specs.into_iter().map(entry).collect(), rivals, plan, seed }
     }
 
-    /// The models that the next heat takes further, each with the effort that it is to reach. None once the race is over.
-    pub fn next_heat(&self, subsamples: &Subsamples) -> Vec<(usize, Effort)> {
-        let ln_n = subsamples.sample.n().ln();
-        // Up to a constant that all models share.
-        let bic = |entry: &Entry| {
-            let best = entry.found.maxima.first().filter(|_| entry.is_identified);
-            best.map_or(f64::INFINITY, |best| -2.0 * best.run.log_likelihood + entry.parameters as f64 * ln_n)
-        };
-        let leader = self.entries.iter().min_by(|a, b| bic(a).total_cmp(&bic(b))).expect("a race has a model");
+    fn leader(&self, subsamples: &Subsamples) -> &Entry {
+        let by_bic = |a: &&Entry, b: &&Entry| a.bic(subsamples).total_cmp(&b.bic(subsamples));
+        self.entries.iter().min_by(by_bic).expect("a race has a model")
+    }
+
+    /// The leader's rivals so far, and the next one to fit.
+    fn contest(&self, subsamples: &Subsamples) -> (Vec<Rival>, Option<Spec>) {
+        let leader = self.leader(subsamples);
+        self.rivals.against(subsamples, &leader.found.spec, leader.bic(subsamples))
+    }
+
+    pub fn rivals(&self, subsamples: &Subsamples) -> Vec<Rival> {
+        self.contest(subsamples).0
+    }
+
+    /// The models that the next heat takes further, each with the effort that it is to reach. The rivals come last,
+    /// one at a time. There are none once the race is over.
+    pub fn next_heat(&self, subsamples: &Subsamples) -> Vec<(Spec, Effort)> {
+        let (leader, bic) = (self.leader(subsamples), |entry: &Entry| entry.bic(subsamples));
         let earns = |entry: &Entry, claim: Claim| {
             let (spec, models) = (&entry.found.spec, self.entries.len() as f64);
             let reach = claim.reach + claim.reach_per_parameter * entry.parameters as f64 / spec.classes as f64;
@@ -77,21 +89,35 @@ impl Race {
             Effort::Round => is_next_to(&entry.found.spec, &leader.found.spec) || earns(entry, TO_A_ROUND),
             Effort::Finished => entry.is_asked_for || earns(entry, TO_FINISH),
         };
-        let heat = |effort: Effort| -> Vec<(usize, Effort)> {
-            let is_due = |entry: &Entry| entry.found.effort < effort && deserves(effort, entry);
-            (0..self.entries.len()).filter(|&index| is_due(&self.entries[index])).map(|index| (index, effort)).collect()
+        let heat = |effort: Effort| -> Vec<(Spec, Effort)> {
+            let is_due = |entry: &&Entry| entry.found.effort < effort && deserves(effort, entry);
+            self.entries.iter().filter(is_due).map(|entry| (entry.found.spec.clone(), effort)).collect()
         };
-        [Effort::Sketch, Effort::Round, Effort::Finished]
-            .into_iter()
-            .map(heat)
-            .find(|heat| !heat.is_empty())
-            .unwrap_or_default()
+        let heat =
+            [Effort::Sketch, Effort::Round, Effort::Finished].into_iter().map(heat).find(|heat| !heat.is_empty());
+        heat.unwrap_or_else(|| Vec::from_iter(self.contest(subsamples).1.map(|rival| (rival, Effort::Finished))))
+    }
+
+    /// What has been found for a model or a rival.
+    fn found(&mut self, spec: &Spec) -> &mut Found {
+        if spec.traits > 0 && !self.rivals.searched.iter().any(|found| found.spec == *spec) {
+            self.rivals.searched.push(Found::nothing(spec.clone()));
+        }
+        let mut all = self.entries.iter_mut().map(|entry| &mut entry.found).chain(&mut self.rivals.searched);
+        all.find(|found| found.spec == *spec).expect("every search is for an entry or a rival")
     }
 }
 
-/// Whether two models differ by one class, or else only in their structure.
+impl Entry {
+    fn bic(&self, subsamples: &Subsamples) -> f64 {
+        let best = self.found.maxima.first().filter(|_| self.is_identified);
+        best.map_or(f64::INFINITY, |best| subsamples.bic(best.run.log_likelihood, self.parameters))
+    }
+}
+
+/// Whether two models differ by one class, or else only in their structure or styles.
 fn is_next_to(a: &Spec, b: &Spec) -> bool {
-    a.classes == b.classes || (a.classes.abs_diff(b.classes) == 1 && a.equalities == b.equalities)
+    a.classes == b.classes || (a.classes.abs_diff(b.classes) == 1 && a.choice().is_like(b.choice()))
 }
 
 /// The job that runs a race to its end.
@@ -115,13 +141,13 @@ impl Searches {
     }
 
     fn begin_heat(&mut self, subsamples: &Subsamples) {
-        let (Race { entries, plan, seed }, heat) = (&self.race, self.race.next_heat(subsamples));
-        let is_likely_last = plan.starts.is_some() || heat.iter().any(|&(_, effort)| effort == Effort::Finished);
-        self.span = (self.span.1, self.span.1 + (1.0 - self.span.1) * if is_likely_last { 0.95 } else { 0.2 });
-        let search = |(index, effort): (usize, Effort)| {
-            Search::new(subsamples, index, entries[index].found.clone(), effort, *plan, *seed)
+        let (plan, seed, heat) = (self.race.plan, self.race.seed, self.race.next_heat(subsamples));
+        let is_long = plan.starts.is_some() || heat.iter().any(|&(_, effort)| effort == Effort::Finished);
+        self.span = (self.span.1, self.span.1 + (1.0 - self.span.1) * if is_long { 0.8 } else { 0.2 });
+        let search = |(index, (spec, effort)): (usize, (Spec, Effort))| {
+            Search::new(subsamples, index, self.race.found(&spec).clone(), effort, plan, seed)
         };
-        self.heat = heat.into_iter().map(search).collect();
+        self.heat = heat.into_iter().enumerate().map(search).collect();
     }
 }
 
@@ -131,11 +157,10 @@ impl Job<Subsamples> for Searches {
     }
 
     fn accept(&mut self, subsamples: &Subsamples, outcome: RunResults) {
-        let search = self.heat.iter_mut().find(|search| search.index == outcome.search);
-        let search = search.expect("an outcome comes back in the heat of its task");
+        let search = &mut self.heat[outcome.search];
         search.accept(subsamples, outcome);
         if search.is_over() {
-            self.race.entries[search.index].found = search.found.clone();
+            *self.race.found(&search.found.spec) = search.found.clone();
         }
         // The work grows about as the square of the classes, and one class takes almost none.
         let cost = |search: &Search| (search.found.spec.classes as f64).powi(2) - 0.9;

@@ -15,6 +15,8 @@ use crate::stats::{Seed, Work};
 
 /// A solution this far behind the best in a subsample's own log-likelihood is behind on all the data too.
 const RULED_OUT: f64 = 50.0;
+/// A rival with traits is wanted only for its BIC, and its passes are slow. Its tolerance is this for each 2,000 cases or so.
+const RIVAL_TOLERANCE: f64 = 0.02;
 /// The nanoseconds of one task: long beside a message to a worker, and short beside the whole search.
 const TASK_COST: f64 = 5e6;
 /// Most runs end within so many steps, whatever their limit.
@@ -31,8 +33,8 @@ pub fn search_here(subsamples: &Subsamples, spec: &Spec, plan: Plan, seed: Seed)
 
 pub(super) struct Search {
     pub found: Found,
-    /// Its place in the race.
-    pub index: usize,
+    /// Its place in the heat.
+    index: usize,
     plan: Plan,
     seed: Seed,
     wanted: Effort,
@@ -91,7 +93,8 @@ impl Search {
     fn limits(&self, subsamples: &Subsamples) -> Limits {
         let Stage { tier, limits, .. } = self.stages[0];
         let most_steps = limits.most_steps.min(self.plan.most_steps);
-        Limits { most_steps, tolerance: limits.tolerance * subsamples.inflation(tier), ..limits }
+        let lowest = if self.found.spec.traits > 0 { RIVAL_TOLERANCE * subsamples.inflation(0) } else { 0.0 };
+        Limits { most_steps, tolerance: (limits.tolerance * subsamples.inflation(tier)).max(lowest), ..limits }
     }
 
     fn plan_exploring(&mut self, subsamples: &Subsamples) {

@@ -25,17 +25,23 @@ const LEAST_SAVING: usize = 3;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Subsamples {
     pub(in crate::mixture) sample: Sample,
+    n: f64,
     #[serde(skip)]
     tiers: [OnceCell<Sample>; WHOLE],
 }
 
 impl Subsamples {
     pub(in crate::mixture) fn new(sample: Sample) -> Self {
-        Subsamples { sample, tiers: Default::default() }
+        Subsamples { n: sample.n(), sample, tiers: Default::default() }
     }
 
     pub(super) fn model(&self, spec: &Spec) -> Model {
         Model::new(spec, &self.sample.schema)
+    }
+
+    /// Of a log-likelihood in standard units. It differs from the items' own by a constant that all models share.
+    pub(super) fn bic(&self, log_likelihood: f64, parameters: usize) -> f64 {
+        -2.0 * log_likelihood + parameters as f64 * self.n.ln()
     }
 
     fn cases_in(tier: usize) -> usize {
@@ -45,7 +51,8 @@ impl Subsamples {
     /// The tiers worth using, from the smallest to the whole sample.
     pub(super) fn tiers_for(&self, spec: &Spec) -> Vec<usize> {
         let useful_cases = CASES_PER_PARAMETER * self.model(spec).parameters()..=self.sample.len() / LEAST_SAVING;
-        let is_useful = |&tier: &usize| spec.classes > 1 && useful_cases.contains(&Self::cases_in(tier));
+        let is_useful =
+            |&tier: &usize| (spec.classes > 1 || spec.traits > 0) && useful_cases.contains(&Self::cases_in(tier));
         (0..WHOLE).filter(is_useful).chain([WHOLE]).collect()
     }
 
@@ -62,7 +69,7 @@ impl Subsamples {
 
     /// How many cases each case of a tier stands for. Chance differences of its log-likelihood are larger by this factor.
     pub(super) fn inflation(&self, tier: usize) -> f64 {
-        if tier == WHOLE { 1.0 } else { (self.sample.n() / Self::cases_in(tier) as f64).max(1.0) }
+        if tier == WHOLE { 1.0 } else { (self.n / Self::cases_in(tier) as f64).max(1.0) }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::mixture::analysis::Fitted;
 use crate::mixture::error::ClassError;
 use crate::mixture::families::{DeltaMethod, Errors, ItemEstimates};
 use crate::mixture::kernel::{Sparse, is_boundary};
+use crate::mixture::sample::CategoricalItem;
 use crate::mixture::spec::MembershipSpec;
 use crate::stats::{Estimate, Level, descending};
 
@@ -27,6 +28,9 @@ pub struct Estimates {
     /// Item by item in the data: each level's share, or a number's mean alone.
     #[serde(skip)]
     observed: Vec<Vec<f64>>,
+    /// For each categorical item, whether its mean score says more than any one answer.
+    #[serde(skip)]
+    is_rating: Vec<bool>,
     #[serde(skip)]
     pub regression: Option<Regression>,
     /// Why there are no errors, if there are none.
@@ -39,7 +43,7 @@ pub struct Estimates {
 pub struct Trait {
     /// Categorical items come first.
     pub item: usize,
-    /// `None` for a numeric item.
+    /// `None` for the mean of a numeric item, or the mean score of a rating.
     pub level: Option<usize>,
     pub in_class: f64,
     pub overall: f64,
@@ -108,6 +112,7 @@ impl Fitted<'_> {
             variances,
             correlations,
             observed,
+            is_rating: self.classes.items.categorical.iter().map(CategoricalItem::is_rating).collect(),
             regression,
             obstacle: None,
         }
@@ -121,6 +126,14 @@ impl Estimates {
         self.observed[item][level.unwrap_or(0)]
     }
 
+    /// The mean and the sd of a categorical item's scores in the data.
+    fn overall_score(&self, item: usize) -> (f64, f64) {
+        let moment = |power| {
+            (1..).zip(&self.observed[item]).map(|(score, share)| f64::from(score).powi(power) * share).sum::<f64>()
+        };
+        (moment(1), (moment(2) - moment(1).powi(2)).max(1e-12).sqrt())
+    }
+
     /// A numeric item's sd over everyone.
     fn overall_sd(&self, number: usize) -> f64 {
         let mean = self.overall(self.probabilities.len() + number, None);
@@ -129,17 +142,18 @@ impl Estimates {
         self.shares.iter().enumerate().map(|(class, share)| share.value * square(class)).sum::<f64>().sqrt()
     }
 
-    /// How far the class is above everyone, in sds: in giving this answer, or in the mean of a numeric item.
+    /// How far the class is above everyone, in sds: in giving this answer, or in the item's mean.
     pub fn excess(&self, class: usize, item: usize, level: Option<usize>) -> (f64, Trait) {
-        let in_class = match level {
-            Some(level) => self.probabilities[item][class][level].value,
-            None => self.means[item - self.probabilities.len()][class].value,
-        };
-        let overall = self.overall(item, level);
-        let sd = match level {
-            // Rare answers count as 10% would, so that a few cases do not describe a class.
-            Some(_) => (overall * (1.0 - overall)).max(0.09).sqrt(),
-            None => self.overall_sd(item - self.probabilities.len()),
+        let (in_class, (overall, sd)) = match (level, item.checked_sub(self.probabilities.len())) {
+            (Some(level), _) => {
+                let overall = self.overall(item, Some(level));
+                // Rare answers count as 10% would, so that a few cases do not describe a class.
+                (self.probabilities[item][class][level].value, (overall, (overall * (1.0 - overall)).max(0.09).sqrt()))
+            }
+            (None, None) => (self.scores[item][class].value, self.overall_score(item)),
+            (None, Some(number)) => {
+                (self.means[number][class].value, (self.overall(item, None), self.overall_sd(number)))
+            }
         };
         ((in_class - overall) / sd, Trait { item, level, in_class, overall })
     }
@@ -149,6 +163,10 @@ impl Estimates {
     pub fn traits(&self, class: usize) -> Vec<Trait> {
         let mut candidates: Vec<(f64, Trait)> = Vec::new();
         for (item, by_class) in self.probabilities.iter().enumerate() {
+            if self.is_rating[item] {
+                candidates.push(self.excess(class, item, None));
+                continue;
+            }
             let answers = (0..by_class[class].len()).map(|level| self.excess(class, item, Some(level)));
             candidates.extend(answers.max_by(|a, b| a.0.total_cmp(&b.0)));
         }

@@ -40,9 +40,9 @@ pub(super) fn residuals(sample: &Sample, model: &Model, theta: &[f64]) -> Result
     for b in 0..marginals.len() {
         for a in (0..b).filter(|&a| !is_modelled(a, b)) {
             let value = match ((a, &marginals[a]), (b, &marginals[b])) {
-                ((a, Marginal::Levels), (b, Marginal::Levels)) => pairs.of_answers(a, b),
-                ((answer, Marginal::Levels), (number, Marginal::Moments(moments)))
-                | ((number, Marginal::Moments(moments)), (answer, Marginal::Levels)) => {
+                ((a, Marginal::Levels(of_a)), (b, Marginal::Levels(of_b))) => pairs.of_answers((a, of_a), (b, of_b)),
+                ((answer, Marginal::Levels(_)), (number, Marginal::Moments(moments)))
+                | ((number, Marginal::Moments(moments)), (answer, Marginal::Levels(_))) => {
                     pairs.of_answer_and_number(answer, pairs.standardiser(number, moments))
                 }
                 ((a, Marginal::Moments(of_a)), (b, Marginal::Moments(of_b))) => {
@@ -106,7 +106,8 @@ impl<'a> Pairs<'a> {
 
     /// Pearson's X² of the two-way table against independence within each class. The classes' margins come from the
     /// cases that answered both, since one answer may be why the other item was skipped. With no blanks they are the model's.
-    fn of_answers(&self, a: usize, b: usize) -> f64 {
+    /// What answering styles add to the table is expected too.
+    fn of_answers(&self, (a, styles_a): (usize, &[Vec<f64>]), (b, styles_b): (usize, &[Vec<f64>])) -> f64 {
         let (height, width) = (self.sample.schema.levels[a], self.sample.schema.levels[b]);
         let mut observed = vec![0.0; (height + 1) * (width + 1)];
         for ((&i, &j), weight) in self.columns[a].iter().zip(&self.columns[b]).zip(&self.sample.batches().weights) {
@@ -116,7 +117,11 @@ impl<'a> Pairs<'a> {
         let sizes: Vec<f64> =
             (0..classes).map(|class| rows.iter().skip(class).step_by(classes).sum::<f64>().max(1e-9)).collect();
         let term = |(i, j): (usize, usize)| {
-            let in_class = |class: usize| rows[i * classes + class] * columns[j * classes + class] / sizes[class];
+            let in_class = |class: usize| {
+                let (row, column) = (i * classes + class, j * classes + class);
+                let covariance: f64 = styles_a.iter().zip(styles_b).map(|(a, b)| a[row] * b[column]).sum();
+                (rows[row] * columns[column] / sizes[class] + sizes[class] * covariance).max(0.0)
+            };
             let expected: f64 = (0..classes).map(in_class).sum();
             (observed[i * (width + 1) + j] - expected).powi(2) / expected.max(1e-6)
         };

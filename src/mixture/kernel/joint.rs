@@ -10,6 +10,8 @@ use super::exp::exp_of_ratios;
 use super::lanes::{Column, LANES, ZEROS, chunk, chunks, set_chunk, set_vector, vector, vectors};
 use crate::mixture::sample::{BATCH, Batch};
 
+/// The most states that `with_vectors` holds.
+pub const MOST_STATES: usize = 20;
 /// Where patterns differ too much to share the vector lanes, a group of this many states shares them.
 pub const GROUP: usize = 4;
 /// For each pattern of a batch, a number for each state of a group.
@@ -170,13 +172,23 @@ impl Joint {
     }
 }
 
-pub(super) fn load<const V: usize>(row: &[[f64; 2]; V]) -> [f64x2; V] {
+pub fn load<const V: usize>(row: &[[f64; 2]; V]) -> [f64x2; V] {
     std::array::from_fn(|v| f64x2::from_array(row[v]))
 }
 
-pub(super) fn total<const V: usize>(row: &[f64x2; V]) -> f64 {
+pub fn total<const V: usize>(row: &[f64x2; V]) -> f64 {
     let [first, second] = row[1..].iter().fold(row[0], |sum, &vector| sum + vector).to_array();
     first + second
+}
+
+/// The whole part of a positive number's logarithm to base 2.
+pub fn exponent_of(value: f64) -> i32 {
+    (value.to_bits() >> 52) as i32 - 1023
+}
+
+/// In both lanes; 0 under the range of f64.
+pub fn power_of_two(exponent: i32) -> f64x2 {
+    f64x2::splat(f64::from_bits(((exponent + 1023).max(0) as u64) << 52))
 }
 
 fn normalise<const V: usize>(joint: &mut Joint, weights: &[f64], sums: &mut [f64; BATCH], sizes: &mut [f64]) {

@@ -34,18 +34,22 @@ pub trait Parameters {
         self.simplices().iter().flat_map(Simplex::places).collect()
     }
 
-    /// One move for each free parameter that is not at a boundary, for the information matrix. By default, each root
-    /// of a simplex moves against the largest one.
+    /// One move for each free parameter that is not at a boundary, for the information matrix.
     fn free_directions(&self, theta: &[f64]) -> Vec<Sparse> {
-        let mut directions = Vec::new();
-        for simplex in self.simplices() {
-            let mut places: Vec<usize> =
-                simplex.places().filter(|&at| theta[at].abs() > 0.5 || !is_boundary(theta[at].powi(2))).collect();
-            let anchor = places.remove(largest(&places.iter().map(|&at| theta[at].abs()).collect::<Vec<_>>()));
-            directions.extend(places.into_iter().map(|at| vec![(at, 1.0), (anchor, -theta[at] / theta[anchor])]));
-        }
-        directions
+        simplex_directions(&self.simplices(), theta)
     }
+}
+
+/// Each root that is not at a boundary moves against the largest one of its simplex.
+pub fn simplex_directions(simplices: &[Simplex], theta: &[f64]) -> Vec<Sparse> {
+    let mut directions = Vec::new();
+    for simplex in simplices {
+        let mut places: Vec<usize> =
+            simplex.places().filter(|&at| theta[at].abs() > 0.5 || !is_boundary(theta[at].powi(2))).collect();
+        let anchor = places.remove(largest(&places.iter().map(|&at| theta[at].abs()).collect::<Vec<_>>()));
+        directions.extend(places.into_iter().map(|at| vec![(at, 1.0), (anchor, -theta[at] / theta[anchor])]));
+    }
+    directions
 }
 
 /// [`Parameters::permute`] for values that are stored in rows, with one for each class in a row.

@@ -1,4 +1,4 @@
-//! The kernel for any family that gives a table of probabilities, with one for each level and state.
+//! The look-ups for any family that gives a table of probabilities, with one for each level and state.
 //!
 //! Neighbouring items share one table of products, so a pattern costs one look-up for each join. A blank is one more
 //! level, with probability 1.
@@ -10,7 +10,7 @@ use std::sync::Arc;
 use wide::f64x2;
 
 use super::joins::{Joins, MOST_COMBINATIONS};
-use super::joint::{Joint, Kernel, Update, load, total, with_vectors};
+use super::joint::{Joint, exponent_of, load, power_of_two, total, with_vectors};
 use crate::mixture::sample::{Batch, Sample};
 
 /// Probabilities are at least 1e-12. So from a share, 23 items stay above the smallest f64; and
@@ -19,32 +19,40 @@ const MOST_UNSCALED_ITEMS: usize = 23;
 const MOST_SCALED_ITEMS: usize = 46;
 const SCALED_EXPONENT: i32 = 930;
 
-/// A family's map from its parameters to its table. A table runs through the levels of all the block's items, and
-/// within a level through the states.
-pub trait Tables {
-    /// Writes P(level | state), none of which may be under the floor.
-    fn probabilities(&self, theta: &[f64], table: &mut [f64]);
+/// The E step and the counts for one table. A table runs through the levels of all the block's items. Each level has
+/// `stride` entries, of which these look-ups use the first, one for each of their states.
+pub trait Lookups {
+    /// Takes P(level | state), none of which may be under the floor, and clears the counts.
+    fn load(&mut self, table: &[f64], stride: usize);
 
-    /// The M step, from a table of expected counts. `margins` has each level's observed share of its item.
-    fn update(&self, theta: &[f64], counts: &[f64], margins: &[f64], update: Update);
+    fn multiply(&mut self, batch: &Batch, joint: &mut Joint);
+
+    fn accumulate(&mut self, batch: &Batch, joint: &mut Joint);
+
+    /// Writes the expected cases of each level and state, from all the batches.
+    fn count(&mut self, table: &mut [f64], stride: usize);
+
+    /// Each level's observed share of its item.
+    fn margins(&self) -> &[f64];
 }
 
-pub fn table_kernel<'a>(
-    family: &'a dyn Tables,
-    sample: &Sample,
-    columns: &Range<usize>,
-    states: usize,
-) -> Box<dyn Kernel + 'a> {
+/// For so many states, in a joint that was made for `width` of them.
+pub fn lookups(sample: &Sample, columns: &Range<usize>, states: usize, width: usize) -> Box<dyn Lookups> {
     let packed = sample.packed(columns, || Joins::new(sample, columns));
     let needs_scaling = sample.schema.categorical_items() > MOST_UNSCALED_ITEMS;
-    with_vectors!(states, V => Box::new(TableKernel::<V>::new(family, packed, states, needs_scaling)))
+    with_vectors!(width, V => Box::new(TableKernel::<V>::new(packed, states, needs_scaling)))
+}
+
+/// Where each item's levels lie among the levels of all these items.
+pub fn level_ranges(counts: &[usize]) -> Vec<Range<usize>> {
+    let range = |first: &mut usize, &count: &usize| Some(std::mem::replace(first, *first + count)..*first);
+    counts.iter().scan(0, range).collect()
 }
 
 /// As long as a `u8` can count, so that a look-up needs no bounds check.
 type Lookup<const V: usize> = [[f64x2; V]; MOST_COMBINATIONS];
 
-struct TableKernel<'a, const V: usize> {
-    family: &'a dyn Tables,
+struct TableKernel<const V: usize> {
     packed: Arc<Joins>,
     states: usize,
     needs_scaling: bool,
@@ -53,14 +61,12 @@ struct TableKernel<'a, const V: usize> {
     products: Vec<Lookup<V>>,
     /// The expected cases with each combination, in each state.
     counts: Vec<Lookup<V>>,
-    /// The family's table: its probabilities in the E step, and its counts in the M step.
-    table: Vec<f64>,
-    /// One item's part of that table, as vectors.
+    /// One item's part of the table, as vectors.
     levels: Vec<[f64x2; V]>,
 }
 
-impl<'a, const V: usize> TableKernel<'a, V> {
-    fn new(family: &'a dyn Tables, packed: Arc<Joins>, states: usize, needs_scaling: bool) -> Self {
+impl<const V: usize> TableKernel<V> {
+    fn new(packed: Arc<Joins>, states: usize, needs_scaling: bool) -> Self {
         let mut spans: Vec<Range<usize>> = Vec::new();
         for (join, items) in packed.joins.iter().enumerate() {
             match spans.last_mut() {
@@ -69,14 +75,12 @@ impl<'a, const V: usize> TableKernel<'a, V> {
             }
         }
         let products = vec![[[f64x2::ZERO; V]; MOST_COMBINATIONS]; packed.joins.len()];
-        let (counts, table) = (products.clone(), vec![0.0; packed.margins.len() * states]);
-        TableKernel { family, packed, states, needs_scaling, spans, products, counts, table, levels: Vec::new() }
+        TableKernel { packed, states, needs_scaling, spans, counts: products.clone(), products, levels: Vec::new() }
     }
 }
 
-impl<const V: usize> Kernel for TableKernel<'_, V> {
-    fn load(&mut self, theta: &[f64]) -> bool {
-        self.family.probabilities(theta, &mut self.table);
+impl<const V: usize> Lookups for TableKernel<V> {
+    fn load(&mut self, table: &[f64], stride: usize) {
         for ((items, products), counts) in self.packed.joins.iter().zip(&mut self.products).zip(&mut self.counts) {
             products[0] = [f64x2::ONE; V];
             let mut size = 1;
@@ -84,7 +88,7 @@ impl<const V: usize> Kernel for TableKernel<'_, V> {
                 self.levels.clear();
                 self.levels.resize(self.packed.radices[item], [f64x2::ONE; V]);
                 for (vectors, level) in self.levels.iter_mut().zip(self.packed.levels[item].clone()) {
-                    for (state, &probability) in self.table[level * self.states..][..self.states].iter().enumerate() {
+                    for (state, &probability) in table[level * stride..][..self.states].iter().enumerate() {
                         vectors[state / 2].as_mut_array()[state % 2] = probability;
                     }
                 }
@@ -98,7 +102,6 @@ impl<const V: usize> Kernel for TableKernel<'_, V> {
             }
             counts[..size].fill([f64x2::ZERO; V]);
         }
-        true
     }
 
     fn multiply(&mut self, batch: &Batch, joint: &mut Joint) {
@@ -132,7 +135,7 @@ impl<const V: usize> Kernel for TableKernel<'_, V> {
         }
     }
 
-    fn update(&mut self, theta: &[f64], update: Update) {
+    fn count(&mut self, table: &mut [f64], stride: usize) {
         for (items, counts) in self.packed.joins.iter().zip(&mut self.counts) {
             let mut size: usize = self.packed.radices[items.clone()].iter().product();
             // Sum out the last item, and then the one before it.
@@ -151,23 +154,25 @@ impl<const V: usize> Kernel for TableKernel<'_, V> {
                     counts[earlier] = sum;
                 }
                 for (vectors, level) in self.levels.iter().zip(self.packed.levels[item].clone()) {
-                    for (state, count) in self.table[level * self.states..][..self.states].iter_mut().enumerate() {
+                    for (state, count) in table[level * stride..][..self.states].iter_mut().enumerate() {
                         *count = vectors[state / 2].as_array()[state % 2];
                     }
                 }
             }
         }
-        self.family.update(theta, &self.table, &self.packed.margins, update);
+    }
+
+    fn margins(&self) -> &[f64] {
+        &self.packed.margins
     }
 }
 
 /// Scales each pattern by a power of two, so that its sum is near 2^930.
 fn rescale<const V: usize>(joint: &mut Joint, patterns: usize) {
-    let power_of_two = |exponent: i32| f64x2::splat(f64::from_bits(((exponent + 1023) as u64) << 52));
     let mut ln_scales = joint.ln_scales;
     for (row, ln_scale) in joint.rows::<V>(patterns).iter_mut().zip(&mut ln_scales) {
         let vectors = load(row);
-        let exponent = (total(&vectors).to_bits() >> 52) as i32 - 1023;
+        let exponent = exponent_of(total(&vectors));
         (0..V).for_each(|v| row[v] = (vectors[v] * power_of_two(-exponent) * power_of_two(SCALED_EXPONENT)).to_array());
         *ln_scale += f64::from(exponent - SCALED_EXPONENT) * LN_2;
     }

@@ -15,6 +15,13 @@ pub struct CategoricalItem {
     pub ordered: bool,
 }
 
+impl CategoricalItem {
+    /// Whether it is ordinal with more than two answers, so that its mean score describes it.
+    pub fn is_rating(&self) -> bool {
+        self.family.is_ordinal() && self.labels.len() > 2
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct NumericItem {
     pub name: String,

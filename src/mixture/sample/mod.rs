@@ -4,6 +4,7 @@ mod batches;
 mod columns;
 mod covariates;
 mod patterns;
+mod ratings;
 mod trend;
 mod weights;
 
@@ -11,4 +12,5 @@ pub use batches::{BATCH, Batch};
 pub use columns::{CategoricalItem, NumericItem, Scale, labels_in, levels_by_label, rows_with};
 pub use covariates::{Coding, Covariate, FEW_CASES, check_rank, choose_covariates, design_rows};
 pub use patterns::{BLANK, Sample, Schema};
+pub use ratings::find_ratings;
 pub use weights::{Weights, row_weights};

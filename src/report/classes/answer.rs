@@ -79,6 +79,7 @@ impl Writer<'_> {
             blocks.push(Block::Classes { naming: self.naming(&estimates), cards });
             blocks.extend(self.base_of_figures().map(Block::paragraph));
         }
+        blocks.extend(self.ratings());
         blocks.extend(classes.notices.iter().map(|notice| Block::notice(notice, l)));
         blocks
     }
@@ -147,7 +148,7 @@ impl Writer<'_> {
     fn class_switch(self) -> Option<Block> {
         let classes = &self.study.classes;
         let option = |count: usize| {
-            let best = classes.chosen(Some(ModelChoice { classes: count, covariance: None })).ok()?;
+            let best = classes.chosen(Some(ModelChoice::of(count))).ok()?;
             let recommended = classes
                 .recommended()
                 .and_then(|index| classes.fitted(index))
@@ -214,7 +215,7 @@ impl Writer<'_> {
 
     fn card(self, estimates: &Estimates, class: usize) -> Card {
         let (items, l, titles) = (&self.study.classes.items, self.l, self.item_titles());
-        let point = |Trait { item, level, in_class, overall }| {
+        let point = |found @ Trait { item, level, in_class, overall }| {
             let text = match level {
                 Some(level) => {
                     let (answer, own, all) =
@@ -226,6 +227,7 @@ impl Writer<'_> {
                         titles[item]
                     )
                 }
+                None if item < items.categorical.len() => self.standing_on_card(&titles[item], found),
                 None => {
                     let number = item - items.categorical.len();
                     let digits = decimals(items.numeric[number].scale.sd, 3);

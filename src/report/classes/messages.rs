@@ -156,6 +156,17 @@ impl Worded for ClassError {
                 "{}には、指定した分布ではありえない値 {value} があります。値を直すか、別の分布を選んでください。",
                 l.quote(name)
             ),
+            Self::UnorderedItem { name } => tr!(
+                l,
+                "The answers to {} have no known order, so it cannot be an ordinal item. Put them in order and mark the column as ordered, declare an answer such as “Don't know” missing, or use it as a nominal item.",
+                "{}の回答には順序が見つからないため、順序項目にできません。水準を並べて順序ありに指定するか、「わからない」などを欠損値に指定するか、名義項目として使ってください。",
+                l.quote(name)
+            ),
+            Self::TraitsNeedOrder => tr!(
+                l,
+                "Models with traits need at least three items, each ordinal or with two answers, and no covariate.",
+                "特性モデルには、順序項目または2値の項目が3個以上必要で、共変量は使えません。"
+            ),
             Self::ConstantColumn { name } => tr!(
                 l,
                 "{} is the same for everyone, so it cannot tell the classes apart. Choose another column.",

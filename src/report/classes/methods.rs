@@ -63,6 +63,7 @@ impl Writer<'_> {
                 "クラス数{tried}のモデルを比較し、{why}{name}のモデルを採用した（対数尤度 {likelihood}、パラメータ数 {parameters}、BIC {bic}{entropy}）。"
             ),
         ];
+        sentences.extend(self.ordinal_methods());
         if let moves @ 1.. = self.fitted.fit.moves {
             let moves = amount(moves as f64);
             sentences.push(tr!(
@@ -117,7 +118,7 @@ impl Writer<'_> {
     fn models_and_items(self) -> String {
         let (items, l) = (&self.study.classes.items, self.l);
         let [categorical, normal, counts] =
-            [Family::Nominal, Family::Normal, Family::Count].map(|family| items.count(family));
+            [items.categorical.len(), items.count(Family::Normal), items.count(Family::Count)];
         match (categorical, normal, counts) {
             (_, 0, 0) => tr!(
                 l,

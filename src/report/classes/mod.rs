@@ -15,6 +15,7 @@ mod models;
 mod naming;
 mod odds;
 mod profiles;
+mod ratings;
 mod residuals;
 mod results;
 mod search;
@@ -64,10 +65,20 @@ fn model_name(model: ModelChoice, dimensions: usize, l: Language) -> String {
     } else {
         tr!(l, "{} classes", "{}クラス", model.classes)
     };
-    match model.covariance {
-        Some(covariance) => tr!(l, "{classes} ({})", "{classes}（{}）", spread_name(covariance, dimensions, l)),
+    match variant_name(model, dimensions, l) {
+        Some(variant) => tr!(l, "{classes} ({variant})", "{classes}（{variant}）"),
         None => classes,
     }
+}
+
+/// What tells a model from others with as many classes.
+fn variant_name(model: ModelChoice, dimensions: usize, l: Language) -> Option<String> {
+    let spread = model.covariance.map(|covariance| spread_name(covariance, dimensions, l).to_string());
+    let styles = model
+        .styles
+        .filter(|&styles| styles > 1)
+        .map(|styles| tr!(l, "{styles} answering styles", "回答スタイル{styles}種"));
+    spread.into_iter().chain(styles).reduce(|spread, styles| tr!(l, "{spread}; {styles}", "{spread}・{styles}"))
 }
 
 impl Document for ClassDocument<'_> {

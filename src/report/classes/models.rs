@@ -1,7 +1,7 @@
 //! The comparison of models, whose rows appear and improve as the search goes on.
 
-use super::{Writer, model_name, spread_name};
-use crate::mixture::{Classes, Criteria, Family, Fit, Fitted};
+use super::{Writer, model_name, variant_name};
+use crate::mixture::{Classes, Criteria, Family, Fit, Fitted, ModelChoice};
 use crate::report::document::{Block, Change, Column, Table};
 use crate::report::figure::{Axis, Chart, Ink, Layer, Plot, Shape};
 use crate::report::format::{NONE, amount, fixed, optional, p_value, percent};
@@ -135,19 +135,19 @@ fn comparison(study: &ClassStudy, l: Language) -> Table {
     table
 }
 
-/// BIC for each covariance structure; with only one, BIC beside two other criteria.
+/// BIC for each kind of model; with only one kind, BIC beside two other criteria.
 fn criteria_chart(classes: &Classes, l: Language) -> Block {
-    let mut structures: Vec<_> = classes.choices().map(|choice| choice.covariance).collect();
-    structures.sort();
-    structures.dedup();
-    let curve = |series: usize, name: &str, structure, criterion: fn(&Criteria) -> f64| {
-        let fits = classes.solved().filter(|fitted| fitted.fit.choice.covariance == structure);
+    let mut kinds: Vec<ModelChoice> = classes.choices().collect();
+    kinds.sort_by_key(|choice| (choice.covariance, choice.styles));
+    kinds.dedup_by(|a, b| a.is_like(*b));
+    let curve = |series: usize, name: &str, kind: ModelChoice, criterion: fn(&Criteria) -> f64| {
+        let fits = classes.solved().filter(|fitted| fitted.fit.choice.is_like(kind));
         let mut points: Vec<(f64, f64)> =
             fits.map(|fitted| (fitted.class_count() as f64, criterion(&fitted.solution.criteria))).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         Layer::new(Some(name.into()), Ink::Series(series), Shape::MarkedLine, points)
     };
-    let (title, layers) = match structures[..] {
+    let (title, layers) = match kinds[..] {
         [only] => {
             let adjusted = curve(1, glossary::ADJUSTED_BIC.name(l), only, |criteria| criteria.adjusted_bic);
             (
@@ -160,15 +160,12 @@ fn criteria_chart(classes: &Classes, l: Language) -> Block {
             )
         }
         _ => {
-            let bic = |(series, &structure)| {
-                curve(
-                    series,
-                    spread_name(structure, classes.items.count(Family::Normal), l),
-                    Some(structure),
-                    |criteria| criteria.bic,
-                )
+            let bic = |(series, &kind)| {
+                let name = variant_name(kind, classes.items.count(Family::Normal), l);
+                let name = name.as_deref().unwrap_or(l.pick("one answering style", "回答スタイル1種"));
+                curve(series, name, kind, |criteria| criteria.bic)
             };
-            ("BIC", structures.iter().flatten().enumerate().map(bic).collect())
+            ("BIC", kinds.iter().enumerate().map(bic).collect())
         }
     };
     let plot =

@@ -11,7 +11,7 @@ impl Writer<'_> {
     pub(super) fn results(self) -> String {
         let (l, estimates) = (self.l, self.fitted.point_estimates());
         let (items, titles) = (&self.study.classes.items, self.item_titles());
-        let clause = |Trait { item, level, in_class, overall }| match (level, l.quote(&titles[item])) {
+        let clause = |found @ Trait { item, level, in_class, overall }| match (level, l.quote(&titles[item])) {
             (Some(level), title) => {
                 let (answer, own, all) =
                     (l.quote(&items.categorical[item].labels[level]), percent(in_class, 0), percent(overall, 0));
@@ -19,6 +19,15 @@ impl Writer<'_> {
                     l,
                     "{own} answered {answer} to {title} ({all} overall)",
                     "{title}に{answer}と答えた割合が{own}（全体 {all}）"
+                )
+            }
+            (None, title) if item < items.categorical.len() => {
+                let (own, all, end) = self.standing(found);
+                let end = end.map_or(String::new(), |end| tr!(l, ", towards {end}", "、{end}寄り"));
+                tr!(
+                    l,
+                    "the mean rating of {title} was {own} ({all} overall{end})",
+                    "{title}の平均評定が{own}（全体 {all}{end}）"
                 )
             }
             (None, title) => {

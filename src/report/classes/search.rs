@@ -108,9 +108,9 @@ impl Writer<'_> {
     }
 
     fn splits(self) -> Option<Block> {
-        let (l, covariance) = (self.l, self.fitted.fit.choice.covariance);
+        let (l, choice) = (self.l, self.fitted.fit.choice);
         let mut fits: Vec<Fitted> =
-            self.study.classes.solved().filter(|other| other.fit.choice.covariance == covariance).collect();
+            self.study.classes.solved().filter(|other| other.fit.choice.is_like(choice)).collect();
         fits.sort_by_key(|fitted| fitted.class_count());
         let flow = Flow {
             stages: fits.iter().map(|fitted| format!("K = {}", fitted.class_count())).collect(),

@@ -7,8 +7,8 @@ use crate::crosstab::Scanned;
 use crate::data::Records;
 use crate::failure::Failure;
 use crate::mixture::{
-    Bootstrapped, ClassError, ClassMeans, Coefficient, Covariance, Criteria, Estimates, Fit, Fitted, Goodness,
-    Regression, Residual, Tally,
+    Bootstrapped, ClassError, ClassMeans, Coefficient, Covariance, Criteria, Estimates, Family, Fit, Fitted, Goodness,
+    Regression, Residual, Rival, Tally,
 };
 use crate::stats::Convergence;
 use crate::study::{ClassStudy, Columns, Compared};
@@ -20,6 +20,8 @@ pub struct ClassResult<'a> {
     recommended: Option<usize>,
     items: Vec<&'a str>,
     levels: Vec<&'a [String]>,
+    families: Vec<Family>,
+    rivals: Vec<Rival>,
     fits: Vec<FitResult<'a>>,
 }
 
@@ -29,6 +31,7 @@ pub struct ClassResult<'a> {
 struct FitResult<'a> {
     classes: usize,
     covariance: Option<Covariance>,
+    styles: usize,
     parameters: usize,
     identified: bool,
     degenerate: bool,
@@ -133,6 +136,8 @@ impl<'a> ClassResult<'a> {
             recommended: classes.recommended(),
             items: classes.items.names(),
             levels: classes.items.categorical.iter().map(|item| &item.labels[..]).collect(),
+            families: classes.items.families(),
+            rivals: classes.rivals(),
             fits,
         })
     }
@@ -145,6 +150,7 @@ impl<'a> FitResult<'a> {
         FitResult {
             classes: fit.choice.classes,
             covariance: fit.choice.covariance,
+            styles: fit.choice.styles.unwrap_or(1),
             parameters: fit.parameters,
             identified: fit.identified,
             degenerate: solution.is_none(),

@@ -3,7 +3,7 @@
 import type { ClassShape, ColumnPreview, Family, Preview, Settings } from "#wasm/core.js";
 import { classShapes, defaults } from "#wasm/core.js";
 import { change } from "../../state/actions";
-import { familiesOf } from "../../state/consistent";
+import { familiesOf, findsRatings } from "../../state/consistent";
 import { language, settings } from "../../state/store";
 import { t } from "../../text";
 import { Check, Checks, NumberEntry, type Option, Select } from "../fields";
@@ -28,7 +28,7 @@ export function Items({ read }: { read: Preview }) {
     const names = (isNumeric: boolean) =>
       picked.filter(({ type }) => (type === "numeric") === isNumeric).map(({ name }) => name);
     const families = familiesOf(settings.peek(), (name) => picked.some((column) => column.name === name));
-    refit({ categorical: names(false), numeric: names(true), families });
+    refit({ categorical: names(false), numeric: names(true), families, ratings: findsRatings(settings.peek()) });
   };
   const option = (column: ColumnPreview) => ({
     label: `${column.name}${column.label ? `: ${column.label}` : ""}${column.type === "numeric" ? t(" (number)", "（数値）") : ""}`,
@@ -84,8 +84,12 @@ export function ClassOptions({ read }: { read: Preview }) {
 }
 
 export function MoreClassOptions({ read }: { read: Preview }) {
-  const { starts, iterations, weakPrior = false } = settings.value;
+  const { starts, iterations, styles, weakPrior = false } = settings.value;
   const dimensions = [...items(read).values()].filter((family) => family === "normal").length;
+  const [chosenItems, ratings] = [items(read), findsRatings(settings.value)];
+  const hasScales = read.variables.some(
+    ({ name, ordered, levelCount }) => chosenItems.has(name) && ordered && levelCount > 2,
+  );
   const shapes = classShapes(dimensions, language.value);
   const codes = shapes.map(({ code }) => code);
   const chosen = settings.value.covariance ?? defaults(dimensions).covariance;
@@ -99,6 +103,26 @@ export function MoreClassOptions({ read }: { read: Preview }) {
     <>
       {dimensions > 0 && (
         <Checks label={t("Shapes of the classes to compare", "比較するクラスの形")} options={shapes.map(option)} />
+      )}
+      {hasScales && (
+        <Check
+          label={t("Use the order of ratings", "評定尺度の順序を使う")}
+          checked={ratings}
+          onChange={(ratings) => refit({ ratings })}
+        />
+      )}
+      {hasScales && ratings && (
+        <Select
+          label={t("Styles of using the scale's ends", "尺度の両端の使い方（回答スタイル）")}
+          value={styles}
+          options={[
+            [undefined, t("automatic", "自動")],
+            [1, t("Everyone is alike", "全員同じ")],
+            [2, t("2 styles", "2種類")],
+            [3, t("3 styles", "3種類")],
+          ]}
+          onChange={(styles) => refit({ styles })}
+        />
       )}
       <Check
         label={t("Weak prior, to keep estimates off 0", "弱い事前分布（推定値が0になるのを防ぐ）")}

@@ -3,16 +3,14 @@
 //! The parameters are the roots of the probabilities, level by level and within a level class by class.
 
 mod estimates;
-mod identification;
+mod kernel;
 
 use std::ops::Range;
 
 use rand::RngExt;
 
 use super::interface::{Block, Errors, ItemEstimates, ItemFamily, Marginal, Simulator, Tolerance};
-use crate::mixture::kernel::{
-    Kernel, Parameters, Simplex, Tables, Update, floored, permute_rows, table_kernel, update_root,
-};
+use crate::mixture::kernel::{Kernel, Parameters, Simplex, is_identified, level_ranges, permute_rows};
 use crate::mixture::sample::{BLANK, Sample, Schema};
 use crate::mixture::settings::Family;
 use crate::mixture::spec::{BlockSpec, Spec};
@@ -25,11 +23,7 @@ pub(super) struct Nominal;
 
 impl ItemFamily for Nominal {
     fn block(&self, items: &Range<usize>, spec: &Spec, schema: &Schema) -> Box<dyn Block> {
-        let (mut levels, mut first) = (Vec::new(), 0);
-        for count in &schema.levels[items.clone()] {
-            levels.push(first..first + count);
-            first += count;
-        }
+        let levels = level_ranges(&schema.levels[items.clone()]);
         Box::new(NominalBlock { columns: items.clone(), levels, classes: spec.classes, prior: spec.prior_per_class() })
     }
 }
@@ -78,7 +72,7 @@ impl Parameters for NominalBlock {
     }
 
     fn kernel<'a>(&'a self, sample: &'a Sample) -> Box<dyn Kernel + 'a> {
-        table_kernel(self, sample, &self.columns, self.classes)
+        Box::new(kernel::NominalKernel::new(self, sample))
     }
 
     fn permute(&self, theta: &[f64], order: &[usize]) -> Vec<f64> {
@@ -90,31 +84,9 @@ impl Parameters for NominalBlock {
     }
 }
 
-impl Tables for NominalBlock {
-    fn probabilities(&self, theta: &[f64], table: &mut [f64]) {
-        table.iter_mut().zip(theta).for_each(|(probability, &root)| *probability = floored(root));
-    }
-
-    fn update(&self, theta: &[f64], counts: &[f64], margins: &[f64], update: Update) {
-        for levels in &self.levels {
-            for class in 0..self.classes {
-                let count = |level: usize| counts[level * self.classes + class] + self.prior * margins[level];
-                let total: f64 = levels.clone().map(count).sum();
-                for level in levels.clone() {
-                    let at = level * self.classes + class;
-                    (update.step[at], update.gradient[at]) = update_root(theta[at], count(level), total);
-                    if self.prior > 0.0 {
-                        *update.objective += self.prior * margins[level] * floored(theta[at]).ln();
-                    }
-                }
-            }
-        }
-    }
-}
-
 impl Block for NominalBlock {
     fn marginals(&self, _: &[f64]) -> Vec<Marginal> {
-        self.levels.iter().map(|_| Marginal::Levels).collect()
+        self.levels.iter().map(|_| Marginal::Levels(Vec::new())).collect()
     }
 
     fn pattern_cost(&self) -> f64 {
@@ -152,6 +124,6 @@ impl Block for NominalBlock {
     }
 
     fn identifies_classes(&self, sample: &Sample) -> bool {
-        identification::is_identified(sample, &self.columns, self.classes)
+        is_identified(sample, self.classes)
     }
 }

@@ -73,7 +73,7 @@ impl Case {
         let (mut random, items) = (Seed::new(shape.seed).random(), 1..shape.dimensions + 1);
         let scale = |item| Scale { centre: 0.0, sd: 1.0 + item as f64 / 50.0, step: 1e-12, range: (-9.0, 9.0) };
         let mut sample = Sample::empty(Schema { scales: (0..items.end).map(scale).collect(), ..Schema::default() });
-        let choice = ModelChoice { classes: shape.classes, covariance: Some(shape.covariance) };
+        let choice = ModelChoice { classes: shape.classes, covariance: Some(shape.covariance), styles: None };
         let spec = Spec { prior: shape.prior * shape.spread.powi(2), ..Spec::new(choice, Vec::new(), false) };
         let layout = Layout::new(&items, &spec, &sample.schema);
         let theta = random_theta(&layout, shape.spread, &mut random);

@@ -1,9 +1,7 @@
-//! Whether nominal items are enough to identify a number of classes.
+//! Whether the categorical items, taken as nominal, are enough to identify a number of classes.
 //!
 //! The test is the rank of the map from parameters to cell probabilities at a random interior
 //! point. Degrees of freedom do not decide it: four binary items with three classes have one, and fail.
-
-use std::ops::Range;
 
 use nalgebra::DMatrix;
 use rand::RngExt;
@@ -16,8 +14,8 @@ const MOST_WORK: f64 = 2e9;
 /// The most different sets of answered items that are looked at.
 const MOST_FORMS: usize = 32;
 
-pub(super) fn is_identified(sample: &Sample, columns: &Range<usize>, classes: usize) -> bool {
-    let (levels, forms) = (&sample.schema.levels[columns.clone()], forms(sample, columns));
+pub fn is_identified(sample: &Sample, classes: usize) -> bool {
+    let (levels, forms) = (&sample.schema.levels, forms(sample));
     if classes == 1
         || forms.iter().any(|form| meets_kruskal(form.iter().map(|&item| levels[item] as f64).collect(), classes))
     {
@@ -36,11 +34,10 @@ pub(super) fn is_identified(sample: &Sample, columns: &Range<usize>, classes: us
 
 /// The sets of items that were answered together, as on the forms of a split questionnaire. Where
 /// someone answered everything, or the blanks are scattered, it is the one set of all items.
-fn forms(sample: &Sample, columns: &Range<usize>) -> Vec<Vec<usize>> {
-    let (items, mut forms) = (0..columns.len(), Vec::new());
+fn forms(sample: &Sample) -> Vec<Vec<usize>> {
+    let (items, mut forms) = (0..sample.schema.categorical_items(), Vec::new());
     for pattern in 0..sample.len() {
-        let form: Vec<usize> =
-            items.clone().filter(|&item| sample.codes_of(pattern)[columns.start + item] != BLANK).collect();
+        let form: Vec<usize> = items.clone().filter(|&item| sample.codes_of(pattern)[item] != BLANK).collect();
         if form.len() == items.len() || forms.len() == MOST_FORMS {
             return vec![items.collect()];
         }

@@ -1,0 +1,84 @@
+//! What is said of ordinal items: that they were taken as ratings, and where a class stands on one.
+
+use super::Writer;
+use crate::mixture::Trait;
+use crate::report::document::{Block, Change};
+use crate::report::format::{fixed, plural};
+use crate::report::{Entry, tr};
+use crate::study::Edit;
+
+impl Writer<'_> {
+    /// Says how the ratings were modelled; or, if they were taken as nominal, offers to model them.
+    pub(super) fn ratings(self) -> Vec<Block> {
+        let (classes, l) = (&self.study.classes, self.l);
+        let count = classes.items.categorical.iter().filter(|item| item.is_rating()).count();
+        if count == 0 {
+            if self.study.settings.finds_ratings() || !classes.has_nominal_ratings(self.records) {
+                return Vec::new();
+            }
+            let text = l.pick(
+                "Some items look like ratings, but the order of their answers was not used. The classes may then only separate people who use the ends of the scale from those who do not.",
+                "評定尺度らしい項目がありますが、回答の順序は使っていません。この場合、尺度の両端をよく使う人と使わない人が分かれただけのクラスになることがあります。",
+            );
+            let repair =
+                Change::new(l.pick("Treat them as ratings", "評定尺度として扱う"), [Edit::Ratings(true)], false);
+            return vec![Block::paragraph(text), Block::buttons(vec![repair])];
+        }
+        let mut text = tr!(
+            l,
+            "{} treated as ratings.",
+            "{}を評定尺度として扱いました。",
+            l.pick(&(plural(count, "item") + if count == 1 { " was" } else { " were" }), &format!("{count}項目"))
+        );
+        if self.fitted.fit.choice.styles > Some(1) {
+            text += l.pick(
+                " People differ in how much they use the ends of the scale, and that is kept apart from the classes.",
+                "尺度の両端をどれだけ使うかの個人差は、クラスとは切り離してあります。",
+            );
+        }
+        vec![Block::paragraph(text)]
+    }
+
+    /// A class's and everyone's mean on a rating, in the answers' own numbers if they are numbers. Otherwise they are
+    /// scores from 1, and come with the end of the scale that the class leans to.
+    pub(super) fn standing(self, Trait { item, in_class, overall, .. }: Trait) -> (Entry, Entry, Option<String>) {
+        let labels = &self.study.classes.items.categorical[item].labels;
+        let numbers: Option<Vec<f64>> = labels.iter().map(|label| label.parse().ok()).collect();
+        let is_even = |numbers: &Vec<f64>| numbers.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
+        let first = numbers.filter(is_even).map(|numbers| numbers[0]);
+        let shown = |score: f64| fixed(score - 1.0 + first.unwrap_or(1.0), 1);
+        let end = &labels[if in_class > overall { labels.len() - 1 } else { 0 }];
+        (shown(in_class), shown(overall), first.is_none().then(|| self.l.quote(end)))
+    }
+
+    pub(super) fn standing_on_card(self, title: &str, found: Trait) -> String {
+        match self.standing(found) {
+            (own, all, None) => {
+                tr!(self.l, "{title}: {own} against {all}\u{a0}overall", "{title}: 平均 {own}（全体 {all}）")
+            }
+            (own, all, Some(end)) => tr!(
+                self.l,
+                "{title}: towards {end}, {own} against {all}\u{a0}overall",
+                "{title}:{end}寄り、平均 {own}（全体 {all}）"
+            ),
+        }
+    }
+
+    /// The model of the ordinal items, for the methods.
+    pub(super) fn ordinal_methods(self) -> Option<String> {
+        let (styles, l) = (self.fitted.fit.choice.styles?, self.l);
+        let mut text = tr!(
+            l,
+            "Ordinal items had adjacent-category logits, with one slope for each class.",
+            "順序項目には、クラスごとに1つの傾きをもつ隣接カテゴリロジットを用いた。"
+        );
+        if styles > 1 {
+            text += &tr!(
+                l,
+                " A second latent variable of {styles} response styles, independent of class, allowed for the use of the scale's extremes.",
+                "極端反応傾向は、クラスと独立な{styles}種類の回答スタイルからなる第2の潜在変数で調整した。"
+            );
+        }
+        Some(text)
+    }
+}
