@@ -34,8 +34,8 @@ impl Worded for ExportError {
             }
             Self::NoScriptForModel => tr!(
                 l,
-                "There is no R script for this model: poLCA takes only categorical items, and mclust only normal ones without covariates.",
-                "このモデルのRスクリプトは作れません。poLCAはカテゴリ項目のみ、mclustは共変量のない正規分布の項目のみに対応しています。"
+                "There is no R script for this model: the scripts take only categorical items, or only normal ones without covariates.",
+                "このモデルのRスクリプトは作れません。対応しているのは、カテゴリ項目だけのモデルと、共変量のない正規分布の項目だけのモデルです。"
             ),
             Self::LinkTooLong => tr!(
                 l,

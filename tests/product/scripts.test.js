@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
-import { command, fixturePath, mixture, run, scratchFile } from "./support.js";
+import { command, fixturePath, mixture, RATINGS, run, scratchFile } from "./support.js";
 
 const RSCRIPT = process.env.RSCRIPT || "Rscript";
 const mixturePath = (name) => fixturePath(`reference/mixtures/${name}.csv`);
@@ -131,6 +131,25 @@ test("poLCA gives the covariates' coefficients in their own units, against the c
       const label = level ? `${covariate}: ${level} against east` : (covariate ?? "(Intercept)");
       const got = row(printed, `Log odds against ${names[reference - 1]}`, label);
       assertNear(got, [logOdds.value], 0.005 * logOdds.se, label);
+    }
+  }
+});
+
+test("base R gives the classes of ratings, with styles, a nominal item and a covariate", BASE, () => {
+  const ratings = { categorical: RATINGS.slice(0, 7), ratings: true };
+  const cases = [
+    [{ ...ratings, styles: 1 }, ["Everyone"]],
+    [{ ...ratings, styles: 3, families: { [RATINGS[4]]: "nominal" }, covariates: ["AGE"] }, ["Cool", "Warm"]],
+  ];
+  for (const [options, names] of cases) {
+    const { printed, result, fit } = sameFit(mixturePath("election"), options, names);
+    for (const [item, byClass] of fit.estimates.probabilities.entries()) {
+      for (const [at, name] of names.entries()) {
+        assertNear(row(printed, `$${result.items[item]}`, name), values(byClass[at]), 0.002, name);
+      }
+    }
+    for (const { covariate, logOdds } of fit.coefficients ?? []) {
+      assertNear(row(printed, "Log odds against", covariate ?? "(Intercept)"), [logOdds.value], 0.01 * logOdds.se);
     }
   }
 });

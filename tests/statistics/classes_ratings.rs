@@ -101,7 +101,8 @@ fn styles_are_found_and_make_neither_classes_nor_residuals() {
     assert!(fit(&data, json!({ "ratings": false })).chosen(None).unwrap().class_count() > 2);
     // Data simulated from the fit are like the real ones, so the residuals' p-values are spread evenly.
     let tallies = bootstrap(best, 19).residuals;
-    assert!((0.3..0.75).contains(&(tallies.iter().map(|tally| tally.p()).sum::<f64>() / tallies.len() as f64)));
+    let mean_p = tallies.iter().map(|tally| tally.p()).sum::<f64>() / tallies.len() as f64;
+    assert!((0.3..0.75).contains(&mean_p), "{mean_p} {tallies:?}");
 }
 
 #[test]

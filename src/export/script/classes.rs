@@ -1,15 +1,14 @@
-//! Latent classes in poLCA for categorical items, or in mclust for numeric ones.
+//! Latent classes in poLCA for nominal items, in base R if any is ordinal, or in mclust for numeric ones.
 
-use super::opening;
 use super::syntax::{comment, quoted, strings, vector};
+use super::{opening, ordinal};
 use crate::mixture::{Coding, Covariance, Covariate, Family, Fitted};
 use crate::report::{Language, Message, tr};
 
-/// Neither package fits both kinds of item at once, mclust has no covariates, and neither has ordinal or count items.
+/// Neither package fits both kinds of item at once, mclust has no covariates, and neither has count items.
 pub fn has_class_script(fitted: Fitted) -> bool {
     let items = &fitted.classes.items;
-    let are_all = |family| items.count(family) == items.names().len();
-    are_all(Family::Nominal) || (are_all(Family::Normal) && items.covariates.is_empty())
+    items.numeric.is_empty() || (items.count(Family::Normal) == items.names().len() && items.covariates.is_empty())
 }
 
 /// `names` are the classes' names, and `reference` is the class that the covariates' odds are against.
@@ -30,9 +29,16 @@ pub fn class_script(
             "Rの当てはめはウェイト・整数でない度数・事前分布・数値が欠けた行を使わないため、値は一致しません。",
         ));
     }
-    let fit = match fitted.fit.choice.covariance {
-        None => polca(fitted, reference, l),
-        Some(covariance) => mclust(fitted, covariance, l),
+    let fit = match (fitted.fit.choice.covariance, fitted.fit.choice.styles) {
+        (Some(covariance), _) => mclust(fitted, covariance, l),
+        (None, styles) => {
+            // With one class there is nothing for covariates to predict.
+            let covariates = if fitted.class_count() > 1 { &fitted.classes.items.covariates[..] } else { &[] };
+            let terms = covariates.iter().map(Covariate::terms).sum();
+            let fit = styles.map_or_else(|| polca(terms, l), |styles| ordinal::fit(fitted, styles, terms, l));
+            let coefficients = if terms > 0 { coefficients(covariates, reference, l) } else { String::new() };
+            fit + &printing(fitted) + &coefficients
+        }
     };
     let likelihood = fitted.solution.log_likelihood;
     Some(format!("{opening}# Latentable: log-likelihood = {likelihood:.3}\n\n{}\n{fit}", data(fitted, names, l)))
@@ -64,15 +70,9 @@ start <- as.matrix(data[tail(names(data), length(classes))])
     )
 }
 
-fn polca(fitted: Fitted, reference: usize, l: Language) -> String {
-    let items = &fitted.classes.items;
-    let answers = items.categorical.iter().map(|item| strings(&item.labels)).collect::<Vec<_>>().join(",\n  ");
-    // With one class there is nothing for covariates to predict.
-    let covariates = if fitted.class_count() > 1 { &items.covariates[..] } else { &[] };
-    let (predictors, coefficients) = match covariates.iter().map(Covariate::terms).sum() {
-        0 => ("\"1\"".into(), String::new()),
-        terms => (format!("names(data)[ncol(x) + 1:{terms}]"), coefficients(covariates, reference, l)),
-    };
+/// `terms` is the number of the covariates' terms.
+fn polca(terms: usize, l: Language) -> String {
+    let predictors = if terms == 0 { "\"1\"".into() } else { format!("names(data)[ncol(x) + 1:{terms}]") };
     let start_note = comment(l.pick(
         "The first of the 30 starts is Latentable's solution. The others are random, and may find a better one.",
         "30個の初期値のうち、最初はLatentableの解です。残りはランダムで、より良い解が見つかることもあります。",
@@ -83,7 +83,6 @@ fn polca(fitted: Fitted, reference: usize, l: Language) -> String {
     ));
     format!(
         r#"library(poLCA)
-answers <- list({answers})
 model <- reformulate({predictors}, str2lang(paste0("cbind(", toString(names(x)), ")")))
 {start_note}answered <- function(item) outer(replace(item, is.na(item), 0), seq_len(max(item, na.rm = TRUE)), "==")
 first <- lapply(x, function(item) prop.table(crossprod(start, answered(item)) + 1e-3, 1))
@@ -97,12 +96,22 @@ for (step in seq_along(classes)) {{
   matched[pair[1]] <- pair[2]
   shared[pair[1], ] <- shared[, pair[2]] <- -1
 }}
+"#
+    )
+}
 
+/// Prints a `fit` that is laid out as poLCA's, whose classes are `matched` to Latentable's.
+fn printing(fitted: Fitted) -> String {
+    let answers =
+        fitted.classes.items.categorical.iter().map(|item| strings(&item.labels)).collect::<Vec<_>>().join(",\n  ");
+    format!(
+        r#"
+answers <- list({answers})
 cat("log-likelihood:", sprintf("%.3f", fit$llik), "\n")
 print(matrix(round(fit$P[matched], 4), dimnames = list(classes, "share")))
 labelled <- function(p, labels) matrix(round(p[matched, ], 4), length(classes), dimnames = list(classes, head(labels, ncol(p))))
 print(setNames(Map(labelled, fit$probs, answers), items))
-{coefficients}"#
+"#
     )
 }
 

@@ -1,6 +1,7 @@
 //! R scripts that repeat the plain fit, with the coded data inside them, for a sceptical reviewer.
 
 mod classes;
+mod ordinal;
 mod syntax;
 mod table;
 

@@ -72,7 +72,7 @@ impl Parameters for NominalBlock {
     }
 
     fn kernel<'a>(&'a self, sample: &'a Sample) -> Box<dyn Kernel + 'a> {
-        Box::new(kernel::NominalKernel::new(self, sample))
+        Box::new(kernel::NominalKernel::new(sample, &self.columns, &self.levels, self.classes, self.prior))
     }
 
     fn permute(&self, theta: &[f64], order: &[usize]) -> Vec<f64> {
