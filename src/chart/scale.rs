@@ -39,7 +39,32 @@ impl<'a> Scale<'a> {
 
     /// Round values with their labels, at most `most` of them.
     pub fn ticks(&self, most: usize) -> Vec<(f64, String)> {
-        let mut values = RangedCoordf64::from(self.range.0..self.range.1).key_points(most.max(3));
+        if !self.axis.is_log {
+            return self.even_ticks(self.range, most);
+        }
+        self.log_ticks(most).unwrap_or_else(|| {
+            let ticks = self.even_ticks((10_f64.powf(self.range.0), 10_f64.powf(self.range.1)), most);
+            ticks.into_iter().filter(|(value, _)| *value > 0.0).map(|(value, label)| (value.log10(), label)).collect()
+        })
+    }
+
+    /// At 1, 2 and 5 times the powers of ten, or at fewer where those are too many. `None` if the range is too narrow.
+    fn log_ticks(&self, most: usize) -> Option<Vec<(f64, String)>> {
+        const FEWEST: usize = 3;
+        let within = |multiples: &[f64]| -> Vec<f64> {
+            let powers = self.range.0.floor() as i32..=self.range.1.floor() as i32;
+            let values = powers.flat_map(|power| multiples.iter().map(move |times| times * 10_f64.powi(power)));
+            values.filter(|value| (self.range.0..=self.range.1).contains(&value.log10())).collect()
+        };
+        let (choices, most) = ([within(&[1.0, 2.0, 5.0]), within(&[1.0, 3.0]), within(&[1.0])], most.max(FEWEST));
+        let values = choices.iter().find(|values| values.len() <= most).unwrap_or(&choices[2]);
+        let tick = |&value: &f64| (value.log10(), fixed(value, decimals(1.0001 * value, 1)).shown);
+        (choices[0].len() >= FEWEST)
+            .then(|| values.iter().step_by(values.len().div_ceil(most).max(1)).map(tick).collect())
+    }
+
+    fn even_ticks(&self, (low, high): (f64, f64), most: usize) -> Vec<(f64, String)> {
+        let mut values = RangedCoordf64::from(low..high).key_points(most.max(3));
         values.retain(|value| !self.axis.is_whole || (value - value.round()).abs() < 1e-9);
         let (unit, sign) = if self.axis.is_percent { (100.0, "%") } else { (1.0, "") };
         let step = if let [first, second, ..] = values[..] { second - first } else { 1.0 };

@@ -1,5 +1,7 @@
 //! A class analysis of one data set: its items, the models to compare, and their fits.
 
+use std::cell::OnceCell;
+
 use super::error::{ClassError, ClassNotice};
 use super::fit::{Effort, Fit, Pass, Plan, Race, Searches, Solution, Subsamples};
 use super::items::{Items, Place};
@@ -7,6 +9,7 @@ use super::model::Model;
 use super::sample::{Sample, check_rank};
 use super::settings::{ClassSettings, Family, MOST_CLASSES, ModelChoice};
 use super::spec::Spec;
+use super::verdict::{Verdict, VerdictKind};
 use crate::data::Records;
 use crate::failure::Failure;
 use crate::stats::{Sampling, SettingError, largest, run_here};
@@ -24,6 +27,8 @@ pub struct Classes {
     pub sampling: Sampling,
     pub subsamples: Subsamples,
     race: Race,
+    /// Cleared whenever a fit changes.
+    verdict: OnceCell<Verdict>,
 }
 
 impl Classes {
@@ -66,7 +71,9 @@ impl Classes {
         notices.extend(is_weighted.then(|| ClassNotice::KishWeights { cases, effective: sample.n() }));
         let (fits, subsamples) = (vec![None; specs.len()], Subsamples::new(sample));
         let race = Race::new(&subsamples, specs, plan, sampling.seed.named("starts"));
-        let mut classes = Classes { items, places, notices, is_weighted, cases, fits, sampling, subsamples, race };
+        let verdict = OnceCell::new();
+        let mut classes =
+            Classes { items, places, notices, is_weighted, cases, fits, sampling, subsamples, race, verdict };
         classes.ask_for(|_| settings.classes.is_some());
         Ok(classes)
     }
@@ -93,6 +100,7 @@ impl Classes {
             if latest.found.effort > entry.found.effort {
                 entry.found = latest.found.clone();
                 self.fits[index] = Some(Fit::new(&self.subsamples.sample, entry));
+                self.verdict.take();
                 renewed.push(index);
             }
         }
@@ -106,6 +114,7 @@ impl Classes {
                 self.race.entries.iter().position(|entry| entry.is_asked_for && entry.found.spec == known.found.spec);
             if let Some(index) = place.filter(|_| known.found.effort == Effort::Finished) {
                 (self.race.entries[index].found, self.fits[index]) = (known.found, known_fit);
+                self.verdict.take();
             }
         }
     }
@@ -146,6 +155,22 @@ impl Classes {
                 |best, next| if next.solution.criteria.bic < best.solution.criteria.bic - 1e-6 { next } else { best },
             )
             .map(|best| best.index)
+    }
+
+    /// Whether the recommended fit's classes are separate groups. `None` until the search is over.
+    pub fn verdict(&self) -> Option<&Verdict> {
+        self.is_complete().then(|| self.verdict.get_or_init(|| self.judge()))
+    }
+
+    fn judge(&self) -> Verdict {
+        let has_sound_rival = self.solved().any(|fitted| fitted.class_count() > 1 && fitted.fit.is_sound());
+        match self.recommended().and_then(|index| self.fitted(index)) {
+            Some(best) if best.class_count() == 1 && has_sound_rival => Verdict::untested(VerdictKind::One),
+            Some(best) if best.class_count() > 1 && !self.items.numeric.is_empty() => {
+                Verdict::by_valleys(self.sample(), &best.solution.shares, &best.posteriors())
+            }
+            _ => Verdict::untested(VerdictKind::Unclear),
+        }
     }
 
     /// The fits that have a solution.

@@ -72,6 +72,8 @@ pub struct Axis {
     pub title: String,
     pub is_percent: bool,
     pub is_whole: bool,
+    /// Whether its values are logs to base 10, which are labelled in the original units.
+    pub is_log: bool,
     /// Values that the axis must reach.
     pub includes: Vec<f64>,
     /// A value to mark with a line.
@@ -173,6 +175,10 @@ impl Axis {
         Axis { is_whole: true, ..self }
     }
 
+    pub(super) fn log(self) -> Axis {
+        Axis { is_log: true, ..self }
+    }
+
     pub(super) fn including(self, values: &[f64]) -> Axis {
         Axis { includes: values.to_vec(), ..self }
     }
@@ -183,6 +189,7 @@ impl Axis {
 
     /// One of its values, with the digits that tell it from its neighbours.
     pub fn format(&self, value: f64) -> Entry {
+        let value = if self.is_log { 10_f64.powf(value) } else { value };
         match (self.is_percent, value.abs() >= 10.0) {
             (true, _) => number(100.0 * value) + "%",
             (_, is_large) if is_large || self.is_whole => super::format::amount(value),

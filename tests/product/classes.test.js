@@ -97,7 +97,7 @@ test("a sociologist goes from an SPSS file to named classes and a methods paragr
   await assertShows(page.getByRole("alert"), /weight/);
   await click(page, "ウェイトをかける");
   await click(page, "隠れたグループを探す");
-  await assertShows(page.locator("#answer"), /2つの隠れたグループ.*約536件に相当/s);
+  await assertShows(page.locator("#answer"), /2つのクラスで最もよく説明できます.*約536件に相当/s);
   await enter(page, "クラス1の名前", "地域志向");
   for (const column of ["地域", "年齢"]) await tick(await section(page, "compare"), column);
   await assertShows(
@@ -119,7 +119,7 @@ test("a sociologist goes from an SPSS file to named classes and a methods paragr
 test("a student pastes one column and sees two normals and how EM found them", async () => {
   const page = await visit();
   await paste(page, fixture("inputs/r20_one_column_no_header.tsv"));
-  await assertShows(page.locator("#answer"), /best described by 2 hidden groups/);
+  await assertShows(page.locator("#answer"), /fall into 2 separate groups.*The valley between the groups/s);
   await assertShows(page.locator("#profiles"), /fitted curves/);
   const search = await section(page, "search");
   const picture = () =>

@@ -301,7 +301,7 @@ test("the language is remembered, and switching it rewords the screen and reruns
   });
   const reruns = () => page.evaluate(() => window.reruns.splice(0));
   await click(page, "日本語");
-  await assertShows(page.locator("#answer"), /3つの隠れたグループ/);
+  await assertShows(page.locator("#answer"), /3つのクラス/);
   await click(page, "English");
   assert.deepEqual(await reruns(), []);
 

@@ -50,7 +50,7 @@ test("the best answer so far is refined without moving what is being read", asyn
   const [above, before] = [await page.locator("#answer").boundingBox(), await heading.boundingBox()];
   await page.evaluate(() => releaseTasks());
   await settled(page);
-  await assertShows(page.locator("#answer"), /at least 6 hidden groups/);
+  await assertShows(page.locator("#answer"), /at least 6 classes to describe/);
   assert.ok((await page.locator("#answer").boundingBox()).height > above.height + 100);
   assert.ok(Math.abs((await heading.boundingBox()).y - before.y) < 3);
 });

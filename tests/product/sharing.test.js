@@ -128,8 +128,8 @@ test("the single file's examples work", async () => {
   const page = await visit(OFFLINE);
   for (const [example, answer] of [
     ["Household tasks", /strong association/],
-    ["Election survey", /3 hidden groups/],
-    ["Old Faithful", /2 hidden groups/],
+    ["Election survey", /3 classes.*was not tested/s],
+    ["Old Faithful", /fall into 2 separate groups/],
   ]) {
     await page.getByText(example).click();
     await page.locator("#answer").waitFor();

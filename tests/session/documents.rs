@@ -244,7 +244,7 @@ fn the_largest_model_tried_is_not_called_the_best_there_is() {
     let election = fixture("reference/mixtures/election.csv");
     let items: Vec<&str> = election.split([',', '\n']).take(12).collect();
     let report = report(&election, json!({ "analysis": "classes", "categorical": items, "classes": [1, 2] }));
-    assert_says(&report, &["at least 2 hidden groups"]);
+    assert_says(&report, &["at least 2 classes to describe"]);
 }
 
 #[test]
@@ -258,5 +258,5 @@ fn at_least_so_many_groups_is_not_said_beside_a_close_runner_up() {
         (10..30).map(answer).filter(|text| text.contains("with 1 class, is close behind")).collect();
     assert!(!close.is_empty());
     assert!(close.iter().all(|text| text.contains("best described by 2")), "{close:?}");
-    assert_says(&answer(40), &["at least 2 hidden groups"]);
+    assert_says(&answer(40), &["at least 2 classes to describe"]);
 }

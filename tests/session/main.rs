@@ -19,3 +19,4 @@ mod scoring;
 mod scripts;
 mod skipping;
 mod stored;
+mod verdicts;

@@ -26,7 +26,7 @@ fn fits(classes: &Classes) -> impl Iterator<Item = &Fit> {
 #[test]
 fn rare_maxima_are_found() {
     for (name, classes, best) in [("binary5", 5, -2346.2995), ("binary8", 8, -2303.8130), ("normal5", 5, -1616.5893)] {
-                let settings = json!({ "classes": [classes], "covariance": ["VVV"] });
+        let settings = json!({ "classes": [classes], "covariance": ["VVV"] });
         let reaches = |&seed: &u32| only(&search(name, &settings, seed)).log_likelihood > best - 1e-3;
         assert!(reaches(&1), "{name} with the default seed");
         assert_rate(name, (2..12).filter(reaches).count(), 10, (0.9, 1.0));
@@ -87,7 +87,7 @@ fn the_race_does_not_depend_on_the_order_of_rows_or_of_outcomes() {
 
 #[test]
 fn finalists_that_collapse_give_way_to_the_next() {
-        let found = search("normal5", &json!({ "classes": [8], "covariance": ["VVV"], "starts": 200 }), 1);
+    let found = search("normal5", &json!({ "classes": [8], "covariance": ["VVV"], "starts": 200 }), 1);
     let finished: usize = only(&found).maxima.iter().map(|maximum| maximum.1).sum();
     assert!(found.fitted(0).unwrap().fit.degenerate_starts >= 10);
     assert_eq!(finished, 20);

@@ -1,8 +1,9 @@
-//! The first screen of a class analysis: how many classes, and what sets each apart.
+//! The first screen of a class analysis: the verdict, and what sets each class apart.
 
 use super::models::opening;
 use super::naming::numbered;
 use super::profiles::yes_level;
+use super::verdict::with_counter;
 use super::{Writer, model_name};
 use crate::mixture::{Estimates, Family, Fitted, MOST_CLASSES, ModelChoice, Trait};
 use crate::report::document::{Block, Card, Change, Control, ControlStyle, Point, Tone};
@@ -15,53 +16,31 @@ impl Writer<'_> {
         let (classes, l, count) = (&self.study.classes, self.l, self.fitted.class_count());
         let (cases, is_recommended) = (amount(classes.cases), classes.recommended() == Some(self.fitted.index));
         let (more, is_close) = (self.offer_of_more(), self.runner_up().is_some_and(|next| self.is_close_behind(next)));
-        let text = match (is_recommended, count) {
-            (true, 1) if !classes.is_complete() => tr!(
+        let may_be_more = !more.is_empty() && classes.choices().any(|choice| choice.classes < count) && !is_close;
+        let verdict = self.verdict_on_view();
+        let text = match verdict {
+            Some(verdict) => self.verdict_headline(verdict, may_be_more),
+            None if is_recommended && count == 1 => tr!(
                 l,
                 "So far, the {cases} cases show no sign of hidden groups.",
                 "いまのところ、{cases}件のデータに隠れたグループは見られません。"
             ),
-            (true, _) if !classes.is_complete() => tr!(
+            None if is_recommended => tr!(
                 l,
-                "So far, the {cases} cases are best described by {count} classes.",
-                "いまのところ、{cases}件のデータは{count}つのクラスで最もよく説明できます。"
+                "So far, the {cases} cases are best described by {} classes.",
+                "いまのところ、{cases}件のデータは{}のクラスで最もよく説明できます。",
+                with_counter(count, l)
             ),
-            (true, 1) if !classes.solved().any(|other| other.class_count() > 1 && other.fit.is_sound()) => {
-                tr!(
-                    l,
-                    "No sound model with more than one class was found for the {cases} cases.",
-                    "{cases}件のデータでは、2クラス以上の適切なモデルは得られませんでした。"
-                )
-            }
-            (true, 1) => tr!(
-                l,
-                "The {cases} cases give no clear evidence of hidden groups.",
-                "{cases}件のデータに、はっきりした隠れたグループは見られません。"
-            ),
-            (true, _) if !more.is_empty() && classes.choices().any(|choice| choice.classes < count) && !is_close => {
-                tr!(
-                    l,
-                    "The {cases} cases hold at least {count} hidden groups, or classes.",
-                    "{cases}件のデータには、少なくとも{count}つの隠れたグループ（クラス）があります。"
-                )
-            }
-            (true, _) => tr!(
-                l,
-                "The {cases} cases are best described by {count} hidden groups, or classes.",
-                "{cases}件のデータは、{count}つの隠れたグループ（クラス）で最もよく説明できます。"
-            ),
-            (false, _) => tr!(
+            None => tr!(
                 l,
                 "The {cases} cases as {}.",
                 "{cases}件のデータを{}に分けた結果です。",
                 model_name(self.fitted.fit.choice, classes.items.count(Family::Normal), l)
             ),
         };
-        // Japanese counts with つ only up to nine.
-        let mut blocks = vec![
-            Block::Headline { text: if count > 9 { text.replace("つの", "個の") } else { text } },
-            Block::paragraph(self.reason()),
-        ];
+        let mut blocks = vec![Block::Headline { text }];
+        blocks.extend(verdict.and_then(|verdict| self.verdict_reason(verdict)).map(Block::paragraph));
+        blocks.push(Block::paragraph(self.reason()));
         blocks.extend(self.class_switch().into_iter().chain(more));
         if !self.fitted.fit.is_sound() || self.fitted.solution.is_tied {
             blocks.push(Block::note(
@@ -79,6 +58,7 @@ impl Writer<'_> {
             blocks.push(Block::Classes { naming: self.naming(&estimates), cards });
             blocks.extend(self.base_of_figures().map(Block::paragraph));
         }
+        blocks.extend(verdict.and_then(|verdict| self.verdict_figure(verdict)));
         blocks.extend(classes.notices.iter().map(|notice| Block::notice(notice, l)));
         blocks
     }

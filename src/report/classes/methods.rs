@@ -85,6 +85,7 @@ impl Writer<'_> {
                 classes.fits.len()
             ));
         }
+        sentences.extend(self.verdict_on_view().and_then(|verdict| self.verdict_method(verdict)));
         sentences.push(match self.has_intervals() {
             true => tr!(
                 l,

@@ -20,6 +20,8 @@ mod results;
 mod search;
 mod shapes;
 mod trust;
+mod valleys;
+mod verdict;
 
 pub use naming::{class_names, given_names};
 use shapes::spread_name;

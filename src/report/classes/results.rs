@@ -43,6 +43,7 @@ impl Writer<'_> {
             self.set_aside()
                 .map(|models| tr!(l, "We set aside these models: {models}.", "次のモデルは除外した: {models}。")),
         );
+        sentences.extend(self.verdict_on_view().and_then(|verdict| self.verdict_result(verdict)));
         sentences.extend(self.fit_tests().iter().map(|test| test.result(l)));
         if self.names.len() > 1 {
             sentences.extend(self.names.iter().enumerate().map(class).chain(self.base_of_figures()));

@@ -161,7 +161,7 @@ impl Writer<'_> {
             "モデルが正しければ、約{correct}のケースが正しいクラスに割り当てられます。最も不確かなクラスでは、割り当てられたケースの{lowest}が本当にそのクラスに属します（エントロピー {entropy}）。"
         );
         match weakest >= 0.7 {
-            true => check(Tone::Good, l.pick("Classes are distinct", "クラスはよく分かれています"), text),
+            true => check(Tone::Good, l.pick("Cases are clearly assigned", "所属クラスは明確です"), text),
             false => check(
                 Tone::Warning,
                 l.pick("Classes overlap", "クラスが重なっています"),

@@ -8,7 +8,7 @@ use crate::data::Records;
 use crate::failure::Failure;
 use crate::mixture::{
     Bootstrapped, ClassError, ClassMeans, Coefficient, Covariance, Criteria, Estimates, Fit, Fitted, Goodness,
-    Regression, Residual, Tally,
+    Regression, Residual, Tally, Verdict,
 };
 use crate::stats::Convergence;
 use crate::study::{ClassStudy, Columns, Compared};
@@ -18,6 +18,7 @@ pub struct ClassResult<'a> {
     n: f64,
     cases: f64,
     recommended: Option<usize>,
+    verdict: Option<&'a Verdict>,
     items: Vec<&'a str>,
     levels: Vec<&'a [String]>,
     fits: Vec<FitResult<'a>>,
@@ -131,6 +132,7 @@ impl<'a> ClassResult<'a> {
             n: classes.n(),
             cases: classes.cases,
             recommended: classes.recommended(),
+            verdict: classes.verdict(),
             items: classes.items.names(),
             levels: classes.items.categorical.iter().map(|item| &item.labels[..]).collect(),
             fits,
