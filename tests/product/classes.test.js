@@ -97,7 +97,7 @@ test("a sociologist goes from an SPSS file to named classes and a methods paragr
   await assertShows(page.getByRole("alert"), /weight/);
   await click(page, "ウェイトをかける");
   await click(page, "隠れたグループを探す");
-  await assertShows(page.locator("#answer"), /2つの隠れたグループ.*約536件に相当/s);
+  await assertShows(page.locator("#answer"), /2つのクラスで最もよく説明できます.*約536件に相当/s);
   await enter(page, "クラス1の名前", "地域志向");
   for (const column of ["地域", "年齢"]) await tick(await section(page, "compare"), column);
   await assertShows(
@@ -119,7 +119,7 @@ test("a sociologist goes from an SPSS file to named classes and a methods paragr
 test("a student pastes one column and sees two normals and how EM found them", async () => {
   const page = await visit();
   await paste(page, fixture("inputs/r20_one_column_no_header.tsv"));
-  await assertShows(page.locator("#answer"), /best described by 2 hidden groups/);
+  await assertShows(page.locator("#answer"), /fall into 2 separate groups.*The valley between the groups/s);
   await assertShows(page.locator("#profiles"), /fitted curves/);
   const search = await section(page, "search");
   const picture = () =>
@@ -170,4 +170,20 @@ test("names follow their classes through a change of items, and typing one keeps
   assert.doesNotMatch(await page.locator("#answer").innerText(), /changed since/);
   await click(page.locator("#answer"), "2");
   await assertShows(page.locator("#answer"), /as 2 classes/);
+});
+
+test("ratings stay ratings when an item is unticked, and a click repairs items that were taken as nominal", async () => {
+  const page = await visit();
+  await paste(page, mixture("election"));
+  await tick(page, "PARTY", false);
+  await click(page, "Find hidden groups");
+  await assertShows(page.locator("#answer"), /differ by degree.*against \d\.\d\soverall.*12 items were treated as ratings/s);
+  await page.getByText("Expert settings").click();
+  await choose(page, "Styles of using the scale's ends", "Everyone is alike");
+  assert.doesNotMatch(await page.locator("#models").innerText(), /answering style/);
+  const asRatings = await everything(page);
+  await tick(page, "Use the order of ratings", false);
+  await assertShows(page.locator("#answer"), /was not tested.*the order of their answers was not used/s);
+  await click(page, "Treat them as ratings");
+  assert.deepEqual(await everything(page), asRatings);
 });

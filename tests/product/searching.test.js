@@ -41,7 +41,7 @@ async function searchPartly(page, tasks) {
 
 test("the best answer so far is refined without moving what is being read", async () => {
   const page = await visit({ workers: 1 });
-  await searchPartly(page, 5);
+  await searchPartly(page, 12);
   await page.locator("#models canvas:not([height='0'])").waitFor();
   await assertShows(page.locator("#answer"), /by [23] classes.*has not finished/s);
   const heading = page.locator("#models h2");
@@ -50,19 +50,19 @@ test("the best answer so far is refined without moving what is being read", asyn
   const [above, before] = [await page.locator("#answer").boundingBox(), await heading.boundingBox()];
   await page.evaluate(() => releaseTasks());
   await settled(page);
-  await assertShows(page.locator("#answer"), /at least 6 hidden groups/);
+  await assertShows(page.locator("#answer"), /differ by degree/);
   assert.ok((await page.locator("#answer").boundingBox()).height > above.height + 100);
   assert.ok(Math.abs((await heading.boundingBox()).y - before.y) < 3);
 });
 
 test("a cancelled search keeps its answer so far, and does not pass it off as final", async () => {
   const page = await visit({ workers: 1 });
-  await searchPartly(page, 5);
+  await searchPartly(page, 12);
   await page.getByRole("button", { name: "Cancel" }).click();
   await assertShows(page.locator("#answer"), /So far.*has not finished/s);
   await page.evaluate(() => releaseTasks());
   await click(page, "Run again");
-  await assertShows(page.locator("#models"), /6 classes\s+recommended.*-20,270\.374/);
+  await assertShows(page.locator("#models"), /6 classes \(3 answering styles\)\s+recommended.*-19,989\.702/);
 });
 
 test("a rough model is finished when it is opened, and stays so in a link and after a reload", async () => {

@@ -237,10 +237,14 @@ export async function assertShows(scope, pattern) {
   assert.match(await (scope.page ? scope : scope.locator("body")).innerText(), pattern);
 }
 
+/** With nominal items, as in the reference values. */
 export async function findElectionClasses(page, most = "1 to 3") {
   await paste(page, mixture("election"));
   await tick(page, "PARTY", false);
   await page.getByRole("button", { name: "Find hidden groups" }).click();
+  await page.getByText("Expert settings").click();
+  await page.getByLabel("Use the order of ratings").uncheck();
+  await page.getByText("Expert settings").click();
   await choose(page, "Numbers of classes to compare", most);
 }
 
