@@ -182,6 +182,9 @@ impl Classes {
             Some(best) if best.class_count() > 1 && !self.items.numeric.is_empty() => {
                 Verdict::by_valleys(self.sample(), &best.solution.shares, &best.posteriors())
             }
+            Some(best) if best.class_count() > 1 && !self.rivals().is_empty() => {
+                Verdict::by_traits(best.solution.criteria.bic, &best.solution.shares, self.rivals())
+            }
             _ => Verdict::untested(VerdictKind::Unclear),
         }
     }

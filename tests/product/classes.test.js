@@ -177,7 +177,10 @@ test("ratings stay ratings when an item is unticked, and a click repairs items t
   await paste(page, mixture("election"));
   await tick(page, "PARTY", false);
   await click(page, "Find hidden groups");
-  await assertShows(page.locator("#answer"), /differ by degree.*against \d\.\d\soverall.*12 items were treated as ratings/s);
+  await assertShows(
+    page.locator("#answer"),
+    /differ by degree.*against \d\.\d\soverall.*12 items were treated as ratings/s,
+  );
   await page.getByText("Expert settings").click();
   await choose(page, "Styles of using the scale's ends", "Everyone is alike");
   assert.doesNotMatch(await page.locator("#models").innerText(), /answering style/);

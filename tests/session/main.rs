@@ -14,6 +14,7 @@ mod papers;
 mod predictors;
 mod printing;
 mod random;
+mod ratings;
 mod rough;
 mod scoring;
 mod scripts;

@@ -59,7 +59,7 @@ fn with_two_answers_an_ordinal_item_is_a_nominal_one() {
 }
 
 /// One answer from 1 to `levels`, for a person's slope on the item and their style's pull.
-pub fn answer(random: &mut Random, levels: usize, slope: f64, pull: f64) -> String {
+fn answer(random: &mut Random, levels: usize, slope: f64, pull: f64) -> String {
     (1 + pick(random, &odds(levels, slope, pull))).to_string()
 }
 
@@ -68,7 +68,7 @@ fn odds(levels: usize, slope: f64, pull: f64) -> Vec<f64> {
     from_middle.map(|x| (slope * x + pull * x.abs() - 0.2 * x * x).exp()).collect()
 }
 
-pub fn table_of(items: usize, rows: impl Iterator<Item = Vec<String>>) -> Records {
+fn table_of(items: usize, rows: impl Iterator<Item = Vec<String>>) -> Records {
     let header = (1..=items).map(|item| format!("q{item}")).collect();
     records(&[header].into_iter().chain(rows).map(|row: Vec<String>| row.join(",") + "\n").collect::<String>())
 }
@@ -165,7 +165,58 @@ fn an_order_that_makes_no_sense_is_refused_by_name() {
     assert!(matches!(refusal(json!({ "traits": [1] })), Some(ClassError::TraitsNeedOrder)));
 }
 
-#[allow(dead_code)]
-fn normal(random: &mut Random) -> f64 {
-    StandardNormal.sample(random)
+/// How 700 people differ: by so many normal traits, or as so many classes.
+#[derive(Clone, Copy)]
+enum Truth {
+    Traits(usize),
+    Classes(usize),
+}
+
+/// With traits, each item measures one. With classes, each leans up on some items and down on the others.
+fn battery(run: u32, truth: Truth, items: usize, levels: usize, pulls: &[f64]) -> Records {
+    let mut random = Seed::new(run).named("battery").random();
+    let strength = if levels == 2 { 1.5 } else { 0.7 };
+    let row = |_| {
+        let (traits, class): ([f64; 2], usize) =
+            ([(); 2].map(|()| StandardNormal.sample(&mut random)), random.random_range(0..12));
+        let pull = pulls[random.random_range(0..pulls.len())];
+        let lean = |item: usize| match truth {
+            Truth::Traits(count) => traits[item % count],
+            Truth::Classes(count) => {
+                [[1.0; 4], [-1.0, -1.0, -1.0, -1.0], [1.0, -1.0, 1.0, -1.0], [-1.0, -1.0, 1.0, 1.0]][class % count]
+                    [item % 4]
+            }
+        };
+        (0..items)
+            .map(|item| answer(&mut random, levels, strength * lean(item) + 0.1 * (item % 3) as f64, pull))
+            .collect()
+    };
+    table_of(items, (0..700).map(row))
+}
+
+#[test]
+fn simulation_of_the_verdict_on_ordered_and_binary_items() {
+    const RUNS: usize = 30;
+    let (plain, styled) = (&[0.0][..], &[-0.7, 0.7][..]);
+    for (name, truth, items, levels, pulls) in [
+        ("one trait, 8 ratings", Truth::Traits(1), 8, 5, plain),
+        ("one trait, 10 binary items", Truth::Traits(1), 10, 2, plain),
+        ("two traits, 10 ratings", Truth::Traits(2), 10, 5, plain),
+        ("2 classes, binary", Truth::Classes(2), 10, 2, plain),
+        ("3 classes, binary", Truth::Classes(3), 10, 2, plain),
+        ("4 classes, binary", Truth::Classes(4), 10, 2, plain),
+        ("2 classes, ratings", Truth::Classes(2), 8, 5, plain),
+        ("3 classes, ratings", Truth::Classes(3), 8, 5, plain),
+        ("4 classes, ratings", Truth::Classes(4), 8, 5, plain),
+        ("3 classes, ratings with styles", Truth::Classes(3), 8, 5, styled),
+    ] {
+        let groups = |run| fit(&battery(run, truth, items, levels, pulls), json!({})).verdict().unwrap().groups;
+        let found = (0..RUNS as u32).map(groups);
+        match truth {
+            Truth::Traits(_) => assert_rate(&format!("groups in {name}"), found.flatten().count(), RUNS, (0.0, 0.1)),
+            Truth::Classes(count) => {
+                assert_rate(name, found.filter(|&groups| groups == Some(count)).count(), RUNS, (0.85, 1.0))
+            }
+        }
+    }
 }

@@ -14,6 +14,7 @@ pub use histogram::{Bar, Projection};
 pub use pair::{SMALLEST_GROUP, VALLEY_LEVEL};
 pub use valleys::Valleys;
 
+use super::fit::Rival;
 use super::sample::Sample;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -45,11 +46,25 @@ pub enum Evidence {
     SmallClasses,
     /// The search for valleys between the classes, in the numeric items.
     Valleys(Valleys),
+    /// The models with traits in place of classes, for ordered and binary items.
+    Traits(Vec<Rival>),
 }
 
 impl Verdict {
     pub(super) fn untested(kind: VerdictKind) -> Self {
         Verdict { kind, groups: None, evidence: Evidence::NotTested }
+    }
+
+    /// For a fit of several classes, with this BIC, that has at least one rival. The lower BIC wins.
+    pub(super) fn by_traits(bic: f64, shares: &[f64], rivals: Vec<Rival>) -> Self {
+        let lead = rivals.iter().map(|rival| rival.bic - bic).fold(f64::INFINITY, f64::min);
+        let (kind, groups) = match shares.iter().filter(|&&share| share >= SMALLEST_GROUP).count() {
+            _ if lead < -Rival::DECISIVE => (VerdictKind::Continuum, None),
+            1 => return Verdict { kind: VerdictKind::One, groups: None, evidence: Evidence::SmallClasses },
+            groups if lead > Rival::DECISIVE => (VerdictKind::Groups, Some(groups)),
+            _ => (VerdictKind::Unclear, None),
+        };
+        Verdict { kind, groups, evidence: Evidence::Traits(rivals) }
     }
 
     /// For a fit of several classes to a sample with numeric items. `posteriors` goes pattern by pattern.

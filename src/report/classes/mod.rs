@@ -20,6 +20,7 @@ mod residuals;
 mod results;
 mod search;
 mod shapes;
+mod traits;
 mod trust;
 mod valleys;
 mod verdict;

@@ -18,7 +18,11 @@ impl<'a> Writer<'a> {
         let (classes, l, count) = (self.fitted.classes, self.l, self.fitted.class_count());
         let (cases, groups) = (amount(classes.cases), verdict.groups.unwrap_or(1));
         // Joined classes may still differ in their categorical items.
-        let may_be_more_groups = if groups == count { may_be_more } else { self.has_categorical_items() };
+        let may_be_more_groups = if groups == count {
+            may_be_more
+        } else {
+            self.has_categorical_items() && !classes.items.numeric.is_empty()
+        };
         let (has_one_class, count, groups) = (count == 1, with_counter(count, l), with_counter(groups, l));
         match verdict.kind {
             VerdictKind::Groups if may_be_more_groups => tr!(
@@ -71,6 +75,10 @@ impl<'a> Writer<'a> {
             )],
             Evidence::SmallClasses => vec![self.small_classes(&[0])?],
             Evidence::Valleys(valleys) => self.valleys_reason(verdict.kind, valleys),
+            Evidence::Traits(rivals) => {
+                let small = verdict.groups.and_then(|groups| self.small_classes(&Vec::from_iter(0..groups)));
+                [self.traits_reason(verdict.kind, rivals)].into_iter().chain(small).collect()
+            }
         };
         if verdict.kind == VerdictKind::Continuum {
             sentences.push(tr!(
@@ -88,6 +96,7 @@ impl<'a> Writer<'a> {
         match &verdict.evidence {
             Evidence::NotTested | Evidence::SmallClasses => None,
             Evidence::Valleys(valleys) => self.valleys_figure(verdict.kind, valleys),
+            Evidence::Traits(rivals) => Some(self.traits_figure(rivals)),
         }
     }
 
@@ -96,6 +105,7 @@ impl<'a> Writer<'a> {
         match &verdict.evidence {
             Evidence::NotTested | Evidence::SmallClasses => None,
             Evidence::Valleys(valleys) => Some(self.valleys_method(valleys)),
+            Evidence::Traits(rivals) => Some(self.traits_method(rivals)),
         }
     }
 
@@ -115,6 +125,7 @@ impl<'a> Writer<'a> {
                 "全体の{smallest}以上を占めるクラスは1つだけであり、別々の集団があるという明確な証拠はなかった。"
             )),
             Evidence::Valleys(valleys) => Some(self.valleys_result(verdict.kind, valleys)),
+            Evidence::Traits(rivals) => Some(self.traits_result(verdict.kind, rivals)),
         }
     }
 
