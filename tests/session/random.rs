@@ -23,6 +23,7 @@ fn assert_defined(value: &Value, key: &str) {
     match value {
         Value::Null => assert!(MAY_BE_NULL.split_whitespace().any(|allowed| allowed == key), "{key} is null"),
         Value::Array(values) => values.iter().for_each(|value| assert_defined(value, key)),
+        Value::Object(_) if key == "verdict" => assert_eq!(value["groups"].is_null(), value["kind"] != "groups"),
         Value::Object(keys) if keys.get("degenerate") != Some(&Value::Bool(true)) => {
             keys.iter().for_each(|(key, value)| assert_defined(value, key))
         }

@@ -117,8 +117,8 @@ impl Writer<'_> {
         };
         tr!(
             l,
-            "Of the {tried} models tried, this one best balances fit and simplicity. The runner-up, with {}, {closeness}.",
-            "試した{tried}個のモデルのうち、当てはまりと単純さのバランスが最もよいモデルです。次点の{}{closeness}。",
+            "Of the {tried} models tried, the one below best balances fit and simplicity. The runner-up, with {}, {closeness}.",
+            "試した{tried}個のモデルのうち、当てはまりと単純さのバランスが最もよいものを下に示します。次点の{}{closeness}。",
             name(next)
         )
     }

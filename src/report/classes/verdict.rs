@@ -196,7 +196,7 @@ impl<'a> Writer<'a> {
         };
         let mut text = tr!(
             l,
-            "To count separate groups, we joined classes, nearest first, unless Hartigan's dip test found a valley between them {along} at the {level} level. Tied values were spread over their rounding step, and classes and modes with under {smallest} of the cases did not count.",
+            "To count separate groups, we joined classes, nearest first, unless Hartigan's dip test found a valley between them {along} at the {level} level. Ties were broken within the rounding step, and classes and modes with under {smallest} of the cases did not count.",
             "別々の集団の数を求めるため、{along}Hartiganのdip検定（有意水準{level}）を行い、間に谷が認められないクラスを近いものから順に併合した。同じ値は丸めの幅の中に散らし、全体の{smallest}未満のクラスや峰は数えなかった。"
         );
         if !valleys.log_items.is_empty() {
