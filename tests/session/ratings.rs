@@ -33,22 +33,27 @@ fn the_election_is_a_continuum_of_two_traits() {
 
 #[test]
 fn a_card_gives_the_mean_in_the_answers_own_numbers_with_its_arrow() {
-    // Answers 0 to 3 in place of 1 to 4.
-    let text = ratings().replace('1', "0").replace('2', "1").replace('3', "2").replace('4', "3");
-    let session = run(&text, json!({ "analysis": "classes", "classes": [3], "styles": 1 }));
-    let cards = section(&session, SectionId::Answer).into_iter().find_map(|block| match block {
-        Block::Classes { cards, .. } => Some(cards),
-        _ => None,
-    });
-    let points: Vec<_> = cards.unwrap().into_iter().flat_map(|card| card.traits).collect();
-    assert!(points.iter().any(|point| point.up) && points.iter().any(|point| !point.up));
-    for point in points {
-        let words: Vec<&str> = point.text.split([':', ' ', '\u{a0}']).collect();
-        let [own, all] = [2, 4].map(|at| words[at].parse::<f64>().unwrap());
-        let column = text.split([',', '\n']).position(|name| name == words[0]).unwrap();
-        let values: Vec<f64> = text.lines().filter_map(|line| line.split(',').nth(column)?.parse().ok()).collect();
-        assert!((all - values.iter().sum::<f64>() / values.len() as f64).abs() <= 0.05, "{}", point.text);
-        assert_eq!(point.up, own > all, "{}", point.text);
+        // The answers are numbered from 0 with words, from 0 without, and from 1 in an order that the user reversed.
+    let from_0 = ratings().replace('1', "0").replace('2', "1").replace('3', "2").replace('4', "3");
+    let (header, rows) = from_0.split_once('\n').unwrap();
+    let bare = format!("{header}\n{}", rows.replace(|letter: char| letter.is_alphabetic() || letter == ' ', ""));
+    let reversed: Value = header.split(',').map(|name| (name, json!({ "levels": { "order": ["3", "2", "1", "0"], "ordered": true } }))).collect();
+    for (text, variables) in [(&from_0, json!({})), (&bare, json!({})), (&bare, reversed)] {
+        let session = run(text, json!({ "analysis": "classes", "classes": [3], "styles": 1, "variables": variables }));
+        let cards = section(&session, SectionId::Answer).into_iter().find_map(|block| match block {
+            Block::Classes { cards, .. } => Some(cards),
+            _ => None,
+        });
+        let points: Vec<_> = cards.unwrap().into_iter().flat_map(|card| card.traits).collect();
+        assert!(points.iter().any(|point| point.up) && points.iter().any(|point| !point.up));
+        for point in points {
+            let words: Vec<&str> = point.text.split([':', ' ', '\u{a0}']).collect();
+            let [own, all] = [4, 2].map(|from_end| words[words.len() - from_end].parse::<f64>().unwrap());
+            let column = header.split(',').position(|name| name == words[0]).unwrap();
+            let values: Vec<f64> = bare.lines().filter_map(|line| line.split(',').nth(column)?.parse().ok()).collect();
+            assert!((all - values.iter().sum::<f64>() / values.len() as f64).abs() <= 0.05, "{}", point.text);
+            assert_eq!((point.up, point.text.contains("towards")), (own > all, *text == from_0), "{}", point.text);
+        }
     }
 }
 

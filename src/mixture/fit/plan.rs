@@ -86,7 +86,11 @@ impl Plan {
     /// The stage that explores next. A tier's first round is small, since it settles most searches.
     pub(super) fn exploring(self, found: &Found, subsamples: &Subsamples, tier: usize) -> Stage {
         let (task, limits) = match (self.starts, found.effort, found.rounds) {
-            (Some(chains), ..) => (Task::Explore { chains, kept: 0, random_starts: 1, patience: 0 }, SCREENING),
+            (Some(chains), ..) => {
+                // A single start has no others to be screened against.
+                let limits = if chains == 1 { REFINING } else { SCREENING };
+                (Task::Explore { chains, kept: 0, random_starts: 1, patience: 0 }, limits)
+            }
             (_, Effort::None, _) => (SKETCH, SKETCHING),
             (.., 0) => (FIRST_ROUND, REFINING),
             _ if rounds_in(BUDGET, subsamples.pass_cost(&found.spec, tier)) < ROUNDS.0 => (COSTLY_ROUND, REFINING),

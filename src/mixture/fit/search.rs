@@ -179,7 +179,8 @@ impl Search {
             Effort::Finished => std::mem::take(&mut found.pool),
             _ => found.pool.iter().take(1).cloned().collect(),
         };
-        if self.plan.starts.is_none() {
+        // Screened starts are too far from their maxima to be ruled out.
+        if self.plan.starts.is_none_or(|starts| starts == 1) {
             self.narrow(subsamples, tier);
         }
     }

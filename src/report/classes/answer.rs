@@ -118,8 +118,8 @@ impl Writer<'_> {
         };
         tr!(
             l,
-            "Of the {tried} models tried, this one best balances fit and simplicity. The runner-up, with {}, {closeness}.",
-            "試した{tried}個のモデルのうち、当てはまりと単純さのバランスが最もよいモデルです。次点の{}{closeness}。",
+            "Of the {tried} models tried, the one below best balances fit and simplicity. The runner-up, with {}, {closeness}.",
+            "試した{tried}個のクラスモデルのうち、当てはまりと単純さのバランスが最もよいものを下に示します。次点の{}{closeness}。",
             name(next)
         )
     }
@@ -207,7 +207,7 @@ impl Writer<'_> {
                         titles[item]
                     )
                 }
-                None if item < items.categorical.len() => self.standing_on_card(&titles[item], found),
+                None if item < items.categorical.len() => return self.standing_on_card(&titles[item], found),
                 None => {
                     let number = item - items.categorical.len();
                     let digits = decimals(items.numeric[number].scale.sd, 3);

@@ -2,10 +2,19 @@
 
 use super::Writer;
 use crate::mixture::Trait;
-use crate::report::document::{Block, Change};
+use crate::report::document::{Block, Change, Point};
 use crate::report::format::{fixed, plural};
 use crate::report::{Entry, tr};
 use crate::study::Edit;
+
+/// Where a class stands on a rating.
+pub(super) struct Standing {
+    pub own: Entry,
+    pub all: Entry,
+    is_up: bool,
+    /// The end of the scale that it leans to, quoted, unless the numbers say it all.
+    pub end: Option<String>,
+}
 
 impl Writer<'_> {
     /// Says how the ratings were modelled; or, if they were taken as nominal, offers to model them.
@@ -39,32 +48,30 @@ impl Writer<'_> {
         vec![Block::paragraph(text)]
     }
 
-    /// A class's and everyone's mean on a rating, in the answers' own numbers if they are numbers. Otherwise they are
-    /// scores from 1, and come with the end of the scale that the class leans to.
-    pub(super) fn standing(self, Trait { item, in_class, overall, .. }: Trait) -> (Entry, Entry, Option<String>) {
+        /// A class's and everyone's mean on a rating: in the answers' own numbers if those count up or down by one, and
+    /// otherwise as scores from 1.
+    pub(super) fn standing(self, Trait { item, in_class, overall, .. }: Trait) -> Standing {
         let labels = &self.study.classes.items.categorical[item].labels;
-        let numbers: Option<Vec<f64>> = labels.iter().map(|label| label.parse().ok()).collect();
-        let is_even = |numbers: &Vec<f64>| numbers.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
-        let first = numbers.filter(is_even).map(|numbers| numbers[0]);
-        let shown = |score: f64| fixed(score - 1.0 + first.unwrap_or(1.0), 1);
+        let leading = |label: &String| label.split([' ', '.', ':', ')']).next()?.parse::<f64>().ok();
+        let numbers: Vec<f64> = labels.iter().map(leading).collect::<Option<_>>().unwrap_or_default();
+        let counts_by = |step: &f64| !numbers.is_empty() && numbers.windows(2).all(|pair| pair[1] - pair[0] == *step);
+        let step = [1.0, -1.0].into_iter().find(counts_by);
+        let [own, all] = [in_class, overall].map(|score| step.map_or(score, |step| numbers[0] + step * (score - 1.0)));
         let end = &labels[if in_class > overall { labels.len() - 1 } else { 0 }];
-        (shown(in_class), shown(overall), first.is_none().then(|| self.l.quote(end)))
+        let speaks_for_itself = step.is_some() && end.parse::<f64>().is_ok();
+        Standing { own: fixed(own, 1), all: fixed(all, 1), is_up: own > all, end: (!speaks_for_itself).then(|| self.l.quote(end)) }
     }
 
-    pub(super) fn standing_on_card(self, title: &str, found: Trait) -> String {
-        match self.standing(found) {
-            (own, all, None) => {
-                tr!(self.l, "{title}: {own} against {all}\u{a0}overall", "{title}: 平均 {own}（全体 {all}）")
-            }
-            (own, all, Some(end)) => tr!(
-                self.l,
-                "{title}: towards {end}, {own} against {all}\u{a0}overall",
-                "{title}:{end}寄り、平均 {own}（全体 {all}）"
-            ),
-        }
+    pub(super) fn standing_on_card(self, title: &str, found: Trait) -> Point {
+        let Standing { own, all, is_up, end } = self.standing(found);
+        let text = match end {
+            None => tr!(self.l, "{title}: {own} against {all}\u{a0}overall", "{title}: 平均 {own}（全体 {all}）"),
+            Some(end) => tr!(self.l, "{title}: towards {end}, {own} against {all}\u{a0}overall", "{title}:{end}寄り、平均 {own}（全体 {all}）"),
+        };
+        Point { up: is_up, text }
     }
 
-    /// The model of the ordinal items, for the methods.
+/// The model of the ordinal items, for the methods.
     pub(super) fn ordinal_methods(self) -> Option<String> {
         let (styles, l) = (self.fitted.fit.choice.styles?, self.l);
         let mut text = tr!(

@@ -2,6 +2,7 @@
 
 use super::Writer;
 use super::compare::mean_decimals;
+use super::ratings::Standing;
 use crate::mixture::Trait;
 use crate::report::format::{self, decimals, fixed, optional, p_value, percent, stated_p};
 use crate::report::tr;
@@ -22,7 +23,7 @@ impl Writer<'_> {
                 )
             }
             (None, title) if item < items.categorical.len() => {
-                let (own, all, end) = self.standing(found);
+                let Standing { own, all, end, .. } = self.standing(found);
                 let end = end.map_or(String::new(), |end| tr!(l, ", towards {end}", "、{end}寄り"));
                 tr!(
                     l,

@@ -6,6 +6,8 @@ use crate::mixture::kernel::Sparse;
 /// near the integral while the spacing is under about one and a half of a case's posterior sds. More traits get a
 /// coarser grid, since the nodes multiply.
 const GRIDS: [(f64, f64); 3] = [(0.25, 5.0), (0.5, 4.6), (1.0, 3.4)];
+/// Styles multiply the nodes too, so with them the largest grid, that of two traits, has this spacing.
+const SPACING_WITH_STYLES: f64 = 0.65;
 
 pub(super) struct Point {
     /// The slope is the sum of the item's slopes at these places, times these values.
@@ -18,8 +20,9 @@ pub(super) fn of_classes(classes: usize) -> Vec<Point> {
     (0..classes).map(|class| Point { terms: vec![(class, 1.0)], weight: 1.0 }).collect()
 }
 
-pub(super) fn of_traits(traits: usize) -> Vec<Point> {
+pub(super) fn of_traits(traits: usize, styles: usize) -> Vec<Point> {
     let (spacing, radius) = GRIDS[traits - 1];
+    let spacing = if styles > 1 && traits == 2 { SPACING_WITH_STYLES } else { spacing };
     let reach = (radius / spacing) as usize;
     let (side, mut points) = (2 * reach + 1, Vec::new());
     for node in 0..side.pow(traits as u32) {

@@ -38,6 +38,7 @@ impl Layout {
             scores.extend((0..count).map(|level| level as f64 / middle - 1.0));
             distances.extend((0..count).map(|level| (level as f64 - middle).abs()));
         }
+        let styles = spec.styles.unwrap_or(1);
         Layout {
             columns: items.clone(),
             levels: level_ranges(counts),
@@ -45,8 +46,8 @@ impl Layout {
             distances,
             classes: spec.classes,
             traits: spec.traits,
-            styles: spec.styles.unwrap_or(1),
-            points: if spec.traits == 0 { grid::of_classes(spec.classes) } else { grid::of_traits(spec.traits) },
+            styles,
+            points: if spec.traits == 0 { grid::of_classes(spec.classes) } else { grid::of_traits(spec.traits, styles) },
             prior: spec.prior_per_class(),
         }
     }
