@@ -33,11 +33,14 @@ fn the_election_is_a_continuum_of_two_traits() {
 
 #[test]
 fn a_card_gives_the_mean_in_the_answers_own_numbers_with_its_arrow() {
-        // The answers are numbered from 0 with words, from 0 without, and from 1 in an order that the user reversed.
+    // The answers are numbered from 0 with words, from 0 without, and from 1 in an order that the user reversed.
     let from_0 = ratings().replace('1', "0").replace('2', "1").replace('3', "2").replace('4', "3");
     let (header, rows) = from_0.split_once('\n').unwrap();
     let bare = format!("{header}\n{}", rows.replace(|letter: char| letter.is_alphabetic() || letter == ' ', ""));
-    let reversed: Value = header.split(',').map(|name| (name, json!({ "levels": { "order": ["3", "2", "1", "0"], "ordered": true } }))).collect();
+    let reversed: Value = header
+        .split(',')
+        .map(|name| (name, json!({ "levels": { "order": ["3", "2", "1", "0"], "ordered": true } })))
+        .collect();
     for (text, variables) in [(&from_0, json!({})), (&bare, json!({})), (&bare, reversed)] {
         let session = run(text, json!({ "analysis": "classes", "classes": [3], "styles": 1, "variables": variables }));
         let cards = section(&session, SectionId::Answer).into_iter().find_map(|block| match block {

@@ -68,7 +68,8 @@ impl Chain {
         }
         let (mut failures, mut posteriors) = (0, Vec::new());
         while failures < self.patience && end.moves < MOST_RENEWALS * self.patience {
-            let Some(best) = &end.best else { break };
+            // One class has nowhere to move.
+            let Some(best) = end.best.as_ref().filter(|_| pass.model.classes > 1) else { break };
             if failures == 0 {
                 posteriors = pass.posteriors(&best.theta);
             }

@@ -165,6 +165,7 @@ impl Plan {
     pub(super) fn is_replicated(self, found: &Found) -> bool {
         let (best, all) = (chains_of(found.best()), chains_of(&found.maxima));
         match self.starts {
+            _ if found.spec.classes == 1 => best > 0,
             // Where most finalists end elsewhere, three that agree have often missed the best.
             Some(_) => best >= AGREEING_STARTS && 2 * best >= all,
             None => found.has_settled && best >= AGREEING_CHAINS,

@@ -118,7 +118,7 @@ impl Writer<'_> {
         };
         tr!(
             l,
-            "Of the {tried} models tried, the one below best balances fit and simplicity. The runner-up, with {}, {closeness}.",
+            "Of the {tried} class models tried, the one below best balances fit and simplicity. The runner-up, with {}, {closeness}.",
             "試した{tried}個のクラスモデルのうち、当てはまりと単純さのバランスが最もよいものを下に示します。次点の{}{closeness}。",
             name(next)
         )

@@ -48,7 +48,7 @@ impl Writer<'_> {
         vec![Block::paragraph(text)]
     }
 
-        /// A class's and everyone's mean on a rating: in the answers' own numbers if those count up or down by one, and
+    /// A class's and everyone's mean on a rating: in the answers' own numbers if those count up or down by one, and
     /// otherwise as scores from 1.
     pub(super) fn standing(self, Trait { item, in_class, overall, .. }: Trait) -> Standing {
         let labels = &self.study.classes.items.categorical[item].labels;
@@ -59,19 +59,28 @@ impl Writer<'_> {
         let [own, all] = [in_class, overall].map(|score| step.map_or(score, |step| numbers[0] + step * (score - 1.0)));
         let end = &labels[if in_class > overall { labels.len() - 1 } else { 0 }];
         let speaks_for_itself = step.is_some() && end.parse::<f64>().is_ok();
-        Standing { own: fixed(own, 1), all: fixed(all, 1), is_up: own > all, end: (!speaks_for_itself).then(|| self.l.quote(end)) }
+        Standing {
+            own: fixed(own, 1),
+            all: fixed(all, 1),
+            is_up: own > all,
+            end: (!speaks_for_itself).then(|| self.l.quote(end)),
+        }
     }
 
     pub(super) fn standing_on_card(self, title: &str, found: Trait) -> Point {
         let Standing { own, all, is_up, end } = self.standing(found);
         let text = match end {
             None => tr!(self.l, "{title}: {own} against {all}\u{a0}overall", "{title}: 平均 {own}（全体 {all}）"),
-            Some(end) => tr!(self.l, "{title}: towards {end}, {own} against {all}\u{a0}overall", "{title}:{end}寄り、平均 {own}（全体 {all}）"),
+            Some(end) => tr!(
+                self.l,
+                "{title}: towards {end}, {own} against {all}\u{a0}overall",
+                "{title}:{end}寄り、平均 {own}（全体 {all}）"
+            ),
         };
         Point { up: is_up, text }
     }
 
-/// The model of the ordinal items, for the methods.
+    /// The model of the ordinal items, for the methods.
     pub(super) fn ordinal_methods(self) -> Option<String> {
         let (styles, l) = (self.fitted.fit.choice.styles?, self.l);
         let mut text = tr!(

@@ -47,7 +47,11 @@ impl Layout {
             classes: spec.classes,
             traits: spec.traits,
             styles,
-            points: if spec.traits == 0 { grid::of_classes(spec.classes) } else { grid::of_traits(spec.traits, styles) },
+            points: if spec.traits == 0 {
+                grid::of_classes(spec.classes)
+            } else {
+                grid::of_traits(spec.traits, styles)
+            },
             prior: spec.prior_per_class(),
         }
     }
