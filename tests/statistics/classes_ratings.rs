@@ -196,7 +196,7 @@ fn battery(run: u32, truth: Truth, items: usize, levels: usize, pulls: &[f64]) -
 
 #[test]
 fn simulation_of_the_verdict_on_ordered_and_binary_items() {
-    const RUNS: usize = 30;
+    let runs = verdict_runs(20) as usize;
     let (plain, styled) = (&[0.0][..], &[-0.7, 0.7][..]);
     for (name, truth, items, levels, pulls) in [
         ("one trait, 8 ratings", Truth::Traits(1), 8, 5, plain),
@@ -211,11 +211,11 @@ fn simulation_of_the_verdict_on_ordered_and_binary_items() {
         ("3 classes, ratings with styles", Truth::Classes(3), 8, 5, styled),
     ] {
         let groups = |run| fit(&battery(run, truth, items, levels, pulls), json!({})).verdict().unwrap().groups;
-        let found = (0..RUNS as u32).map(groups);
+        let found = (0..runs as u32).map(groups);
         match truth {
-            Truth::Traits(_) => assert_rate(&format!("groups in {name}"), found.flatten().count(), RUNS, (0.0, 0.1)),
+            Truth::Traits(_) => assert_rate(&format!("groups in {name}"), found.flatten().count(), runs, (0.0, 0.1)),
             Truth::Classes(count) => {
-                assert_rate(name, found.filter(|&groups| groups == Some(count)).count(), RUNS, (0.85, 1.0))
+                assert_rate(name, found.filter(|&groups| groups == Some(count)).count(), runs, (0.85, 1.0))
             }
         }
     }

@@ -65,9 +65,8 @@ fn by_default(lines: &[String]) -> Verdict {
     judge(lines, json!({}), json!({}))
 }
 
-/// `VERDICT_RUNS` replaces the number of runs, which is as many as a routine test can afford.
 fn simulate(what: &str, population: Population, n: usize, runs: u32, settings: Value, groups: Option<usize>) {
-    let runs = std::env::var("VERDICT_RUNS").map_or(runs, |runs| runs.parse().unwrap());
+    let runs = verdict_runs(runs);
     let verdicts: Vec<Verdict> =
         (0..runs).map(|run| judge(&lines(population, n, run), json!({}), settings.clone())).collect();
     let kinds = [VerdictKind::Groups, VerdictKind::Continuum, VerdictKind::One, VerdictKind::Unclear];

@@ -113,3 +113,8 @@ pub fn assert_rate(what: &str, hits: usize, trials: usize, (lowest, highest): (f
     println!("{what}: {:.1}% of {trials}", 100.0 * rate);
     assert!((lowest..=highest).contains(&rate), "{what}: {rate} is outside {lowest} to {highest}");
 }
+
+/// `VERDICT_RUNS` replaces the number of runs that a routine test can afford.
+pub fn verdict_runs(routine: u32) -> u32 {
+    std::env::var("VERDICT_RUNS").map_or(routine, |runs| runs.parse().unwrap())
+}

@@ -83,6 +83,12 @@ pub(super) enum Task {
 impl Plan {
     pub const DEFAULT: Plan = Plan { starts: None, rounds: None, most_steps: ClassSettings::DEFAULT_ITERATIONS };
 
+    /// The fewest that a subsample needs. With fewer its maxima say little about the whole sample's; but chains notice
+    /// that and move up, which lone starts cannot.
+    pub(super) fn cases_per_parameter(self) -> usize {
+        if self.starts.is_some() { 8 } else { 3 }
+    }
+
     /// The stage that explores next. A tier's first round is small, since it settles most searches.
     pub(super) fn exploring(self, found: &Found, subsamples: &Subsamples, tier: usize) -> Stage {
         let (task, limits) = match (self.starts, found.effort, found.rounds) {

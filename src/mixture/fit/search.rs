@@ -54,9 +54,9 @@ pub(super) struct Search {
 impl Search {
     /// Takes a model's search on from what it has found, to the wanted effort.
     pub fn new(subsamples: &Subsamples, index: usize, found: Found, wanted: Effort, plan: Plan, seed: Seed) -> Self {
+        let tiers = subsamples.tiers_for(&found.spec, plan.cases_per_parameter());
         // One class has a single maximum, so it takes one start and ignores a lower limit on steps.
         let plan = if found.spec.classes == 1 { Plan { starts: Some(1), ..Plan::DEFAULT } } else { plan };
-        let tiers = subsamples.tiers_for(&found.spec);
         let mut search = Search {
             seed: seed.at(found.spec.classes).at(found.spec.variant()),
             stages: VecDeque::new(),

@@ -16,8 +16,6 @@ use crate::stats::Work;
 const SMALLEST_SUBSAMPLE: usize = 2048;
 /// The tier that is the whole sample.
 pub(super) const WHOLE: usize = 5;
-/// With fewer cases for each parameter, a subsample's maxima say little about the whole sample's.
-const CASES_PER_PARAMETER: usize = 8;
 /// A subsample saves time only if the whole sample has at least this many times its patterns.
 const LEAST_SAVING: usize = 3;
 
@@ -49,8 +47,8 @@ impl Subsamples {
     }
 
     /// The tiers worth using, from the smallest to the whole sample.
-    pub(super) fn tiers_for(&self, spec: &Spec) -> Vec<usize> {
-        let useful_cases = CASES_PER_PARAMETER * self.model(spec).parameters()..=self.sample.len() / LEAST_SAVING;
+    pub(super) fn tiers_for(&self, spec: &Spec, cases_per_parameter: usize) -> Vec<usize> {
+        let useful_cases = cases_per_parameter * self.model(spec).parameters()..=self.sample.len() / LEAST_SAVING;
         let is_useful =
             |&tier: &usize| (spec.classes > 1 || spec.traits > 0) && useful_cases.contains(&Self::cases_in(tier));
         (0..WHOLE).filter(is_useful).chain([WHOLE]).collect()
