@@ -73,6 +73,7 @@ pub use dataset::{Axis, Content, CountTable, Dataset, Layout};
 pub use error::{Cell, Limit, ReadError};
 pub use new_rows::{NewRows, Wanted};
 pub use notice::{ReadNotice, Unfit};
+pub use order::points_before_others;
 pub use preparation::{History, Step, Target, Weighting};
 pub use read::{read, read_for};
 pub use records::{Categories, LeftOut, Records, Summary, Variable};

@@ -107,6 +107,13 @@ pub(super) fn values(labels: &[&str]) -> Option<Vec<f64>> {
     ranks(labels).filter(|ranks| ranks.len() > 1 && ranks.iter().all(|rank| rank.is_finite()))
 }
 
+/// The number of labels that are the points of a scale, if the likes of "don't know" follow them.
+pub fn points_before_others(labels: &[&str]) -> Option<usize> {
+    let points = labels.iter().position(|label| scales::is_off_scale(&fold(label)))?;
+    let are_others = labels[points..].iter().all(|label| scales::is_off_scale(&fold(label)));
+    (are_others && are_in_order(&labels[..points])).then_some(points)
+}
+
 /// Whether the labels are the points of a scale, in its order or the reverse.
 pub(super) fn are_in_order(labels: &[&str]) -> bool {
     values(labels).is_some_and(|values| values.is_sorted() || values.is_sorted_by(|a, b| a >= b))

@@ -143,7 +143,7 @@ impl Classes {
     pub fn has_nominal_ratings(&self, records: &Records) -> bool {
         let rows = (0..self.places.len() as u32).filter(|&row| matches!(self.places[row as usize], Place::Pattern(_)));
         let found = find_ratings(records, &self.items.categorical, &rows.collect::<Vec<_>>()).unwrap_or_default();
-        found.iter().zip(&self.items.categorical).any(|(&is_rating, item)| is_rating && !item.family.is_ordinal())
+        found.iter().any(|rating| !rating.family.is_ordinal())
     }
 
     /// The share of the analysed cases' answers that are missing.

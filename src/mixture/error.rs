@@ -81,6 +81,7 @@ pub enum ClassError {
 pub enum ClassNotice {
     ConstantItems { names: Vec<String> },
     IdentifierItems { names: Vec<String> },
+    AnswersOffScale { labels: Vec<String> },
     BlankRows { cases: f64 },
     RowsLackCovariates { cases: f64 },
     RowsLackColumn { names: Vec<String>, cases: f64 },

@@ -4,7 +4,7 @@ use super::error::{ClassError, ClassNotice};
 use super::families;
 use super::sample::{
     BLANK, CategoricalItem, Coding, Covariate, NumericItem, Sample, Scale, Schema, choose_covariates, design_rows,
-    find_ratings, labels_in, levels_by_label, row_weights, rows_with,
+    find_ratings, labels_in, levels_by_label, on_its_scale, row_weights, rows_with,
 };
 use super::settings::{ClassSettings, Family};
 use super::spec::BlockSpec;
@@ -56,24 +56,13 @@ impl Items {
                 Ok(labels) if labels.len() < 2 => constant.push(name),
                 Ok(labels) if !is_identifier(labels.len()) => {
                     let ordered = records.variable(&name)?.ordered;
-                    if family.is_ordinal() && !ordered && labels.len() > 2 {
-                        return Err(ClassError::UnorderedItem { name }.into());
-                    }
                     items.categorical.push(CategoricalItem { ordered, name, family, labels });
                 }
                 Ok(_) | Err(ReadError::TooManyLevels { .. }) => identifiers.push(name),
                 Err(error) => return Err(error.into()),
             }
         }
-        if settings.finds_ratings() {
-            let are_ratings = find_ratings(records, &items.categorical, &rows)?;
-            for (item, is_rating) in items.categorical.iter_mut().zip(are_ratings) {
-                if is_rating && !settings.families.contains_key(&item.name) {
-                    item.family = Family::OF_RATINGS;
-                }
-            }
-            items.categorical.sort_by_key(|item| item.family);
-        }
+        items.take_ratings(records, settings, &rows, notices)?;
         for (name, family) in numeric {
             match Scale::of(records, &name, &rows)? {
                 Some(scale) => items.numeric.push(NumericItem { name, family, scale }),
@@ -88,6 +77,33 @@ impl Items {
         items.covariates =
             choose_covariates(records, &settings.covariates, settings, (&items.categorical, &items.numeric), &rows)?;
         Ok(items)
+    }
+
+    /// Makes the ratings ordinal, and leaves every ordinal item with only the answers on its scale.
+    fn take_ratings(
+        &mut self,
+        records: &Records,
+        settings: &ClassSettings,
+        rows: &[u32],
+        notices: &mut Vec<ClassNotice>,
+    ) -> Result<(), Failure> {
+        let found = if settings.finds_ratings() { find_ratings(records, &self.categorical, rows)? } else { Vec::new() };
+        let mut off_scale: Vec<String> = Vec::new();
+        for item in &mut self.categorical {
+            let is_found =
+                found.iter().any(|rating| rating.name == item.name) && !settings.families.contains_key(&item.name);
+            if is_found || (item.family.is_ordinal() && item.labels.len() > 2) {
+                let scale =
+                    on_its_scale(records, item).ok_or_else(|| ClassError::UnorderedItem { name: item.name.clone() })?;
+                off_scale.extend_from_slice(&item.labels[scale.labels.len()..]);
+                *item = CategoricalItem { family: Family::OF_RATINGS, ..scale };
+            }
+        }
+        self.categorical.sort_by_key(|item| item.family);
+        off_scale.sort();
+        off_scale.dedup();
+        notices.extend((!off_scale.is_empty()).then_some(ClassNotice::AnswersOffScale { labels: off_scale }));
+        Ok(())
     }
 
     /// The items, categorical ones first.

@@ -79,8 +79,10 @@ impl Model {
     pub fn pass_cost(&self, patterns: usize) -> f64 {
         const PER_PATTERN: f64 = 8.0;
         const PER_PARAMETER: f64 = 40.0;
-        let per_pattern = PER_PATTERN + self.blocks.iter().map(|placed| placed.block.pattern_cost()).sum::<f64>();
-        per_pattern * patterns as f64 + PER_PARAMETER * self.stored() as f64
+        let of_block = |placed: &PlacedBlock| placed.block.pattern_cost() * patterns as f64 + placed.block.fixed_cost();
+        self.blocks.iter().map(of_block).sum::<f64>()
+            + PER_PATTERN * patterns as f64
+            + PER_PARAMETER * self.stored() as f64
     }
 
     pub fn simplices(&self) -> Vec<Simplex> {

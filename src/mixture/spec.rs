@@ -17,6 +17,8 @@ pub struct Spec {
     pub styles: Option<usize>,
     /// The number of normal traits that the ordinal items depend on. A model with any has one class.
     pub traits: usize,
+    /// Unless this is 0, a trait t is replaced by the log-normal (exp(skew t) - 1) / skew.
+    pub skew: f64,
     /// The number of pseudo-cases in the weak prior, over all classes.
     pub prior: f64,
 }
@@ -50,7 +52,16 @@ impl Spec {
     pub fn new(choice: ModelChoice, blocks: Vec<BlockSpec>, has_covariates: bool) -> Self {
         let ModelChoice { classes, covariance, styles } = choice;
         let membership = if has_covariates && classes > 1 { MembershipSpec::Logit } else { MembershipSpec::Shares };
-        Spec { classes, blocks, membership, equalities: Equalities { covariance }, styles, traits: 0, prior: 0.0 }
+        Spec {
+            classes,
+            blocks,
+            membership,
+            equalities: Equalities { covariance },
+            styles,
+            traits: 0,
+            skew: 0.0,
+            prior: 0.0,
+        }
     }
 
     pub fn choice(&self) -> ModelChoice {

@@ -115,12 +115,14 @@ impl Session {
         // Names that were carried over from an earlier fit go as this fit's own.
         let mut names = own.view.names.clone();
         let mut named_fits = own.view.named_fits.clone();
-        for fitted in study.classes.solved() {
-            let given = own.view.names_of(fitted);
-            if given.are_carried {
-                names.insert(fitted.fit.choice.key(), given.names);
-                named_fits.insert(fitted.fit.choice.key(), fitted.solution.log_likelihood);
-            }
+        // Models that differ only in their styles share a key. It goes to the one on view, or else the one that was named.
+        let on_view = study.chosen().ok().map(|fitted| fitted.index);
+        let mut fits: Vec<_> = study.classes.solved().map(|fitted| (fitted, own.view.names_of(fitted))).collect();
+        fits.sort_by_key(|(fitted, given)| (fitted.fit.choice.key(), Some(fitted.index) != on_view, given.are_carried));
+        fits.dedup_by_key(|(fitted, _)| fitted.fit.choice.key());
+        for (fitted, given) in fits.into_iter().filter(|(_, given)| given.are_carried) {
+            names.insert(fitted.fit.choice.key(), given.names);
+            named_fits.insert(fitted.fit.choice.key(), fitted.solution.log_likelihood);
         }
         let requests = Requests { cell: Default::default(), contrast: Default::default(), ..own.requests.clone() };
         let view = ViewSettings {

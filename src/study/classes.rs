@@ -46,6 +46,7 @@ pub struct ClassStudy {
     /// Of the confidence intervals.
     pub confidence: Level,
     scope: Scope,
+    wants_extras: bool,
     extras: Vec<Extras>,
     running: Option<Running<ClassStudy>>,
 }
@@ -67,7 +68,7 @@ impl ClassStudy {
             earlier => {
                 let mut classes = Classes::prepare(records, &settings.classes, sampling)?;
                 if let Some(study) = earlier.filter(|study| study.has_fits_for(settings)) {
-                    classes.ask_for(|model| is_asked_for(model, settings, scope));
+                    classes.ask_for(|model| is_asked_for(model, settings));
                     classes.adopt(study.classes);
                 }
                 let extras = classes.fits.iter().map(|_| Extras::default()).collect();
@@ -77,6 +78,7 @@ impl ClassStudy {
                     requests: Requests::default(),
                     confidence,
                     scope,
+                    wants_extras: false,
                     extras,
                     running: None,
                 }
@@ -85,8 +87,8 @@ impl ClassStudy {
         if study.requests.predictors != settings.requests.predictors {
             study.extras.iter_mut().for_each(|extras| extras.third_step = OnceCell::new());
         }
-        study.requests = settings.requests.clone();
-        if study.classes.ask_for(|model| is_asked_for(model, settings, scope)) {
+        (study.requests, study.wants_extras) = (settings.requests.clone(), wants_extras(settings));
+        if study.classes.ask_for(|model| is_asked_for(model, settings)) {
             study.running = None;
         }
         study.plan_for(records);
@@ -127,7 +129,7 @@ impl ClassStudy {
 
     pub(super) fn in_scope(&self) -> Vec<Fitted<'_>> {
         match (self.scope, self.requests.model) {
-            (Scope::All, None) => self.classes.solved().collect(),
+            (Scope::All, None) => self.classes.solved().filter(|fitted| !fitted.fit.is_rough()).collect(),
             _ => self.chosen().into_iter().collect(),
         }
     }
@@ -179,13 +181,21 @@ impl ClassStudy {
         self.requests.reference.filter(|class| (1..=fitted.class_count()).contains(class)).map_or(0, |class| class - 1)
     }
 
+    /// Has the fits finished that the extras need, and says whether any is yet to be. Of the numbers of styles, only
+    /// the best fit's gets them. The bootstrap also needs the model with a class fewer.
+    fn ask_for_extras(&mut self) -> bool {
+        let Ok(chosen) = self.chosen() else { return false };
+        let are_for_all = self.wants_extras && self.scope == Scope::All && self.requests.model.is_none();
+        let tested = if self.requests.bootstrap.is_some() { self.in_scope() } else { Vec::new() };
+        let smaller: Vec<ModelChoice> =
+            tested.into_iter().filter_map(Fitted::smaller).map(|fitted| fitted.fit.choice).collect();
+        let styles = chosen.fit.choice.styles;
+        self.classes.ask_for(|model| (are_for_all && model.styles == styles) || smaller.contains(&model))
+    }
+
     fn plan_for(&mut self, records: &Records) {
-        if self.classes.is_complete() && self.requests.bootstrap.is_some() {
-            // The bootstrap tests a model against the one with a class fewer.
-            let smaller = self.chosen().ok().and_then(Fitted::smaller).map(|fitted| fitted.fit.choice);
-            if self.classes.ask_for(|model| Some(model) == smaller) {
-                self.running = None;
-            }
+        if self.classes.is_complete() && self.ask_for_extras() {
+            self.running = None;
         }
         if !self.classes.is_complete() {
             if self.running.is_none() {
@@ -250,15 +260,17 @@ impl ClassStudy {
     }
 }
 
-/// Whether the settings open the model, name its classes, or want more of it than its criteria.
-fn is_asked_for(model: ModelChoice, settings: &Settings, scope: Scope) -> bool {
-    let Settings { requests, classes, view, detail, .. } = settings;
-    let wants_more = *detail
-        || requests.bootstrap.is_some()
-        || !(requests.compared_columns().is_empty() && requests.predictors.is_empty() && classes.covariates.is_empty());
-    (scope == Scope::All && requests.model.is_none() && wants_more)
-        || requests.model.iter().chain(&requests.finish).any(|choice| choice.covers(model))
+/// Whether the settings open the model, or name its classes.
+fn is_asked_for(model: ModelChoice, Settings { requests, view, .. }: &Settings) -> bool {
+    requests.model.iter().chain(&requests.finish).any(|choice| choice.covers(model))
         || view.names.contains_key(&model.key())
+}
+
+/// Whether the settings want more of a fit than its criteria.
+fn wants_extras(Settings { requests, classes, detail, .. }: &Settings) -> bool {
+    let has_columns =
+        !(requests.compared_columns().is_empty() && requests.predictors.is_empty() && classes.covariates.is_empty());
+    *detail || requests.bootstrap.is_some() || has_columns
 }
 
 impl Study for ClassStudy {

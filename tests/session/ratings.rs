@@ -74,3 +74,18 @@ fn links_and_version_1_projects_keep_their_families() {
     let stored = json!({ "format": "latentable", "version": 1, "source": { "text": ratings() }, "settings": settings });
     assert_eq!(family(Project::read(stored.to_string().as_bytes()).unwrap()), "nominal");
 }
+
+#[test]
+fn a_link_keeps_the_names_of_a_model_with_styles() {
+    let settings = json!({ "analysis": "classes", "classes": [2] });
+    let fits = result(&ratings(), settings.clone());
+    let best = &fits["fits"][fits["recommended"].as_u64().unwrap() as usize];
+    assert_eq!(best["styles"], 3);
+    let second = &fits["fits"][1];
+    for (named, model) in [(best, Value::Null), (second, json!({ "classes": 2, "styles": 2 }))] {
+        let names = json!({ "names": { "2": ["Left", "Right"] }, "namedFits": { "2": named["logLikelihood"] }, "model": model });
+        let link = run(&ratings(), with(settings.clone(), names)).link(Language::En).unwrap();
+        let Project { source, settings } = Project::from_link(&link.fragment).unwrap();
+        assert_says(&words(&try_run(source, settings).0, SectionId::Methods), &["“Left” held", "“Right” held"]);
+    }
+}

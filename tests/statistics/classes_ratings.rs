@@ -1,8 +1,8 @@
 //! Ordinal items, answering styles, and the rivals with traits in place of classes.
 
 use latentable::data::Records;
-use latentable::mixture::{ClassError, Classes, Family};
-use latentable::stats::{Level, Random, Seed, pick};
+use latentable::mixture::{ClassError, ClassNotice, Classes, Family};
+use latentable::stats::{Level, Random, Seed, mean, pick};
 use rand::RngExt;
 use rand_distr::{Distribution, StandardNormal};
 use serde_json::{Value, from_value, json};
@@ -100,9 +100,11 @@ fn styles_are_found_and_make_neither_classes_nor_residuals() {
     assert!(mean_residual(&found) < 1.2 && mean_residual(&fit(&data, json!({ "classes": [2], "styles": 1 }))) > 3.0);
     assert!(fit(&data, json!({ "ratings": false })).chosen(None).unwrap().class_count() > 2);
     // Data simulated from the fit are like the real ones, so the residuals' p-values are spread evenly.
-    let tallies = bootstrap(best, 19).residuals;
-    let mean_p = tallies.iter().map(|tally| tally.p()).sum::<f64>() / tallies.len() as f64;
-    assert!((0.3..0.75).contains(&mean_p), "{mean_p}");
+    let p_values = |run| {
+        let found = fit(&styled(run, 600), json!({ "classes": [2], "styles": 2 }));
+        bootstrap(found.fitted(0).unwrap(), 19).residuals.iter().map(|tally| tally.p()).collect::<Vec<_>>()
+    };
+    assert_near(mean(&(0..12).flat_map(p_values).collect::<Vec<_>>()), 0.525, 0.07, "mean p-value");
 }
 
 #[test]
@@ -169,7 +171,11 @@ fn an_order_that_makes_no_sense_is_refused_by_name() {
 #[derive(Clone, Copy)]
 enum Truth {
     Traits(usize),
+    /// One log-normal trait, with this sd of its logarithm.
+    Skewed(f64),
     Classes(usize),
+    /// Three classes in a row: low, middling and high on every item.
+    Steps,
 }
 
 /// With traits, each item measures one. With classes, each leans up on some items and down on the others.
@@ -182,6 +188,8 @@ fn battery(run: u32, truth: Truth, items: usize, levels: usize, pulls: &[f64]) -
         let pull = pulls[random.random_range(0..pulls.len())];
         let lean = |item: usize| match truth {
             Truth::Traits(count) => traits[item % count],
+            Truth::Skewed(sd) => (sd * traits[0]).exp_m1() / sd,
+            Truth::Steps => (class % 3) as f64 * 1.5 - 1.5,
             Truth::Classes(count) => {
                 [[1.0; 4], [-1.0, -1.0, -1.0, -1.0], [1.0, -1.0, 1.0, -1.0], [-1.0, -1.0, 1.0, 1.0]][class % count]
                     [item % 4]
@@ -202,6 +210,10 @@ fn simulation_of_the_verdict_on_ordered_and_binary_items() {
         ("one trait, 8 ratings", Truth::Traits(1), 8, 5, plain),
         ("one trait, 10 binary items", Truth::Traits(1), 10, 2, plain),
         ("two traits, 10 ratings", Truth::Traits(2), 10, 5, plain),
+        ("two traits, 4 ratings", Truth::Traits(2), 4, 5, plain),
+        ("one mildly skewed trait, 8 ratings", Truth::Skewed(0.4), 8, 5, plain),
+        ("one very skewed trait, 8 ratings", Truth::Skewed(0.9), 8, 5, plain),
+        ("3 classes in a row, ratings", Truth::Steps, 8, 5, plain),
         ("2 classes, binary", Truth::Classes(2), 10, 2, plain),
         ("3 classes, binary", Truth::Classes(3), 10, 2, plain),
         ("4 classes, binary", Truth::Classes(4), 10, 2, plain),
@@ -212,11 +224,59 @@ fn simulation_of_the_verdict_on_ordered_and_binary_items() {
     ] {
         let groups = |run| fit(&battery(run, truth, items, levels, pulls), json!({})).verdict().unwrap().groups;
         let found = (0..runs as u32).map(groups);
-        match truth {
-            Truth::Traits(_) => assert_rate(&format!("groups in {name}"), found.flatten().count(), runs, (0.0, 0.1)),
-            Truth::Classes(count) => {
-                assert_rate(name, found.filter(|&groups| groups == Some(count)).count(), runs, (0.85, 1.0))
-            }
+        let count = match truth {
+            Truth::Traits(_) | Truth::Skewed(_) => None,
+            Truth::Classes(count) => Some(count),
+            Truth::Steps => Some(3),
+        };
+        match count {
+            None => assert_rate(&format!("groups in {name}"), found.flatten().count(), runs, (0.0, 0.1)),
+            Some(_) => assert_rate(name, found.filter(|&groups| groups == count).count(), runs, (0.85, 1.0)),
         }
     }
+}
+
+#[test]
+fn unused_points_and_answers_off_the_scale_leave_a_rating_a_rating() {
+    let mut random = Seed::new(3).random();
+    let row = |_| {
+        let trait_of: f64 = StandardNormal.sample(&mut random);
+        let score = |item: i32| {
+            (7.5 + 1.5 * trait_of + random.random_range(-1.5..1.5)).round().clamp(2.0 + f64::from(item), 10.0)
+        };
+        (0..5).map(score).map(|score| score.to_string()).collect()
+    };
+    assert_eq!(
+        fit(&table_of(5, (0..100).map(row).chain([vec!["0".into(); 5]])), json!({ "classes": [1] }))
+            .items
+            .count(Family::Ordinal),
+        5
+    );
+
+    let words = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"];
+    let [unsure, blank] = ["Don't know", ""].map(|other| {
+        let mut random = Seed::new(4).random();
+        let row = |case: usize| {
+            let lean = [0.7, -0.7][case % 2];
+            let cell = |_| {
+                if random.random_bool(0.06) { other } else { words[pick(&mut random, &odds(5, lean, 0.0))] }.to_string()
+            };
+            (0..6).map(cell).collect()
+        };
+        fit(&table_of(6, (0..300).map(row)), json!({ "classes": [2], "styles": 1 }))
+    });
+    assert_eq!((unsure.items.count(Family::Ordinal), format!("{:?}", unsure.fits)), (6, format!("{:?}", blank.fits)));
+    assert_eq!(unsure.notices, [ClassNotice::AnswersOffScale { labels: vec!["Don't know".into()] }]);
+}
+
+#[test]
+fn people_who_only_tick_the_middle_leave_the_others_their_errors() {
+    let mut random = Seed::new(5).random();
+    let row = |case: usize| {
+        let (lean, pull) = ([0.7, -0.7][case % 2], if case < 60 { -50.0 } else { 0.3 });
+        (0..8).map(|_| answer(&mut random, 5, lean, pull)).collect()
+    };
+    let found = fit(&table_of(8, (0..500).map(row)), json!({ "classes": [2], "styles": 2 }));
+    let estimates = found.fitted(0).unwrap().estimates(Level::new(0.95).unwrap());
+    assert_near(estimates.shares[0].se.unwrap(), (0.25_f64 / 440.0).sqrt(), 0.002, "the error of a share");
 }

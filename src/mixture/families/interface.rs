@@ -33,6 +33,11 @@ pub trait Block: Parameters {
     /// About how many nanoseconds its kernel takes for one pattern.
     fn pattern_cost(&self) -> f64;
 
+    /// And for a pass whatever its patterns, if that is much more than its parameters suggest.
+    fn fixed_cost(&self) -> f64 {
+        0.0
+    }
+
     fn simulator<'a>(&'a self, theta: &'a [f64]) -> Simulator<'a>;
 
     /// Appends its items' estimates, in their own units.

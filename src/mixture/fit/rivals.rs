@@ -11,8 +11,12 @@ use crate::mixture::settings::{ClassSettings, Family, MOST_TRAITS, ModelChoice};
 use crate::mixture::spec::{BlockSpec, Spec};
 use crate::stats::SettingError;
 
-/// A trait needs so many items, or it fits no better or worse than classes do.
-const ITEMS_PER_TRAIT: usize = 3;
+/// With fewer items, a trait fits no better or worse than classes do.
+const FEWEST_ITEMS: usize = 3;
+const ITEMS_PER_TRAIT: usize = 2;
+/// The sds of a log-normal trait's logarithm, for skewnesses of 1.3 and 3.7. They share a start, from which the sign
+/// decides the side of the tail.
+const SKEWS: [f64; 4] = [0.4, -0.4, 0.8, -0.8];
 /// A rival's tables grow with the items times its hundreds of states.
 const MOST_ITEMS: usize = 100;
 
@@ -20,6 +24,7 @@ const MOST_ITEMS: usize = 100;
 #[serde(rename_all = "camelCase")]
 pub struct Rival {
     pub dimensions: usize,
+    pub skewed: bool,
     pub styles: usize,
     pub log_likelihood: f64,
     pub parameters: usize,
@@ -46,7 +51,7 @@ impl Rivals {
     /// By default there are rivals only where the search chooses the number of classes itself.
     pub fn new(settings: &ClassSettings, items: &Items) -> Result<Self, Failure> {
         let count = items.categorical.len();
-        let can_have = items.are_all_ordered() && items.covariates.is_empty() && count >= ITEMS_PER_TRAIT;
+        let can_have = items.are_all_ordered() && items.covariates.is_empty() && count >= FEWEST_ITEMS;
         let is_open = settings.starts.is_none() && settings.classes.as_ref().is_none_or(|classes| classes.len() > 1);
         let mut dimensions: Vec<usize> = match &settings.traits {
             Some(named) if !can_have && !named.is_empty() => return Err(ClassError::TraitsNeedOrder.into()),
@@ -58,42 +63,50 @@ impl Rivals {
         };
         for &traits in &dimensions {
             SettingError::check_count("traits", traits, 1..=MOST_TRAITS)?;
-            SettingError::check_count("items", count, ITEMS_PER_TRAIT..=MOST_ITEMS)?;
+            SettingError::check_count("items", count, FEWEST_ITEMS..=MOST_ITEMS)?;
         }
         dimensions.sort_unstable();
         dimensions.dedup();
         Ok(Rivals { dimensions, are_named: settings.traits.is_some(), items: count, searched: Vec::new() })
     }
 
-    /// The rivals of a leader that have been fitted, and the next one to fit. They end with the first that wins, or that
-    /// is worse than the one before.
+    /// The rivals of a leader that have been fitted, and the next one to fit. Traits are added until one more is worse.
+    /// Then comes one skewed trait, which the classes would otherwise beat by its shape alone. The first to win ends it.
     pub(super) fn against(&self, subsamples: &Subsamples, leader: &Spec, bic: f64) -> (Vec<Rival>, Option<Spec>) {
         let mut rivals: Vec<Rival> = Vec::new();
-        for &traits in &self.dimensions {
-            let is_settled = match rivals[..] {
-                [.., before, last] if last.bic > before.bic => true,
-                [.., last] => last.bic < bic - Rival::DECISIVE,
+        let skews = SKEWS.iter().filter(|_| !self.are_named && !self.dimensions.is_empty()).map(|&skew| (1, skew));
+        for (traits, skew) in self.dimensions.iter().map(|&traits| (traits, 0.0)).chain(skews) {
+            let skewed = skew != 0.0;
+            let is_needless = match rivals[..] {
                 [] => leader.classes == 1,
+                [.., last] if last.bic < bic - Rival::DECISIVE => true,
+                [.., before, last] => last.bic > before.bic && !skewed,
+                [_] => false,
             };
-            if is_settled && !self.are_named {
-                break;
+            if is_needless && !self.are_named {
+                continue;
             }
             let block = BlockSpec { family: Family::OF_RATINGS, items: 0..self.items, is_fixed: false };
             let choice = ModelChoice { styles: leader.styles.or(Some(1)), ..ModelChoice::of(1) };
-            let spec = Spec { traits, prior: leader.prior, ..Spec::new(choice, vec![block], false) };
+            let spec = Spec { traits, skew, prior: leader.prior, ..Spec::new(choice, vec![block], false) };
             let Some(found) = self.searched.iter().find(|found| found.spec == spec && found.effort == Effort::Finished)
             else {
                 return (rivals, Some(spec));
             };
-            let (styles, parameters) = (leader.styles.unwrap_or(1), subsamples.model(&spec).parameters());
+            let (styles, parameters) =
+                (leader.styles.unwrap_or(1), subsamples.model(&spec).parameters() + usize::from(skewed));
             let rival = |log_likelihood| Rival {
                 dimensions: traits,
+                skewed,
                 styles,
                 log_likelihood,
                 parameters,
                 bic: subsamples.bic(log_likelihood, parameters),
             };
-            rivals.extend(found.maxima.first().map(|best| rival(best.run.log_likelihood)));
+            let latest = found.maxima.first().map(|best| rival(best.run.log_likelihood));
+            // The skewed rival is the best of its skews.
+            let earlier = rivals.pop_if(|earlier| earlier.skewed);
+            rivals.extend(earlier.into_iter().chain(latest).min_by(|a, b| a.bic.total_cmp(&b.bic)));
         }
         (rivals, None)
     }

@@ -12,5 +12,5 @@ pub use batches::{BATCH, Batch};
 pub use columns::{CategoricalItem, NumericItem, Scale, labels_in, levels_by_label, rows_with};
 pub use covariates::{Coding, Covariate, FEW_CASES, check_rank, choose_covariates, design_rows};
 pub use patterns::{BLANK, Sample, Schema};
-pub use ratings::find_ratings;
+pub use ratings::{find_ratings, on_its_scale};
 pub use weights::{Weights, row_weights};

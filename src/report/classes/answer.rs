@@ -207,7 +207,9 @@ impl Writer<'_> {
                         titles[item]
                     )
                 }
-                None if item < items.categorical.len() => return self.standing_on_card(&titles[item], found),
+                None if item < items.categorical.len() => {
+                    return self.standing_on_card(&titles[item], self.standing(estimates, class, found));
+                }
                 None => {
                     let number = item - items.categorical.len();
                     let digits = decimals(items.numeric[number].scale.sd, 3);

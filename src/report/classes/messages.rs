@@ -27,6 +27,12 @@ impl Worded for ClassNotice {
                     l.quote_all(names)
                 )
             }
+            Self::AnswersOffScale { labels } => tr!(
+                l,
+                "On the ratings, {} counted as no answer, being off the scale.",
+                "評定尺度の項目では、{}は尺度上にないため無回答として扱いました。",
+                l.quote_all(labels)
+            ),
             Self::BlankRows { cases: count } => tr!(
                 l,
                 "Left out {} with no answer to any item.",
@@ -158,8 +164,8 @@ impl Worded for ClassError {
             ),
             Self::UnorderedItem { name } => tr!(
                 l,
-                "The answers to {} have no known order, so it cannot be an ordinal item. Put them in order and mark the column as ordered, declare an answer such as “Don't know” missing, or use it as a nominal item.",
-                "{}の回答には順序が見つからないため、順序項目にできません。水準を並べて順序ありに指定するか、「わからない」などを欠損値に指定するか、名義項目として使ってください。",
+                "The answers to {} have no known order, so it cannot be an ordinal item. Put them in order and mark the column as ordered, declare answers off the scale missing, or use it as a nominal item.",
+                "{}の回答には順序が見つからないため、順序項目にできません。水準を並べて順序ありに指定するか、尺度上にない回答を欠損値に指定するか、名義項目として使ってください。",
                 l.quote(name)
             ),
             Self::TraitsNeedOrder => tr!(

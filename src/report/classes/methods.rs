@@ -176,6 +176,12 @@ impl Writer<'_> {
                 "どの項目にも回答のない{}は除いた。",
                 cases(*count, l)
             )),
+            ClassNotice::AnswersOffScale { labels } => Some(tr!(
+                l,
+                "On ordinal items, we took {} as missing.",
+                "順序項目の{}は欠損として扱った。",
+                l.quote_all(labels)
+            )),
             ClassNotice::RowsLackCovariates { cases: count } => Some(tr!(
                 l,
                 "We left out {} with a missing covariate.",

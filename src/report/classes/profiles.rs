@@ -1,6 +1,7 @@
 //! Each class's answers, in the kind of chart that suits the items.
 
 use super::Writer;
+use super::ratings::own_numbers;
 use crate::data::reply;
 use crate::mixture::{CategoricalItem, Estimates};
 use crate::report::document::{Block, Change, Control, ControlStyle};
@@ -179,14 +180,19 @@ impl Writer<'_> {
 
     fn score_dots(self, estimates: &Estimates) -> Block {
         let (items, l) = (&self.study.classes.items.categorical, self.l);
-        let (labels, last) = (&items[0].labels, items[0].labels.len());
-        let caption = match items.iter().all(|item| item.labels == *labels) {
+        let (labels, points) = (&items[0].labels, items[0].labels.len());
+        let share_labels = items.iter().all(|item| item.labels == *labels);
+        // A scale that counts up from another number than 1 keeps its own, as on the cards.
+        let counts_up = |numbers: &Vec<f64>| share_labels && numbers.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
+        let first = own_numbers(labels).filter(counts_up).map_or(1.0, |numbers| numbers[0]);
+        let last = first + (points - 1) as f64;
+        let caption = match share_labels {
             true => tr!(
                 l,
-                "Answers are scored from 1 for {} to {last} for {}.",
-                "{}を1、{}を{last}とした平均です。",
+                "Answers are scored from {first} for {} to {last} for {}.",
+                "{}を{first}、{}を{last}とした平均です。",
                 l.quote(&labels[0]),
-                l.quote(&labels[last - 1])
+                l.quote(&labels[points - 1])
             ),
             false => tr!(
                 l,
@@ -194,12 +200,18 @@ impl Writer<'_> {
                 "各項目の回答を順に1〜{last}とした平均です。"
             ),
         };
-        let axis = Axis::titled(l.pick("Mean score", "平均スコア")).including(&[1.0, last as f64]);
+        let axis = Axis::titled(l.pick("Mean score", "平均スコア")).including(&[first, last]);
+        let shifted = |score: &Estimate| Estimate {
+            value: score.value + first - 1.0,
+            interval: score.interval.map(|(lower, upper)| (lower + first - 1.0, upper + first - 1.0)),
+            ..*score
+        };
+        let scores = estimates.scores.iter().map(|by_class| by_class.iter().map(shifted).collect());
         self.class_dots(
             l.pick("Mean scores by class", "クラス別の平均スコア"),
             &caption,
             axis,
-            self.item_titles().into_iter().zip(estimates.scores.clone()).collect(),
+            self.item_titles().into_iter().zip(scores).collect(),
             Vec::new(),
             &|x| fixed(x, 2),
         )

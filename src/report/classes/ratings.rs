@@ -1,7 +1,7 @@
 //! What is said of ordinal items: that they were taken as ratings, and where a class stands on one.
 
 use super::Writer;
-use crate::mixture::Trait;
+use crate::mixture::{Estimates, Trait};
 use crate::report::document::{Block, Change, Point};
 use crate::report::format::{fixed, plural};
 use crate::report::{Entry, tr};
@@ -14,6 +14,17 @@ pub(super) struct Standing {
     is_up: bool,
     /// The end of the scale that it leans to, quoted, unless the numbers say it all.
     pub end: Option<String>,
+}
+
+/// Numbers that begin the labels are the points of a scale if they span no more than this. Wider ones begin bands, of ages or incomes.
+const WIDEST_SCALE: f64 = 10.0;
+
+/// The points of a scale whose answers are numbers, or begin with their number.
+pub(super) fn own_numbers(labels: &[String]) -> Option<Vec<f64>> {
+    let leading = |label: &String| label.split([' ', '.', ':', ')']).next()?.parse::<i32>().ok().map(f64::from);
+    let bare: Option<Vec<f64>> = labels.iter().map(|label| label.parse().ok()).collect();
+    let is_scale = |numbers: &Vec<f64>| (numbers[numbers.len() - 1] - numbers[0]).abs() <= WIDEST_SCALE;
+    bare.or_else(|| labels.iter().map(leading).collect::<Option<_>>().filter(is_scale))
 }
 
 impl Writer<'_> {
@@ -41,24 +52,34 @@ impl Writer<'_> {
         );
         if self.fitted.fit.choice.styles > Some(1) {
             text += l.pick(
-                " People differ in how much they use the ends of the scale, and that is kept apart from the classes.",
+                " How much each person uses the ends of the scale is allowed for, apart from the classes.",
                 "尺度の両端をどれだけ使うかの個人差は、クラスとは切り離してあります。",
             );
         }
         vec![Block::paragraph(text)]
     }
 
-    /// A class's and everyone's mean on a rating: in the answers' own numbers if those count up or down by one, and
-    /// otherwise as scores from 1.
-    pub(super) fn standing(self, Trait { item, in_class, overall, .. }: Trait) -> Standing {
+    /// A class's and everyone's mean on a rating: in the answers' own numbers if they have them, and otherwise as
+    /// scores from 1.
+    pub(super) fn standing(
+        self,
+        estimates: &Estimates,
+        class: usize,
+        Trait { item, in_class, overall, .. }: Trait,
+    ) -> Standing {
         let labels = &self.study.classes.items.categorical[item].labels;
-        let leading = |label: &String| label.split([' ', '.', ':', ')']).next()?.parse::<f64>().ok();
-        let numbers: Vec<f64> = labels.iter().map(leading).collect::<Option<_>>().unwrap_or_default();
-        let counts_by = |step: &f64| !numbers.is_empty() && numbers.windows(2).all(|pair| pair[1] - pair[0] == *step);
-        let step = [1.0, -1.0].into_iter().find(counts_by);
-        let [own, all] = [in_class, overall].map(|score| step.map_or(score, |step| numbers[0] + step * (score - 1.0)));
+        let numbers = own_numbers(labels);
+        let [own, all] = numbers.as_ref().map_or([in_class, overall], |numbers| {
+            let mean = |share: &dyn Fn(usize) -> f64| {
+                numbers.iter().enumerate().map(|(level, number)| number * share(level)).sum()
+            };
+            [
+                mean(&|level| estimates.probabilities[item][class][level].value),
+                mean(&|level| estimates.overall(item, Some(level))),
+            ]
+        });
         let end = &labels[if in_class > overall { labels.len() - 1 } else { 0 }];
-        let speaks_for_itself = step.is_some() && end.parse::<f64>().is_ok();
+        let speaks_for_itself = numbers.is_some() && end.parse::<f64>().is_ok();
         Standing {
             own: fixed(own, 1),
             all: fixed(all, 1),
@@ -67,8 +88,7 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn standing_on_card(self, title: &str, found: Trait) -> Point {
-        let Standing { own, all, is_up, end } = self.standing(found);
+    pub(super) fn standing_on_card(self, title: &str, Standing { own, all, is_up, end }: Standing) -> Point {
         let text = match end {
             None => tr!(self.l, "{title}: {own} against {all}\u{a0}overall", "{title}: 平均 {own}（全体 {all}）"),
             Some(end) => tr!(

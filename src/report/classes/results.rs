@@ -12,34 +12,38 @@ impl Writer<'_> {
     pub(super) fn results(self) -> String {
         let (l, estimates) = (self.l, self.fitted.point_estimates());
         let (items, titles) = (&self.study.classes.items, self.item_titles());
-        let clause = |found @ Trait { item, level, in_class, overall }| match (level, l.quote(&titles[item])) {
-            (Some(level), title) => {
-                let (answer, own, all) =
-                    (l.quote(&items.categorical[item].labels[level]), percent(in_class, 0), percent(overall, 0));
-                tr!(
-                    l,
-                    "{own} answered {answer} to {title} ({all} overall)",
-                    "{title}に{answer}と答えた割合が{own}（全体 {all}）"
-                )
-            }
-            (None, title) if item < items.categorical.len() => {
-                let Standing { own, all, end, .. } = self.standing(found);
-                let end = end.map_or(String::new(), |end| tr!(l, ", towards {end}", "、{end}寄り"));
-                tr!(
-                    l,
-                    "the mean rating of {title} was {own} ({all} overall{end})",
-                    "{title}の平均評定が{own}（全体 {all}{end}）"
-                )
-            }
-            (None, title) => {
-                let digits = decimals(items.numeric[item - items.categorical.len()].scale.sd, 3);
-                let (own, all) = (fixed(in_class, digits), fixed(overall, digits));
-                tr!(l, "the mean of {title} was {own} ({all} overall)", "{title}の平均が{own}（全体 {all}）")
-            }
-        };
+        let clause =
+            |class: usize, found @ Trait { item, level, in_class, overall }| match (level, l.quote(&titles[item])) {
+                (Some(level), title) => {
+                    let (answer, own, all) =
+                        (l.quote(&items.categorical[item].labels[level]), percent(in_class, 0), percent(overall, 0));
+                    tr!(
+                        l,
+                        "{own} answered {answer} to {title} ({all} overall)",
+                        "{title}に{answer}と答えた割合が{own}（全体 {all}）"
+                    )
+                }
+                (None, title) if item < items.categorical.len() => {
+                    let Standing { own, all, end, .. } = self.standing(&estimates, class, found);
+                    let end = end.map_or(String::new(), |end| tr!(l, ", towards {end}", "、{end}寄り"));
+                    tr!(
+                        l,
+                        "the mean rating of {title} was {own} ({all} overall{end})",
+                        "{title}の平均評定が{own}（全体 {all}{end}）"
+                    )
+                }
+                (None, title) => {
+                    let digits = decimals(items.numeric[item - items.categorical.len()].scale.sd, 3);
+                    let (own, all) = (fixed(in_class, digits), fixed(overall, digits));
+                    tr!(l, "the mean of {title} was {own} ({all} overall)", "{title}の平均が{own}（全体 {all}）")
+                }
+            };
         let class = |(class, name): (usize, &String)| {
             let (share, name) = (self.share(class), l.quote(name));
-            match l.list(&self.traits(&estimates, class).take(3).map(clause).collect::<Vec<_>>()).as_str() {
+            match l
+                .list(&self.traits(&estimates, class).take(3).map(|found| clause(class, found)).collect::<Vec<_>>())
+                .as_str()
+            {
                 "" => tr!(l, "{name} held {share} of the cases.", "{name}は全体の{share}を占めた。"),
                 traits => tr!(
                     l,

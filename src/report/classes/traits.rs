@@ -14,9 +14,21 @@ fn best(rivals: &[Rival]) -> &Rival {
 impl Writer<'_> {
     /// A trait, for a reader with no statistics.
     fn scales(self, rival: &Rival) -> String {
-        self.l
-            .pick(&plural(rival.dimensions, "sliding scale"), &format!("{}本の連続的なものさし", rival.dimensions))
-            .into()
+        match rival.skewed {
+            true => tr!(self.l, "1 lopsided sliding scale", "1本の偏った連続的なものさし"),
+            false => self
+                .l
+                .pick(&plural(rival.dimensions, "sliding scale"), &format!("{}本の連続的なものさし", rival.dimensions))
+                .into(),
+        }
+    }
+
+    /// The same for a paper.
+    fn dimensions(self, rival: &Rival) -> String {
+        let shape =
+            if rival.skewed { self.l.pick("log-normal", "対数正規") } else { self.l.pick("normal", "正規") };
+        let dimensions = rival.dimensions;
+        self.l.pick(&plural(dimensions, &format!("{shape} dimension")), &format!("{shape}{dimensions}次元")).into()
     }
 
     pub(super) fn traits_reason(self, kind: VerdictKind, rivals: &[Rival]) -> String {
@@ -29,8 +41,8 @@ impl Writer<'_> {
             ),
             VerdictKind::Continuum => tr!(
                 l,
-                "Placing each case on {scales} explains the answers clearly better than these classes do.",
-                "回答は、これらのクラスに分けるよりも、{scales}の上の位置と考えるほうが明らかによく説明できます。"
+                "Placing each case on just {scales} already explains the answers clearly better than these classes do.",
+                "回答は、これらのクラスに分けるよりも、{scales}の上の位置と考えるだけで、明らかによく説明できます。"
             ),
             VerdictKind::One | VerdictKind::Unclear => tr!(
                 l,
@@ -62,7 +74,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn traits_method(self, rivals: &[Rival]) -> String {
-        let (l, dimensions) = (self.l, rivals.iter().map(|rival| rival.dimensions.to_string()).collect::<Vec<_>>());
+        let (l, dimensions) = (self.l, rivals.iter().map(|rival| self.dimensions(rival)).collect::<Vec<_>>());
         let styles = if rivals[0].styles > 1 {
             l.pick(" and the same response styles", "同じ回答スタイルと")
         } else {
@@ -70,9 +82,9 @@ impl Writer<'_> {
         };
         tr!(
             l,
-            "To tell groups from a continuum, we compared its BIC with that of the generalised partial credit model with normal traits (dimensions: {}){styles}, integrated on a grid.",
-            "集団か連続体かを判断するため、{styles}正規分布に従う特性（次元数 {}）をもつ一般化部分採点モデルを格子上の数値積分で推定し、BICを比較した。",
-            dimensions.join(", ")
+            "To tell groups from a continuum, we compared its BIC with that of the generalised partial credit model with continuous traits ({}){styles}, integrated on a grid.",
+            "集団か連続体かを判断するため、{styles}連続的な特性（{}）をもつ一般化部分採点モデルを格子上の数値積分で推定し、BICを比較した。",
+            dimensions.join(l.pick(", ", "、"))
         )
     }
 
@@ -93,7 +105,7 @@ impl Writer<'_> {
             l,
             "BIC was {own} for the classes and {other} for the best trait model ({}), {conclusion}.",
             "BICはクラスのモデルで{own}、最良の特性モデル（{}）で{other}であり、{conclusion}。",
-            l.pick(&plural(rival.dimensions, "dimension"), &format!("{}次元", rival.dimensions))
+            self.dimensions(rival)
         )
     }
 }

@@ -1,9 +1,14 @@
 //! An ordinal item's probabilities and mean score in each class, over all its styles, with their intervals.
 
+use std::ops::Range;
+
 use super::layout::Layout;
 use crate::mixture::families::interface::{Errors, ItemEstimates};
 use crate::mixture::kernel::{Sparse, is_boundary};
 use crate::stats::{Estimate, largest};
+
+/// A style's answers are all equally far from the middle if the variance of that distance is under this.
+const NO_SPREAD: f64 = 1e-6;
 
 pub(super) fn estimate(layout: &Layout, theta: &[f64], errors: &Errors, estimates: &mut ItemEstimates) {
     let table = layout.table(theta);
@@ -54,13 +59,30 @@ fn mean(
     (mean, derivatives)
 }
 
-/// The moves of the intercepts, slopes and pulls. One of each kind is redundant and stays still, and so does the slope
-/// of a class that gives only one answer, which is on its way to infinity.
+/// The moves of the intercepts, slopes and pulls. One of each kind is redundant and stays still, and so does any
+/// that is on its way to infinity: the slope of a class that gives only one answer, or the pull of a style that gives only
+/// the middle or only the ends.
 pub(super) fn free_directions(layout: &Layout, theta: &[f64]) -> Vec<Sparse> {
     let table = layout.table(theta);
     let by_class: Vec<Vec<f64>> =
         (0..layout.classes).map(|class| layout.class_probabilities(theta, &table, class)).collect();
-    let mut places: Vec<usize> = layout.pulls().skip(1).collect();
+    let has_choice = |style: &usize| {
+        let spread = |(levels, class): (&Range<usize>, usize)| {
+            let probability = |level: usize| table[level * layout.states() + style * layout.classes + class];
+            let moment = |power| {
+                levels.clone().map(|level| probability(level) * layout.distances[level].powi(power)).sum::<f64>()
+            };
+            moment(2) - moment(1).powi(2)
+        };
+        layout
+            .levels
+            .iter()
+            .flat_map(|levels| (0..layout.classes).map(move |class| (levels, class)))
+            .map(spread)
+            .any(|spread| spread > NO_SPREAD)
+    };
+    let mut places: Vec<usize> =
+        (0..layout.styles).filter(has_choice).skip(1).map(|style| layout.pulls().start + style).collect();
     for (item, levels) in layout.levels.iter().enumerate() {
         let varies = |class: &usize| {
             let probabilities = &by_class[*class][levels.clone()];

@@ -20,7 +20,7 @@ pub(super) fn of_classes(classes: usize) -> Vec<Point> {
     (0..classes).map(|class| Point { terms: vec![(class, 1.0)], weight: 1.0 }).collect()
 }
 
-pub(super) fn of_traits(traits: usize, styles: usize) -> Vec<Point> {
+pub(super) fn of_traits(traits: usize, styles: usize, skew: f64) -> Vec<Point> {
     let (spacing, radius) = GRIDS[traits - 1];
     let spacing = if styles > 1 && traits == 2 { SPACING_WITH_STYLES } else { spacing };
     let reach = (radius / spacing) as usize;
@@ -29,7 +29,8 @@ pub(super) fn of_traits(traits: usize, styles: usize) -> Vec<Point> {
         let coordinate = |axis: usize| spacing * ((node / side.pow(axis as u32) % side) as f64 - reach as f64);
         let square: f64 = (0..traits).map(|axis| coordinate(axis).powi(2)).sum();
         if square <= radius * radius {
-            let terms = (0..traits).map(|axis| (axis, coordinate(axis))).collect();
+            let value = |axis| if skew != 0.0 { (skew * coordinate(axis)).exp_m1() / skew } else { coordinate(axis) };
+            let terms = (0..traits).map(|axis| (axis, value(axis))).collect();
             points.push(Point { terms, weight: (-square / 2.0).exp() });
         }
     }

@@ -50,7 +50,7 @@ impl Layout {
             points: if spec.traits == 0 {
                 grid::of_classes(spec.classes)
             } else {
-                grid::of_traits(spec.traits, styles)
+                grid::of_traits(spec.traits, styles, spec.skew)
             },
             prior: spec.prior_per_class(),
         }

@@ -95,6 +95,10 @@ impl Block for Layout {
         10.0 + self.states() as f64 * (1.0 + 0.2 * self.levels.len() as f64)
     }
 
+    fn fixed_cost(&self) -> f64 {
+        50.0 * (self.scores.len() * self.states()) as f64
+    }
+
     fn simulator<'a>(&'a self, theta: &'a [f64]) -> Simulator<'a> {
         let table = self.table(theta);
         let of_state = |state| table.iter().skip(state).step_by(self.states()).copied().collect::<Vec<f64>>();
