@@ -37,6 +37,9 @@ export function jobs(seed) {
     printRow(name, seconds, bic?.toFixed(1), peer?.seconds, peer?.bic?.toFixed(1), peer && peer.seconds / seconds);
   }
   printHeader("Default job", "Seconds");
-  printRow("election", timeFirstRuns(join(workloads(seed), "election.csv"), { analysis: "classes", seed }).seconds);
+  printRow(
+    "election, as ratings, with its verdict",
+    timeFirstRuns(join(workloads(seed), "election.csv"), { analysis: "classes", seed }).seconds,
+  );
   for (const [name, shape] of Object.entries(OTHERS)) printRow(name, time(shape).seconds);
 }

@@ -144,7 +144,7 @@ export async function page(seed) {
   const wide = [];
   for (const workers of [1, 2]) {
     await visit(workers);
-    wide.push(await run(page, join(folder, "lca-wide.csv"), { analysis: "classes", classes: [8] }));
+    wide.push(await run(page, join(folder, "lca-wide.csv"), { analysis: "classes", ratings: false, classes: [8] }));
   }
   printRow(
     "lca-wide, K = 8, from file to results: one worker's time over two's",
@@ -156,14 +156,18 @@ export async function page(seed) {
   printRow("Cancel, ms", 1000 * (await click(page, "Cancel")), "200");
 
   await visit();
-  const whole = run(page, survey(seed, { rows: 5000, items: 40, classes: 8 }), { analysis: "classes" });
+  const whole = run(page, survey(seed, { rows: 5000, numbers: 10, missing: 0.2 }), { analysis: "classes" });
   const asked = performance.now();
-  await page.locator("#answer canvas, #answer input").first().waitFor();
-  printRow("5,000 rows of 40 items, from file to the first answer, s", (performance.now() - asked) / 1000, "1");
+  await page.waitForFunction(() => document.querySelector("#answer input"), null, { polling: 20 });
+  printRow(
+    "5,000 rows of 10 numbers with blanks, from file to the first answer, s",
+    (performance.now() - asked) / 1000,
+    "1",
+  );
   printRow("… and to the final one, s", await whole);
 
   await visit();
-  await run(page, join(folder, "election.csv"), { analysis: "classes", classes: [2, 3] });
+  await run(page, join(folder, "election.csv"), { analysis: "classes", ratings: false, classes: [2, 3] });
   await click(page, "Bootstrap tests");
   printRow(
     "election, 99 replicates of K = 3 against 2 on two workers, s",

@@ -87,7 +87,7 @@ export function againstPeers(seed) {
     const file = join(folder, `${name}.csv`);
     const ours = timeFirstRuns(
       file,
-      { analysis: "classes", classes: [classes], starts, seed, ...settings },
+      { analysis: "classes", ratings: false, classes: [classes], starts, seed, ...settings },
       statSync(file).size < 1e6 ? 9 : 3,
     );
     for (const [index, script] of peers.entries()) {

@@ -13,6 +13,7 @@ export function waits(seed) {
     survey(seed, shape),
     { analysis: "classes", ...itemsOf(shape), classes: [shape.classes ?? 4], ...settings },
   ];
+  const nominal = { analysis: "classes", ratings: false };
   const [small, large, million] = [
     { rows: 2000, items: 12 },
     { rows: 100_000, items: 12 },
@@ -20,12 +21,10 @@ export function waits(seed) {
   ];
   /** @type {Record<string, [string, object]>} */
   const cases = {
-    "election, K = 1 to 6, all finished": [election, { analysis: "classes", classes: [1, 2, 3, 4, 5, 6] }],
-    "election, 99 replicates for every K from 1 to 6": [election, { analysis: "classes", bootstrap: 99 }],
-    "election, K = 3 against 2, 99 replicates": [
-      election,
-      { analysis: "classes", classes: [2, 3], model: { classes: 3 }, bootstrap: 99 },
-    ],
+    "election as nominal, K = 1 to 6, all finished": [election, { ...nominal, classes: [1, 2, 3, 4, 5, 6] }],
+    "… with 99 replicates for every K": [election, { ...nominal, bootstrap: 99 }],
+    "election as ratings, 99 replicates for every K": [election, { analysis: "classes", bootstrap: 99 }],
+    "election, two traits": [election, { analysis: "classes", classes: [1], styles: 1, traits: [2] }],
     "2,000 rows, 12 items, K = 4": classes(small),
     "… compared by a column": classes(small, { compare: "region" }),
     "… with errors, residuals and the overview": classes(small, { detail: true }),

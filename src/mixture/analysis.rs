@@ -51,6 +51,7 @@ impl Classes {
                 .transpose()?,
             rounds: settings.rounds.map(|rounds| SettingError::check_count("rounds", rounds, 1..=100)).transpose()?,
             most_steps: SettingError::check_count("iterations", most_steps, 1..=100_000)?,
+            ..Plan::DEFAULT
         };
         let mut notices = Vec::new();
         let items = Items::choose(records, settings, &mut notices)?;

@@ -61,6 +61,8 @@ pub struct Plan {
     pub rounds: Option<usize>,
     /// The most steps from one start to its finish.
     pub most_steps: usize,
+    /// No stage has a finer tolerance than this.
+    pub finest: f64,
 }
 
 /// Chains that can run side by side, on one subsample.
@@ -81,7 +83,8 @@ pub(super) enum Task {
 }
 
 impl Plan {
-    pub const DEFAULT: Plan = Plan { starts: None, rounds: None, most_steps: ClassSettings::DEFAULT_ITERATIONS };
+    pub const DEFAULT: Plan =
+        Plan { starts: None, rounds: None, most_steps: ClassSettings::DEFAULT_ITERATIONS, finest: 0.0 };
 
     /// The fewest that a subsample needs. With fewer its maxima say little about the whole sample's; but chains notice
     /// that and move up, which lone starts cannot.

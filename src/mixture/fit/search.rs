@@ -56,7 +56,8 @@ impl Search {
     pub fn new(subsamples: &Subsamples, index: usize, found: Found, wanted: Effort, plan: Plan, seed: Seed) -> Self {
         let tiers = subsamples.tiers_for(&found.spec, plan.cases_per_parameter());
         // One class has a single maximum, so it takes one start and ignores a lower limit on steps.
-        let plan = if found.spec.classes == 1 { Plan { starts: Some(1), ..Plan::DEFAULT } } else { plan };
+        let finest = if found.spec.traits > 0 { RIVAL_TOLERANCE * subsamples.inflation(0) } else { plan.finest };
+        let plan = if found.spec.classes == 1 { Plan { starts: Some(1), finest, ..Plan::DEFAULT } } else { plan };
         let mut search = Search {
             seed: seed.at(found.spec.classes).at(found.spec.variant()),
             stages: VecDeque::new(),
@@ -93,8 +94,8 @@ impl Search {
     fn limits(&self, subsamples: &Subsamples) -> Limits {
         let Stage { tier, limits, .. } = self.stages[0];
         let most_steps = limits.most_steps.min(self.plan.most_steps);
-        let lowest = if self.found.spec.traits > 0 { RIVAL_TOLERANCE * subsamples.inflation(0) } else { 0.0 };
-        Limits { most_steps, tolerance: (limits.tolerance * subsamples.inflation(tier)).max(lowest), ..limits }
+        let tolerance = (limits.tolerance * subsamples.inflation(tier)).max(self.plan.finest);
+        Limits { most_steps, tolerance, ..limits }
     }
 
     fn plan_exploring(&mut self, subsamples: &Subsamples) {

@@ -18,10 +18,10 @@ pub const MOST_REPLICATES: usize = 9999;
 /// The most answers in one simulated data set.
 const MOST_ANSWERS: f64 = 2e7;
 /// The model that made a replicate is fitted to it from the true parameters, until so many moves have failed.
-const PATIENCE: usize = 4;
+const PATIENCE: usize = 2;
 /// The model with one class more has no such start. Its search is shorter than the fit's, since only the size of its
 /// gain matters.
-const PLAN: Plan = Plan { rounds: Some(1), ..Plan::DEFAULT };
+const PLAN: Plan = Plan { rounds: Some(1), finest: 0.01, ..Plan::DEFAULT };
 
 /// What the workers hold.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -150,7 +150,7 @@ impl Bootstrap {
         let simulated = Subsamples::new(simulate(&self.sample, &model, theta, &mut seed.random()));
         let chain = Chain {
             from: Some((theta.clone(), PLAN.most_steps)),
-            random_starts: 1,
+            random_starts: 0,
             patience: PATIENCE,
             seed: seed.named("refit"),
         };

@@ -71,11 +71,10 @@ impl<const V: usize> Kernel for OrdinalKernel<'_, V> {
         self.likelihoods.fill([f64x2::ZERO; V]);
         for Panel { joint, .. } in &mut self.panels {
             // The panels' scales are powers of two. All are brought to the largest.
-            let halvings: [i32; BATCH] =
-                std::array::from_fn(|at| ((tops[at] - joint.ln_scales[at]) / LN_2 + 0.5) as i32);
-            for ((row, sums), halvings) in joint.rows::<V>(patterns).iter_mut().zip(&mut self.likelihoods).zip(halvings)
-            {
-                let (values, factor) = (load(row), power_of_two(-halvings));
+            let rows = joint.values.as_chunks_mut::<2>().0.as_chunks_mut::<V>().0.iter_mut().take(patterns);
+            for ((row, sums), (top, own)) in rows.zip(&mut self.likelihoods).zip(tops.iter().zip(&joint.ln_scales)) {
+                let factor = if own < top { power_of_two(-(((top - own) / LN_2 + 0.5) as i32)) } else { f64x2::ONE };
+                let values = load(row);
                 for v in 0..V {
                     sums[v] += values[v] * factor;
                     row[v] = (values[v] * factor).to_array();
