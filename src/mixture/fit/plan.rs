@@ -38,10 +38,9 @@ const FEWEST_SURVIVORS: usize = 3;
 /// A best fit is replicated only if so many independent chains end at it, or so many lone starts.
 const AGREEING_CHAINS: usize = 4;
 const AGREEING_STARTS: usize = 3;
-/// Another solution within this much of its log-likelihood is a rival. Where there is one there are usually many, and
-/// some are rare.
-const RIVAL: f64 = 15.0;
-/// With a rival, it must also outlast the rounds that fit in so many nanoseconds, within bounds.
+/// Another solution within this much of its log-likelihood is close. Where one is there are usually many, some of them rare.
+const CLOSE: f64 = 15.0;
+/// With a close runner-up, it must also outlast the rounds that fit in so many nanoseconds, within bounds.
 const QUIET_BUDGET: f64 = 2.5e8;
 const QUIET_ROUNDS: (usize, usize) = (3, 5);
 /// A search that does not settle ends after the rounds that fit in `BUDGET` nanoseconds, within these bounds.
@@ -158,8 +157,8 @@ impl Plan {
         let best = as_good_as_best(&found.pool, spread);
         let runner_up =
             found.pool.get(best.len()).map_or(found.runner_up, |next| next.run.objective.max(found.runner_up));
-        let has_rival = best.iter().any(|best| best.run.objective - runner_up < RIVAL * subsamples.inflation(tier));
-        found.has_settled = chains_of(best) >= AGREEING_CHAINS && (!has_rival || found.quiet_rounds >= quiet_rounds);
+        let is_close = best.iter().any(|best| best.run.objective - runner_up < CLOSE * subsamples.inflation(tier));
+        found.has_settled = chains_of(best) >= AGREEING_CHAINS && (!is_close || found.quiet_rounds >= quiet_rounds);
         let is_barren = found.pool.is_empty() && found.rounds >= BARREN_ROUNDS;
         let is_over = self.starts.is_some() || found.has_settled || is_barren || found.rounds >= most_rounds;
         found.effort = if is_over { Effort::Finished } else { Effort::Round };
