@@ -97,17 +97,17 @@ test("a sociologist goes from an SPSS file to named classes and a methods paragr
   await assertShows(page.getByRole("alert"), /weight/);
   await click(page, "ウェイトをかける");
   await click(page, "隠れたグループを探す");
-  await assertShows(page.locator("#answer"), /2つのクラスで最もよく説明できます.*約536件に相当/s);
+  await assertShows(page.locator("#answer"), /2つのグループに分かれています.*5項目を評定尺度.*約536件に相当/s);
   await enter(page, "クラス1の名前", "地域志向");
   for (const column of ["地域", "年齢"]) await tick(await section(page, "compare"), column);
   await assertShows(
     page.locator("#compare"),
-    /「地域」はクラスによって異なります.*「都市部」が61%.*最も高いのは「地域志向」.*クラス別の年齢の平均/s,
+    /「地域」はクラスによって異なります.*「都市部」が60%.*最も高いのは「地域志向」.*クラス別の年齢の平均/s,
   );
   await tick(await section(page, "covariates"), "年齢");
   await assertShows(
     await section(page, "methods"),
-    /サンドイッチ推定量.*Kish.*3ステップ.*ギブスサンプリング.*BCH.*「地域志向」は全体の6\d%を占め/s,
+    /サンドイッチ推定量.*Kish.*3ステップ.*ギブスサンプリング.*BCH.*「地域志向」は全体の59%を占め/s,
   );
   assert.match(
     String(await saved(page, "レポート（HTML）")),
