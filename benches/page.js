@@ -164,7 +164,7 @@ export async function page(seed) {
     (performance.now() - asked) / 1000,
     "1",
   );
-  printRow("… and to the final one, s", await whole);
+  printRow("… and to the final one, s", await whole, "");
 
   await visit();
   await run(page, join(folder, "election.csv"), { analysis: "classes", ratings: false, classes: [2, 3] });
