@@ -75,7 +75,7 @@ impl Classes {
         let verdict = OnceCell::new();
         let mut classes =
             Classes { items, places, notices, is_weighted, cases, fits, sampling, subsamples, race, verdict };
-        classes.ask_for(|_| settings.classes.is_some());
+        classes.ask_for(|_| settings.classes.is_some() || settings.starts.is_some());
         Ok(classes)
     }
 
@@ -177,14 +177,15 @@ impl Classes {
     }
 
     fn judge(&self) -> Verdict {
-        let has_sound_rival = self.solved().any(|fitted| fitted.class_count() > 1 && fitted.fit.is_sound());
+        let rivals = self.rivals();
+        let has_several_classes = self.solved().any(|fitted| fitted.class_count() > 1 && fitted.fit.is_sound());
         match self.recommended().and_then(|index| self.fitted(index)) {
-            Some(best) if best.class_count() == 1 && has_sound_rival => Verdict::untested(VerdictKind::One),
+            Some(best) if best.class_count() == 1 && has_several_classes => Verdict::untested(VerdictKind::One),
             Some(best) if best.class_count() > 1 && !self.items.numeric.is_empty() => {
                 Verdict::by_valleys(self.sample(), &best.solution.shares, &best.posteriors())
             }
-            Some(best) if best.class_count() > 1 && !self.rivals().is_empty() => {
-                Verdict::by_traits(best.solution.criteria.bic, &best.solution.shares, self.rivals())
+            Some(best) if best.class_count() > 1 && !rivals.is_empty() => {
+                Verdict::by_traits(best.solution.criteria.bic, &best.solution.shares, rivals)
             }
             _ => Verdict::untested(VerdictKind::Unclear),
         }

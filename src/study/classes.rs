@@ -118,8 +118,8 @@ impl ClassStudy {
 
     /// Whether there is an answer to show: the final one, or the best so far. One class alone is not yet an answer.
     pub fn has_answer(&self) -> bool {
-        let has_rival = self.classes.solved().any(|fitted| fitted.class_count() > 1);
-        self.classes.is_complete() || (has_rival && self.chosen().is_ok())
+        let has_several_classes = self.classes.solved().any(|fitted| fitted.class_count() > 1);
+        self.classes.is_complete() || (has_several_classes && self.chosen().is_ok())
     }
 
     /// The model on view.
@@ -293,10 +293,10 @@ impl StudyJob<ClassStudy> for Searches {
     fn deliver(&mut self, study: &mut ClassStudy) -> Delivery {
         let renewed = study.classes.collect(self);
         renewed.iter().for_each(|&fit| study.extras[fit] = Extras::default());
-        match renewed[..] {
-            _ if self.is_over() => Delivery::All,
-            [] => Delivery::Nothing,
-            _ => Delivery::Some,
+        match (self.is_over(), renewed.is_empty()) {
+            (true, _) => Delivery::All,
+            (false, false) => Delivery::Some,
+            (false, true) => Delivery::Nothing,
         }
     }
 }

@@ -50,7 +50,7 @@ impl Race {
             let model = subsamples.model(&spec);
             Entry {
                 found: Found::nothing(spec),
-                is_asked_for: plan.starts.is_some(),
+                is_asked_for: false,
                 parameters: model.parameters(),
                 is_identified: model.is_identified(&subsamples.sample),
             }

@@ -51,6 +51,8 @@ pub enum Evidence {
 }
 
 impl Verdict {
+    const ONE_LARGE_CLASS: Verdict = Verdict { kind: VerdictKind::One, groups: None, evidence: Evidence::SmallClasses };
+
     pub(super) fn untested(kind: VerdictKind) -> Self {
         Verdict { kind, groups: None, evidence: Evidence::NotTested }
     }
@@ -60,7 +62,7 @@ impl Verdict {
         let lead = rivals.iter().map(|rival| rival.bic - bic).fold(f64::INFINITY, f64::min);
         let (kind, groups) = match shares.iter().filter(|&&share| share >= SMALLEST_GROUP).count() {
             _ if lead < -Rival::DECISIVE => (VerdictKind::Continuum, None),
-            1 => return Verdict { kind: VerdictKind::One, groups: None, evidence: Evidence::SmallClasses },
+            1 => return Verdict::ONE_LARGE_CLASS,
             groups if lead > Rival::DECISIVE => (VerdictKind::Groups, Some(groups)),
             _ => (VerdictKind::Unclear, None),
         };
@@ -70,7 +72,7 @@ impl Verdict {
     /// For a fit of several classes to a sample with numeric items. `posteriors` goes pattern by pattern.
     pub(super) fn by_valleys(sample: &Sample, shares: &[f64], posteriors: &[f64]) -> Self {
         let Some(valleys) = Valleys::find(sample, shares, posteriors) else {
-            return Verdict { kind: VerdictKind::One, groups: None, evidence: Evidence::SmallClasses };
+            return Verdict::ONE_LARGE_CLASS;
         };
         // Categorical items may separate classes that the numeric ones do not.
         let has_untested_items = sample.schema.categorical_items() > 0;

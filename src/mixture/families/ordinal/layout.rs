@@ -102,11 +102,16 @@ impl Layout {
         self.levels[item].clone().chain(self.slopes(item))
     }
 
+    /// The values at those places.
+    pub fn parameters_of(&self, item: usize, theta: &[f64]) -> Vec<f64> {
+        self.places_of(item).map(|at| theta[at]).collect()
+    }
+
     /// P(level | state), level by level.
     pub fn table(&self, theta: &[f64]) -> Vec<f64> {
         let mut table = vec![0.0; self.scores.len() * self.states()];
         for (item, levels) in self.levels.iter().enumerate() {
-            let own: Vec<f64> = self.places_of(item).map(|at| theta[at]).collect();
+            let own = self.parameters_of(item, theta);
             let mut probabilities = vec![0.0; levels.len()];
             for (state, point, pull) in self.each_state(theta) {
                 self.probabilities(item, &own, point, pull, &mut probabilities);

@@ -126,7 +126,7 @@ impl Block for Layout {
     fn are_alike(&self, a: (&[f64], usize), b: (&[f64], usize), tolerance: Tolerance) -> bool {
         (0..self.levels.len()).all(|item| {
             let [a, b] = [a, b].map(|(theta, class)| {
-                let own: Vec<f64> = self.places_of(item).map(|at| theta[at]).collect();
+                let own = self.parameters_of(item, theta);
                 let pulls = self.pulls().zip(self.style_shares().places());
                 let mean_pull = pulls.map(|(pull, root)| theta[pull] * theta[root].powi(2)).sum();
                 let mut probabilities = vec![0.0; self.levels[item].len()];

@@ -20,7 +20,7 @@ pub(super) fn step(layout: &Layout, theta: &[f64], table: &[f64], counts: &[f64]
     // For each style, the gradient and the information of its pull.
     let mut pulls = vec![(0.0, 1e-9); layout.styles];
     for (item, levels) in layout.levels.iter().enumerate() {
-        let mut own: Vec<f64> = layout.places_of(item).map(|at| theta[at]).collect();
+        let mut own = layout.parameters_of(item, theta);
         let (mut probabilities, mut cases) = (vec![0.0; levels.len()], vec![0.0; levels.len()]);
         for round in 0..MOST_STEPS {
             let mut sums = Sums::new(own.len());
